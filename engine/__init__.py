@@ -1,0 +1,1 @@
+"""The rules of 风云: frozen records in, a verdict and findings out. Private, except for `prosody`."""

@@ -1,0 +1,1 @@
+"""Thin triggers: the VBA source, the button handlers and the command line."""

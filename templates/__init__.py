@@ -1,0 +1,1 @@
+"""Data: rulebook presets, the wording of posts and the demo game."""

@@ -1,0 +1,1 @@
+"""Where cells are kept: files and live Excel."""

@@ -1,0 +1,1 @@
+"""The output sheets, each described once as a page."""
