@@ -1,0 +1,60 @@
+"""A problem as a value: what is wrong, where it was typed and how to mend it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    ERROR = "error"  # going on would force a guess
+    WARNING = "warning"  # the rules settle it, but the referee should look
+    INFO = "info"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A cell such as 投票 D9, or a whole sheet."""
+
+    sheet: str
+    cell: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.sheet} {self.cell}" if self.cell else self.sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The row that a record was read from."""
+
+    sheet: str
+    row: int
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)  # heading -> column letter
+
+    def at(self, heading: str) -> Place:
+        return Place(self.sheet, f"{self.columns.get(heading, 'A')}{self.row}")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    level: Level
+    code: str
+    place: Place
+    problem: str
+    remedy: str = ""
+    round: int | None = None  # None concerns the whole game, so an error holds up every round
+
+    @property
+    def message(self) -> str:
+        return self.problem + self.remedy
+
+
+def error(code: str, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
+    return Finding(Level.ERROR, code, place, problem, remedy, round)
+
+
+def warning(code: str, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
+    return Finding(Level.WARNING, code, place, problem, remedy, round)
+
+
+def info(code: str, place: Place, problem: str, remedy: str = "", round: int | None = None) -> Finding:
+    return Finding(Level.INFO, code, place, problem, remedy, round)

@@ -1,0 +1,23 @@
+"""What an action needs from a workbook, be it a file or open in Excel."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from ._grid import Edit, Sheets
+from ._page import Page
+
+
+class UnusableError(Exception):
+    """The call or the file cannot be used. The message is one line of Chinese, with the remedy."""
+
+
+class Book(Protocol):
+    @property
+    def path(self) -> Path: ...
+
+    def read(self) -> Sheets:
+        """The input sheets that exist, by their standard names."""
+
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+        """Set the input cells and replace the output sheets, adding any sheet that is missing."""

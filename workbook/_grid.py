@@ -1,0 +1,65 @@
+"""A sheet's cells as plain values, whichever book they came from, and changes to them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+
+
+@dataclass(frozen=True, slots=True)
+class BadCell:
+    """A cell with no usable value: an error such as #N/A, or a formula that was saved without its result."""
+
+    shown: str  # "#N/A", or the formula with its "="
+
+
+Value = str | int | float | bool | datetime | date | time | timedelta | BadCell
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The filled cells of one sheet: row number -> column number -> value, both counted from 1.
+
+    Every row of a vertically merged range carries the range's value in its first column.
+    """
+
+    rows: Mapping[int, Mapping[int, Value]] = field(default_factory=dict)
+    date1904: bool = False  # the epoch of dates that arrive as bare numbers
+
+
+Sheets = Mapping[str, Grid]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One input cell that an action sets. Text stays text, whatever it looks like; None empties the cell."""
+
+    sheet: str
+    row: int
+    column: int
+    value: str | int | datetime | None
+
+
+def edited(sheets: Sheets, edits: Iterable[Edit]) -> Sheets:
+    """The sheets as they will read once the edits are written."""
+    changed: dict[str, dict[int, dict[int, Value]]] = {}
+    for edit in edits:
+        if edit.sheet not in changed:
+            changed[edit.sheet] = {n: dict(row) for n, row in sheets.get(edit.sheet, Grid()).rows.items()}
+        row = changed[edit.sheet].setdefault(edit.row, {})
+        if edit.value is None:
+            row.pop(edit.column, None)
+        else:
+            row[edit.column] = edit.value
+    grids = {
+        name: replace(sheets.get(name, Grid()), rows={n: rows[n] for n in sorted(rows) if rows[n]})
+        for name, rows in changed.items()
+    }
+    return {**sheets, **grids}
+
+
+def column_letter(column: int) -> str:
+    letters = ""
+    while column:
+        column, rest = divmod(column - 1, 26)
+        letters = chr(ord("A") + rest) + letters
+    return letters

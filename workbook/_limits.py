@@ -1,0 +1,10 @@
+"""Sizes past which a file is refused. Each is far above a real game's: 36 players, 200 ballots, 200 kB."""
+
+FILE_BYTES = 30_000_000
+UNPACKED_BYTES = 200_000_000
+ROWS = 20_000  # filled rows on one input sheet
+CELLS = 400_000  # filled cells on all input sheets together
+TEXT_LENGTH = 32_767  # in one cell; Excel's own limit
+PLAYERS = 500
+ROUNDS = 60
+SOURCE_BYTES = 5_000_000  # one file to import
