@@ -1,9 +1,12 @@
 """Sizes past which a file is refused. Each is far above a real game's: 36 players, 200 ballots, 200 kB."""
 
 FILE_BYTES = 30_000_000
-UNPACKED_BYTES = 200_000_000
+UNPACKED_BYTES = 200_000_000  # leaves room for a sheet formatted down to its last row
+PARTS = 5_000  # files inside the zip
+CONTENT_BYTES = 20_000_000  # XML parsed at once: the filled rows of all input sheets, the shared strings, the styles
+TAGS = 1_000_000  # in that XML
 ROWS = 20_000  # filled rows on one input sheet
-CELLS = 400_000  # filled cells on all input sheets together
+CELLS = 150_000  # filled cells on all input sheets together
 TEXT_LENGTH = 32_767  # in one cell; Excel's own limit
 PLAYERS = 500
 ROUNDS = 60
