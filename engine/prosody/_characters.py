@@ -1,0 +1,91 @@
+"""How each character is read, in either script."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from ._model import Doubt, Kind
+from ._rhymes import EITHER, LEVEL, OBLIQUE, TONE_OF, Reading
+from ._tables import rows
+
+UNKNOWN = "？"
+# A reading that regulated verse gives a character less often than this is worth a line in the verdict.
+_RARE_SHARE = 0.08
+_ENOUGH_USES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    glyph: str
+    readings: tuple[Reading, ...]
+    tone: str
+    """平, 仄, 中 when it has both, or ？ when the tables lack it."""
+    level_uses: int
+    oblique_uses: int
+    """How often Tang and Song 律诗 put it where only that tone will do."""
+
+    def rhymes(self, tone: str) -> list[str]:
+        """Its 平水韵 rhymes when read in a tone."""
+        return [reading.rhyme for reading in self._read(tone)]
+
+    def groups(self, tone: str) -> list[int]:
+        """Its 词林正韵 groups when read in a tone."""
+        return [reading.group for reading in self._read(tone)]
+
+    def rhyme_unknown(self, tone: str) -> bool:
+        return not self.readings or any(not r.rhyme and tone in (r.tone, EITHER) for r in self.readings)
+
+    def rarely(self, tone: str) -> bool:
+        uses = self.level_uses + self.oblique_uses
+        return uses >= _ENOUGH_USES and self._uses(tone) < _RARE_SHARE * uses
+
+    def described(self) -> str:
+        return "、".join(dict.fromkeys(reading.name for reading in self.readings))
+
+    def _uses(self, tone: str) -> int:
+        return self.level_uses if tone == LEVEL else self.oblique_uses
+
+    def _read(self, tone: str) -> list[Reading]:
+        return [r for r in self.readings if r.rhyme and (tone == EITHER or (r.tone == LEVEL) == (tone == LEVEL))]
+
+
+@lru_cache(maxsize=32768)
+def character(glyph: str) -> Character:
+    entry = _entries().get(glyph)
+    if entry is None:
+        return Character(glyph, (), UNKNOWN, 0, 0)
+    _, listed, level_uses, oblique_uses, _source = entry.split("\t")
+    readings = tuple(map(_reading, listed.split()))
+    level = {reading.tone == LEVEL for reading in readings}
+    tone = EITHER if len(level) == 2 else LEVEL if True in level else OBLIQUE
+    return Character(glyph, readings, tone, int(level_uses), int(oblique_uses))
+
+
+def tones_of(text: str) -> str:
+    return "".join([character(glyph).tone for glyph in text])
+
+
+def reading_doubt(index: int, glyph: str, wanted: str) -> Doubt:
+    """The doubt about a two-tone or unlisted character that passes only if it is read as `wanted`."""
+    return Doubt(index, *_reading_doubt(glyph, wanted))
+
+
+@lru_cache(maxsize=4096)
+def _reading_doubt(glyph: str, wanted: str) -> tuple[Kind, str]:
+    entry = character(glyph)
+    if not entry.readings:
+        return Kind.UNLISTED, "韵表里没有这个字，请人工核对" + ("" if wanted == EITHER else f"，此处应{wanted}")
+    reason = f"可平可仄（{entry.described()}），此处须读{wanted}声"
+    if entry.rarely(wanted):
+        return Kind.RARE_READING, f"{reason}，而前人很少这样读"
+    return Kind.TWO_TONES, reason
+
+
+@cache
+def _reading(code: str) -> Reading:
+    """东1 is a rhyme with its 部; a bare 平 or 仄 is a tone whose rhyme is not known."""
+    return Reading(TONE_OF[code[0]], code[0], int(code[1:])) if code[1:] else Reading(code, "", 0)
+
+
+@cache
+def _entries() -> dict[str, str]:
+    return {row[0]: row for row in rows("characters.tsv")}

@@ -1,0 +1,159 @@
+"""Judge a 词 against the variants of its tune, with rhymes by 词林正韵."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import log2
+
+from ._characters import UNKNOWN, character, reading_doubt, tones_of
+from ._model import Doubt, Fault, Kind, Poem
+from ._rhymes import EITHER, LEVEL, OBLIQUE, group_name
+from ._shapes import Shape
+from ._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, RhymeSet, Variant, marked, positions
+
+_WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
+# In faults. A variant with few examples fixes little, and must not win for that reason alone.
+_DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.15
+
+
+@dataclass(frozen=True)
+class Candidate:
+    book: str
+    tune: str
+    variant: Variant
+
+
+class Lyric:
+    """A text prepared for comparison with many variants."""
+
+    def __init__(self, text: str, shape: Shape) -> None:
+        self.text, self.shape = text, shape
+        self.tones = tones_of(text)
+        self._level, self._oblique = marked(self.tones, LEVEL), marked(self.tones, OBLIQUE)
+
+    def breaches(self, variant: Variant) -> tuple[int, int]:
+        """Masks of the characters that go against a fixed tone, and against a usual one."""
+        level, oblique, usually_level, usually_oblique = variant.masks
+        return (
+            level & self._oblique | oblique & self._level,
+            usually_level & self._oblique | usually_oblique & self._level,
+        )
+
+    def distance(self, variant: Variant) -> float:
+        """How badly the text suits a variant, in faults."""
+        fixed, usual = self.breaches(variant)
+        for rhyme_set in variant.rhymes:
+            for at in self.off_rhyme(variant, rhyme_set)[1]:
+                if at in rhyme_set.required:
+                    fixed |= 1 << at
+                else:
+                    usual |= 1 << at
+        return fixed.bit_count() + _DOUBT * (usual & ~fixed).bit_count() + _MISFIT * self.shape.misfit(variant.phrasing)
+
+    def nearest(self, candidates: Iterable[Candidate]) -> tuple[Candidate, float] | None:
+        scored = [(candidate, self.distance(candidate.variant)) for candidate in candidates]
+        return min(scored, key=lambda pair: pair[1] - _RARITY * log2(pair[0].variant.examples or 1), default=None)
+
+    def off_rhyme(self, variant: Variant, rhyme_set: RhymeSet) -> tuple[int, list[int]]:
+        """The 部 that most of a set's rhymes share, the earliest winning a tie, and the places outside it."""
+        groups = {
+            at: character(self.text[at]).groups(variant.tones[at].translate(_WANTED))
+            for at in sorted(rhyme_set.required + rhyme_set.usual)
+        }
+        votes: Counter[int] = Counter()
+        for at, options in groups.items():
+            for group in dict.fromkeys(options):
+                votes[group] += 3 if at in rhyme_set.required else 2
+        group = max(votes, key=votes.__getitem__, default=0)
+        return group, [at for at, options in groups.items() if group not in options and not self._unknown(at)]
+
+    def _unknown(self, at: int) -> bool:
+        return character(self.text[at]).rhyme_unknown(EITHER)
+
+
+def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
+    variant = candidate.variant
+    pattern = variant.tones.translate(_WANTED)
+    rhymes: dict[int, str] = {}
+    marks: list[Fault | Doubt] = []
+    for rhyme_set in variant.rhymes:
+        group, off = lyric.off_rhyme(variant, rhyme_set)
+        rhymes |= {at: group_name(group) for at in rhyme_set.required + rhyme_set.usual if group}
+        marks += _rhyme_marks(lyric, start, variant, rhyme_set, group, off)
+    marks += [*_tone_marks(lyric, start, candidate, pattern), *_refrain_marks(lyric.text, start, variant)]
+    faults = {mark.index: mark for mark in reversed(marks) if isinstance(mark, Fault)}
+    doubts = [mark for mark in marks if isinstance(mark, Doubt) and mark.index not in faults]
+    doubts += _phrasing_doubts(lyric.shape, start, variant)
+    shape = lyric.shape
+    ends = shape.breaks & ~shape.light | variant.phrasing.breaks & shape.run_on | 1 << shape.length - 1
+    return Poem(
+        form=candidate.tune,
+        start=start,
+        text=lyric.text,
+        line_ends=tuple(start + at for at in positions(ends)),
+        book=f"{candidate.book}、词林正韵",
+        pattern=pattern,
+        rhymes=tuple(sorted((start + at, name) for at, name in rhymes.items())),
+        faults=tuple(faults[index] for index in sorted(faults)),
+        doubts=tuple(sorted(doubts, key=lambda doubt: doubt.index)),
+        remark=f"{shape.length}字体" + (f"，此体前人有{variant.examples}首" if variant.examples else ""),
+    )
+
+
+def _tone_marks(lyric: Lyric, start: int, candidate: Candidate, pattern: str) -> Iterator[Fault | Doubt]:
+    variant = candidate.variant
+    fixed, usual = lyric.breaches(variant)
+    for at in positions(fixed):
+        yield Fault(start + at, Kind.TONE, _tone_reason(lyric.text[at], "应", pattern[at], variant.counts(at)))
+    for at in positions(usual):
+        reason = _tone_reason(lyric.text[at], "宜", pattern[at], variant.counts(at))
+        yield Doubt(
+            start + at, Kind.TONE, f"{reason}，{'不足以定为出律' if variant.evidence else '谱中此体只录一首词的平仄'}"
+        )
+    for at, tone in enumerate(lyric.tones):
+        if tone == UNKNOWN or (tone == EITHER and variant.tones[at] in (LEVEL, OBLIQUE)):
+            yield reading_doubt(start + at, lyric.text[at], pattern[at])
+
+
+def _tone_reason(glyph: str, verb: str, wanted: str, counts: tuple[int, int]) -> str:
+    reason = f"{verb}{wanted}，此字属{character(glyph).described()}"
+    return f"{reason}；前人{sum(counts)}例中{counts[wanted != LEVEL]}例此处用{wanted}" if any(counts) else reason
+
+
+def _rhyme_marks(
+    lyric: Lyric, start: int, variant: Variant, rhyme_set: RhymeSet, group: int, off: list[int]
+) -> Iterator[Fault | Doubt]:
+    repeats = {refrain.end for refrain in variant.refrains}
+    used = set()
+    for at in sorted(rhyme_set.required + rhyme_set.usual):
+        entry, wanted = character(lyric.text[at]), variant.tones[at].translate(_WANTED)
+        if at in off:
+            own = "、".join(dict.fromkeys(map(group_name, entry.groups(wanted) or entry.groups(EITHER))))
+            asked = f"{group_name(group) if group else ''}{'' if wanted == EITHER else wanted + '声'}"
+            reason = f"属{own}（{entry.described()}），此处押{asked}"
+            if at in rhyme_set.required:
+                yield Fault(start + at, Kind.OFF_RHYME, reason)
+            else:
+                yield Doubt(start + at, Kind.OFF_RHYME, f"{reason}；此处是否必须押韵，证据不足")
+        elif entry.readings and group not in entry.groups(wanted):
+            yield Doubt(start + at, Kind.UNLISTED, "韵表里查不到它的韵部，请人工核对")
+        elif entry.glyph in used and at not in repeats:
+            yield Doubt(start + at, Kind.REPEATED_RHYME, "这个韵脚前面已经用过；词中重韵前人也有")
+        used.add(entry.glyph)
+
+
+def _refrain_marks(text: str, start: int, variant: Variant) -> Iterator[Fault | Doubt]:
+    for refrain in variant.refrains:
+        words = text[refrain.source + 1 - refrain.length : refrain.source + 1]
+        if text[refrain.end + 1 - refrain.length : refrain.end + 1] != words:
+            if refrain.required:
+                yield Fault(start + refrain.end, Kind.REFRAIN, f"此处应重复前面的“{words}”")
+            else:
+                yield Doubt(start + refrain.end, Kind.REFRAIN, f"此处多重复前面的“{words}”，前人也有不叠的")
+
+
+def _phrasing_doubts(shape: Shape, start: int, variant: Variant) -> Iterator[Doubt]:
+    for at in positions(shape.stray(variant.phrasing)):
+        yield Doubt(start + at, Kind.PHRASING, "词谱在这个字后面不断句")
+    for at in positions(shape.missed(variant.phrasing)):
+        yield Doubt(start + at, Kind.PHRASING, "词谱在这个字后面断句")

@@ -1,0 +1,152 @@
+"""Derive characters.tsv: 平水韵 first, then 广韵, then other spellings, all checked against the poets' practice."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pypinyin import lazy_pinyin
+
+from .._rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
+from .sources import Sources
+from .spellings import Spellings, notes
+from .usage import Usage, count_usage
+
+_ORDER = "".join(RHYMES_BY_TONE.values())
+# For each rhyme of 平水韵, in order, the rhymes of 广韵 that it merged.
+_MERGED = """
+東 冬鍾 江 支脂之 微 魚 虞模 齊 佳皆 灰咍 真諄臻 文欣 元魂痕 寒桓 刪山 先仙 蕭宵 肴 豪 歌戈 麻 陽唐 庚耕清 青 蒸登
+尤侯幽 侵 覃談 鹽添嚴 咸銜凡
+董 腫 講 紙旨止 尾 語 麌姥 薺 蟹駭 賄海 軫準 吻隱 阮混很 旱緩 潸產 銑獮 篠小 巧 晧 哿果 馬 養蕩 梗耿靜 迥拯等
+有厚黝 寑 感敢 琰忝儼 豏檻范
+送 宋用 絳 寘至志 未 御 遇暮 霽祭 泰 卦怪夬 隊代廢 震稕 問焮 願慁恨 翰換 諫襇 霰線 嘯笑 效 号 箇過 禡 漾宕 映諍勁
+徑證嶝 宥候幼 沁 勘闞 豔㮇釅 陷鑑梵
+屋 沃燭 覺 質術櫛 物迄 月沒 曷末 黠鎋 屑薛 藥鐸 陌麥昔 錫 職德 緝 合盍 葉怗 洽狎業乏
+"""
+_FROM_GUANGYUN = {old: new for new, olds in zip(_ORDER, _MERGED.split(), strict=True) for old in olds}
+# 词林正韵 splits these along the old 广韵 boundaries.
+_HALVES = {"灰賄隊廢": 3, "咍海代": 5, "魂痕混很慁恨": 6, "元阮願": 7}
+
+_MANY_USES = 60
+_MISPRINT_SHARE = 0.02
+_ATTESTED_USES, _ATTESTED_SHARE = 6, 0.2
+
+
+@dataclass
+class Entry:
+    codes: set[str]
+    """Readings as the table writes them: 东1, or a bare 平 or 仄."""
+    source: str
+
+    def rhymes(self) -> set[str]:
+        return {code[0] for code in self.codes if code[1:]}
+
+    def in_tone(self, tone: str) -> set[str]:
+        return {code for code in self.codes if _tone(code) == tone}
+
+
+def character_rows(sources: Sources, spellings: Spellings) -> Iterator[str]:
+    guangyun = _guangyun(sources)
+    entries = _listed(sources, guangyun, spellings)
+    usage = count_usage(sources.shi(), {glyph: entry.rhymes() for glyph, entry in entries.items()})
+    for glyph in sorted(entries.keys() | usage.keys()):
+        entry = entries.setdefault(glyph, Entry(set(), ""))
+        spelt = {glyph, *spellings.standard.get(glyph, "")}
+        old = Entry({code for form in spelt for code in guangyun.get(form, ())}, "广")
+        _follow_practice(glyph, entry, old, _pooled(usage, spelt))
+    for glyph, *codes in notes("readings.txt"):
+        entry = entries.setdefault(glyph, Entry(set(), ""))
+        entry.codes = (entry.codes | {c for c in codes if c[0] != "-"}) - {c[1:] for c in codes if c[0] == "-"}
+        entry.source += "补"
+    for glyph in sorted(entries.keys() | spellings.traditional.keys()):
+        if row := _row(glyph, spellings.traditional.get(glyph, glyph), entries, usage):
+            yield row
+
+
+def _row(glyph: str, forms: str, entries: dict[str, Entry], usage: dict[str, Usage]) -> str:
+    """A simplified character has the readings of all that it stands for, and not those of an old namesake."""
+    found = [entries[form] for form in forms if form in entries and entries[form].codes]
+    found = found or ([entries[glyph]] if glyph in entries else [])
+    codes = {code for entry in found for code in entry.codes}
+    codes -= {_tone(code) for code in codes if code[1:]}
+    if not codes:
+        return ""
+    listed = " ".join(sorted(codes, key=lambda code: (_ORDER.find(code[0]), code)))
+    tones = _pooled(usage, {glyph, *forms}).tones
+    source = "".join(dict.fromkeys("".join(entry.source for entry in found)))
+    return f"{glyph}\t{listed}\t{tones[LEVEL]}\t{tones[OBLIQUE]}\t{source}"
+
+
+def _listed(sources: Sources, guangyun: dict[str, set[str]], spellings: Spellings) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for rhyme, glyphs in zip(_ORDER, sources.pingshui(), strict=True):
+        for glyph in filter(str.isalpha, glyphs):
+            known = {code for code in guangyun.get(glyph, ()) if code[0] == rhyme}
+            entries.setdefault(glyph, Entry(set(), "平")).codes |= known or {_code(glyph, rhyme)}
+    pingshui = dict(entries)
+    for glyph, codes in guangyun.items():
+        entries.setdefault(glyph, Entry(set(codes), "广"))
+    for glyph, forms in spellings.standard.items():
+        if glyph not in pingshui:
+            found = [pingshui[f] for f in forms if f in pingshui] or [entries[f] for f in forms if f in entries]
+            if found:
+                entries[glyph] = Entry({code for entry in found for code in entry.codes}, "异")
+    return entries
+
+
+def _follow_practice(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:
+    """Drop a tone that only one source gives and the poets shun; add a tone or a rhyme that they plainly use."""
+    uses = usage.tones.total()
+    for tone in (LEVEL, OBLIQUE):
+        count, listed = usage.tones[tone], entry.in_tone(tone)
+        corroborated = entry.source.startswith("平") and old.in_tone(tone)
+        if listed and uses >= _MANY_USES and count < _MISPRINT_SHARE * uses and not corroborated:
+            entry.codes -= listed
+        elif not listed and _attested(count, uses, lacking=not entry.codes or bool(old.in_tone(tone))):
+            entry.codes |= old.in_tone(tone) or {tone}
+            entry.source += "诗"
+    for rhyme, count in usage.rhymes.items():
+        in_guangyun = {code for code in old.codes if code[0] == rhyme}
+        lacking = bool(in_guangyun) or not entry.in_tone(LEVEL) - {LEVEL}
+        if rhyme not in entry.rhymes() and entry.in_tone(LEVEL) and _attested(count, usage.rhymes.total(), lacking):
+            entry.codes |= in_guangyun or {_code(glyph, rhyme)}
+            entry.source += "诗"
+
+
+def _attested(count: int, uses: int, lacking: bool) -> bool:
+    """It takes less to fill a gap, or to confirm 广韵, than to overrule the books."""
+    if lacking:
+        return count >= _ATTESTED_USES / 2 and count >= _ATTESTED_SHARE / 2 * uses
+    return count >= _ATTESTED_USES * 2 and count >= _ATTESTED_SHARE * uses
+
+
+def _pooled(usage: dict[str, Usage], forms: set[str]) -> Usage:
+    total = Usage()
+    for form in forms & usage.keys():
+        total.tones.update(usage[form].tones)
+        total.rhymes.update(usage[form].rhymes)
+    return total
+
+
+def _guangyun(sources: Sources) -> dict[str, set[str]]:
+    codes = defaultdict(set)
+    for glyph, old, description in sources.guangyun():
+        if len(glyph) == 1 and glyph.isalpha():
+            rhyme = _FROM_GUANGYUN[old]
+            half = next((group for olds, group in _HALVES.items() if old in olds), None)
+            if old == "泰":
+                half = 5 if "開" in description else 3
+            codes[glyph].add(f"{rhyme}{half}" if half else _code(glyph, rhyme))
+    return dict(codes)
+
+
+def _code(glyph: str, rhyme: str) -> str:
+    """A split rhyme's halves still differ in Mandarin: 回 and 来, 门 and 园, 街 and 娃."""
+    groups = groups_of(rhyme)
+    if len(groups) == 1:
+        return f"{rhyme}{groups[0]}"
+    second_half = {3: ("ai",), 5: ("a",), 6: ("an",)}[groups[0]]
+    return f"{rhyme}{groups[lazy_pinyin(glyph)[0].endswith(second_half)]}"
+
+
+def _tone(code: str) -> str:
+    return LEVEL if TONE_OF.get(code[0], code) == LEVEL else OBLIQUE

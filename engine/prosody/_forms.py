@@ -1,0 +1,145 @@
+"""Find the form that a stretch of verse is in, and judge it by that form."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ._builtin import builtin_book
+from ._ci import Candidate, Lyric, judge_ci
+from ._model import Doubt, Kind, Poem, Standard
+from ._rhymes import LEVEL
+from ._shapes import Shape, title_words
+from ._shi import judge_shi
+from ._tunes import Tune, TuneBook, positions
+
+_LONGEST_POEM = 1400
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a poem's title says of its form."""
+
+    tune: str = ""
+    """The tune's name as the author wrote it."""
+    shi: bool = False
+
+
+def tune_named(titles: Sequence[str], standard: Standard) -> str:
+    """The first word of the titles that some book knows as a tune."""
+    books = _books(standard)
+    return next((word for title in titles for word in title_words(title) if any(b.named(word) for b in books)), "")
+
+
+def judge(text: str, shape: Shape, start: int, heading: Heading, standard: Standard) -> Poem:
+    if len(text) > _LONGEST_POEM:
+        return _unjudged(text, shape, start, "不像诗词")
+    if heading.tune and not heading.shi:
+        return _as_titled(Lyric(text, shape), start, heading.tune, standard)
+    shi = _as_shi(text, shape, start, standard)
+    if shi and (heading.shi or not (shi.faults or any(doubt.kind == Kind.FORM for doubt in shi.doubts))):
+        return shi
+    ci = None if heading.shi else _as_any_tune(Lyric(text, shape), start, standard, rival=shi)
+    return ci or shi or _unjudged(text, shape, start, _why_no_form(shape))
+
+
+def _as_shi(text: str, shape: Shape, start: int, standard: Standard) -> Poem | None:
+    poems = [judge_shi(text, start, width, standard) for width in shape.shi_widths()]
+    poem = min(poems, key=lambda poem: len(poem.faults), default=None)
+    # Without punctuation, only the metre can show that a text is verse at all.
+    return None if poem and shape.run_on and len(poem.faults) > 1 + len(text) // 10 else poem
+
+
+def _as_titled(lyric: Lyric, start: int, name: str, standard: Standard) -> Poem:
+    shape = lyric.shape
+    if nearest := _nearest_in_first_book(lyric, name, standard):
+        return judge_ci(lyric, start, nearest)
+    lengths = sorted({len(v.tones) for _, tunes in _entries(name, standard) for tune in tunes for v in tune.variants()})
+    shi = _as_shi(lyric.text, shape, start, standard)
+    if shi and len(shi.faults) <= 2 and all(abs(length - shape.length) > 2 for length in lengths):
+        doubt = Doubt(start, Kind.FORM, f"题目里的“{name}”是词牌名，但正文不是这个词牌，按{shi.form}判")
+        return replace(shi, doubts=(doubt, *shi.doubts))
+    if not lengths:
+        reason = f"词谱里没有《{name}》的格律"
+    elif shape.length in lengths:
+        reason = f"句读与《{name}》的各体都不合"
+    else:
+        near = sorted(sorted(lengths, key=lambda length: abs(length - shape.length))[:4])
+        reason = f"词谱里的《{name}》有{'、'.join(map(str, near))}字{'等' if len(lengths) > 4 else ''}体，这首是{shape.length}字"
+    other = _as_any_tune(lyric, start, standard, rival=None)
+    return _unjudged(lyric.text, shape, start, reason + (f"，字句倒像《{other.form}》" if other else ""))
+
+
+def _nearest_in_first_book(lyric: Lyric, name: str, standard: Standard) -> Candidate | None:
+    """The first book that has the tune in the poem's shape decides."""
+    for book, tunes in _entries(name, standard):
+        if nearest := lyric.nearest(_fitting(lyric.shape, book, tunes, titled=True)):
+            return nearest[0]
+    return None
+
+
+def _entries(name: str, standard: Standard) -> Iterator[tuple[TuneBook, list[Tune]]]:
+    """Each book's tunes of a name. The built-in aliases serve every book, so a typed 念奴娇 also judges 百字令."""
+    same = [other for tune in builtin_book().named(name) for other in (tune.name, *tune.aliases)]
+    for book in standard.books:
+        own = book.named(name)
+        yield (
+            book,
+            list(dict.fromkeys(own + [tune for other in same for tune in book.named(other) if tune.name == other])),
+        )
+    yield builtin_book(), builtin_book().named(name)
+
+
+def _as_any_tune(lyric: Lyric, start: int, standard: Standard, rival: Poem | None) -> Poem | None:
+    """Name the tune from the text alone, if one suits it far better than chance would."""
+    shape = lyric.shape
+    found = []
+    for book in _books(standard):
+        candidates = _fitting(shape, book, book.of_length(shape.length), titled=False)
+        if nearest := lyric.nearest(c for c in candidates if not (rival and _is_shi_in_disguise(c))):
+            found.append(nearest)
+    if not found:
+        return None
+    candidate, distance = min(found, key=lambda pair: pair[1])
+    if distance > 1.5 + shape.length / 20:
+        return None
+    if standard.books:
+        candidate = _nearest_in_first_book(lyric, candidate.tune, standard) or candidate
+    poem = judge_ci(lyric, start, candidate)
+    if rival and (len(poem.faults) > len(rival.faults) or distance > 2):
+        return None
+    return replace(poem, remark=f"词牌是按字句认出的；{poem.remark}")
+
+
+def _is_shi_in_disguise(candidate: Candidate) -> bool:
+    """瑞鹧鸪 has the lines of a 七律. An untitled 七律 must not escape 平水韵 by passing for it."""
+    variant = candidate.variant
+    lines = len(variant.phrasing.ends)
+    return lines == 4 or (lines != 6 and len(variant.rhymes) == 1 and variant.tones[-1] in (LEVEL, "○"))
+
+
+def _fitting(shape: Shape, book: TuneBook, tunes: Sequence[Tune], titled: bool) -> Iterator[Candidate]:
+    tolerance = shape.tolerance(titled)
+    for tune in tunes:
+        for variant in tune.variants():
+            if variant.phrasing.length == shape.length and shape.misfit(variant.phrasing) <= tolerance:
+                yield Candidate(book.title, tune.name, variant)
+
+
+def _why_no_form(shape: Shape) -> str:
+    ends = positions(shape.breaks & ~shape.light)
+    sizes = [end - before for before, end in zip([-1, *ends], ends, strict=False)]
+    width = max((5, 7), key=sizes.count)
+    odd = [(number, size) for number, size in enumerate(sizes, 1) if size != width]
+    if len(sizes) >= 3 and not odd:
+        return f"{width}字一句，共{len(sizes)}句，句数不合近体诗"
+    if len(sizes) >= 4 and len(odd) <= len(sizes) // 4:
+        return f"像{width}字一句的诗，但" + "，".join(f"第{number}句有{size}字" for number, size in odd[:3])
+    return "不是五言、七言近体诗，也对不上词谱里的词牌"
+
+
+def _unjudged(text: str, shape: Shape, start: int, reason: str) -> Poem:
+    ends = positions(shape.breaks & ~shape.light | 1 << shape.length - 1)
+    return Poem("", start, text, tuple(start + at for at in ends), remark=reason)
+
+
+def _books(standard: Standard) -> tuple[TuneBook, ...]:
+    return (*standard.books, builtin_book())

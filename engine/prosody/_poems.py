@@ -1,0 +1,98 @@
+"""Divide the verse under one title into poems."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from ._forms import Heading, judge, tune_named
+from ._layout import Piece
+from ._model import Poem, Standard
+from ._post import Section
+from ._shapes import Shape, names_shi_form
+
+_SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
+_MOST_PIECES, _LONGEST_TUNE, _MOST_SECTIONS = 80, 240, 30
+# In faults: what it costs to suppose that a new poem begins, so that a faulty 律诗 does not pass as two 绝句.
+_CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
+
+
+def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
+    start, heading = 0, Heading()
+    for section in sections:
+        if not section.titles or not all(re.fullmatch(_SEQUEL, title) for title in section.titles):
+            shi = any(map(names_shi_form, section.titles))
+            heading = Heading("" if shi else tune_named(section.titles, standard), shi)
+        division = _Division(section, start, heading, standard)
+        yield from division.best() if len(sections) <= _MOST_SECTIONS else [division.whole()]
+        start += sum(piece.length for piece in section.pieces)
+
+
+class _Division:
+    def __init__(self, section: Section, start: int, heading: Heading, standard: Standard) -> None:
+        self.pieces, self.start, self.heading, self.standard = section.pieces, start, heading, standard
+        self.text = "".join(clause for piece in self.pieces for clause in piece.clauses)
+        titles = "".join(section.titles)
+        self.single = bool(re.search("[五七排]言?律", titles)) and "首" not in titles and len(self.text) in (40, 56)
+
+    def whole(self) -> Poem:
+        return judge(self.text, Shape.of(self.pieces), self.start, self.heading, self.standard)
+
+    def best(self) -> list[Poem]:
+        whole = self.whole()
+        if len(self.pieces) > _MOST_PIECES or self.single:
+            return [whole]
+        cuts = self._cut_costs()
+        bar = len(whole.faults) if whole.recognised else float("inf")
+        if bar <= min(cuts, default=bar) or (whole.recognised and self.heading.tune and bar <= 4):
+            return [whole]
+        cost, poems = self._search([0, *cuts])
+        return poems if poems and cost < bar else [whole]
+
+    def _cut_costs(self) -> list[float]:
+        steps = [after.line - before.line for before, after in pairwise(self.pieces)]
+        usual = min((step for step in steps if step), default=1)
+        spaced = usual if steps.count(usual) > 2 and any(step > usual for step in steps) else 1
+        every_line = usual > 1 and steps.count(usual) > 2 and spaced == 1
+        return [_CUT_AT_BLANK_LINE if step > spaced and not every_line else _CUT_ELSEWHERE for step in steps]
+
+    def _search(self, cuts: list[float]) -> tuple[float, list[Poem]]:
+        """The cheapest division into known forms. A stanza set off by blank lines may be left unjudged."""
+        count = len(self.pieces)
+        offsets = [0, *accumulate(piece.length for piece in self.pieces)]
+        best: dict[int, tuple[float, list[Poem]]] = {0: (0, [])}
+        for first in range(count):
+            if first not in best:
+                continue
+            for stop, shape in _growing(self.pieces, first):
+                if (first, stop) == (0, count) or 0 < offsets[-1] - offsets[stop] < 14:
+                    continue
+                stanza = all(at in (0, count) or cuts[at] == _CUT_AT_BLANK_LINE for at in (first, stop))
+                poem = self._judge(offsets[first], shape, follows=first > 0, stanza=stanza)
+                if poem:
+                    cost = best[first][0] + cuts[first] + _cost(poem)
+                    if stop not in best or cost < best[stop][0]:
+                        best[stop] = (cost, [*best[first][1], poem])
+        cost, poems = best.get(count, (0, []))
+        return cost, poems if any(poem.recognised for poem in poems) else []
+
+    def _judge(self, offset: int, shape: Shape, follows: bool, stanza: bool) -> Poem | None:
+        text, start = self.text[offset : offset + shape.length], self.start + offset
+        poem = judge(text, shape, start, self.heading, self.standard)
+        if follows and not poem.recognised and self.heading != Heading():
+            untitled = judge(text, shape, start, Heading(), self.standard)
+            poem = untitled if untitled.recognised else poem
+        return poem if poem.recognised or stanza else None
+
+
+def _growing(pieces: Sequence[Piece], first: int) -> Iterator[tuple[int, Shape]]:
+    shape = Shape()
+    for stop in range(first + 1, len(pieces) + 1):
+        shape += Shape.of([pieces[stop - 1]])
+        if shape.length > _LONGEST_TUNE:
+            return
+        if shape.length >= 14:
+            yield stop, shape
+
+
+def _cost(poem: Poem) -> float:
+    return len(poem.faults) if poem.recognised else 4 + len(poem.text) / 4

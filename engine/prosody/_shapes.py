@@ -1,0 +1,102 @@
+"""Whether a stretch of text has the lines of a 诗 or of a tune, whatever its tones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from ._builtin import builtin_book, phrasings
+from ._layout import FORM, Piece, han
+from ._tables import simplified
+from ._tunes import Phrasing, TuneBook
+
+LONGEST_LINE = 9
+"""A longer clause is several lines with the punctuation left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """The punctuation of a text, as bit masks over its characters."""
+
+    length: int = 0
+    breaks: int = 0
+    light: int = 0
+    run_on: int = 0
+
+    @classmethod
+    def of(cls, pieces: Iterable[Piece]) -> "Shape":
+        length = breaks = light = run_on = 0
+        for piece in pieces:
+            for pause in piece.light_pauses():
+                light |= 1 << length + pause
+            for clause in piece.clauses:
+                if len(clause) > LONGEST_LINE:
+                    run_on |= (1 << len(clause)) - 1 << length
+                length += len(clause)
+                breaks |= 1 << length - 1
+        return cls(length, breaks, light, run_on)
+
+    def __add__(self, other: "Shape") -> "Shape":
+        shift = self.length
+        return Shape(
+            shift + other.length,
+            self.breaks | other.breaks << shift,
+            self.light | other.light << shift,
+            self.run_on | other.run_on << shift,
+        )
+
+    def stray(self, phrasing: Phrasing) -> int:
+        """Where the text pauses and the form does not."""
+        return self.breaks & ~(self.light | phrasing.breaks | phrasing.optional)
+
+    def missed(self, phrasing: Phrasing) -> int:
+        """Where the form pauses and the text does not."""
+        if self.run_on.bit_count() * 3 > self.length:
+            return 0
+        return phrasing.breaks & ~(phrasing.optional | self.breaks | self.run_on)
+
+    def misfit(self, phrasing: Phrasing) -> int:
+        return (self.stray(phrasing) | self.missed(phrasing)).bit_count()
+
+    def tolerance(self, titled: bool) -> int:
+        """Poets and editors move a comma here and there; a title that names the tune earns more trust."""
+        return 4 + self.length // 12 if titled else self.length // 20
+
+    def shi_widths(self) -> list[int]:
+        """The line lengths with which it reads as four or more lines of 诗."""
+        return [
+            width
+            for width in (7, 5)
+            if self.length % (2 * width) == 0
+            and self.length >= 4 * width
+            and not self.missed(lines := _even_lines(width, self.length // width))
+            and self.stray(lines).bit_count() <= (not self.run_on)
+        ]
+
+    def tune_misfit(self, titled: Sequence[str]) -> tuple[int, bool] | None:
+        """How far it is from the nearest built-in tune, and whether that is one of the `titled` tunes."""
+        misfits = [(name not in titled, self.misfit(phrasing)) for name, phrasing in phrasings(self.length)]
+        best = min((fit for fit in misfits if fit[1] <= self.tolerance(not fit[0])), default=None)
+        return best and (best[1], not best[0])
+
+
+@cache
+def _even_lines(width: int, count: int) -> Phrasing:
+    return Phrasing.of([width] * count)
+
+
+def title_words(title: str) -> list[str]:
+    """The words of a title that could be a tune's name: 调寄浣溪沙二首·春 gives 浣溪沙 and 春."""
+    words = map(han, re.split(r"[\W\d_]+", simplified(title)))
+    trimmed = (re.sub(r"^(?:调寄|词牌)|(?:[其之].|[一二三四五六两][首阕]|并序)$", "", word) for word in words)
+    return [word for word in trimmed if word]
+
+
+def tunes_in(title: str, book: TuneBook | None = None) -> list[str]:
+    """The tunes that the first tune name in a title can mean."""
+    book = book or builtin_book()
+    return next(([tune.name for tune in tunes] for word in title_words(title) if (tunes := book.named(word))), [])
+
+
+def names_shi_form(title: str) -> bool:
+    return bool(re.search(FORM, title))

@@ -1,0 +1,59 @@
+"""A report in one line of Chinese."""
+
+from bisect import bisect_left
+
+from ._model import Doubt, Fault, Kind, Poem, Report
+from ._rhymes import numeral
+
+_MOST_LISTED = 6
+_MOST_POEMS = 8
+
+
+def verdict_on(report: Report) -> str:
+    if not report.poems:
+        return "没有正文，无法判断。"
+    poems = report.poems
+    if len(poems) == 1:
+        line = _on_poem(poems[0])
+    else:
+        parts = (f"第{numeral(n)}首：{_on_poem(poem)}" for n, poem in enumerate(poems[:_MOST_POEMS], 1))
+        line = f"共{len(poems)}首，{report.length}字，{_total(report)}。{''.join(parts)}"
+    return line + ("序文未计入字数。" if any(aside.role == "序" for aside in report.left_out) else "")
+
+
+def where(poem: Poem, index: int) -> str:
+    """第3句第2字“春”."""
+    line = bisect_left(poem.line_ends, index)
+    first = poem.line_ends[line - 1] + 1 if line else poem.start
+    return f"第{line + 1}句第{index - first + 1}字“{poem.text[index - poem.start]}”"
+
+
+def _total(report: Report) -> str:
+    faults = f"{len(report.faults)}处出律" if report.faults else ""
+    if report.recognised:
+        return f"合计{faults}" if faults else "未见出律"
+    unjudged = f"有{sum(not poem.recognised for poem in report.poems)}首无法判断"
+    return f"{unjudged}，其余有{faults}" if faults else unjudged
+
+
+def _on_poem(poem: Poem) -> str:
+    if not poem.recognised:
+        return f"正文{len(poem.text)}字，无法判断：{poem.remark}。"
+    line = f"{poem.form}，{len(poem.text)}字，依{poem.book}，"
+    line += f"{len(poem.faults)}处出律：{_listed(poem, poem.faults)}。" if poem.faults else "未见出律。"
+    if weighty := tuple(doubt for doubt in poem.doubts if doubt.kind != Kind.TWO_TONES):
+        line += f"{len(weighty)}处存疑：{_listed(poem, weighty)}。"
+    if two_toned := [poem.text[doubt.index - poem.start] for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]:
+        line += f"多音字{'、'.join(list(dict.fromkeys(two_toned))[: 2 * _MOST_LISTED])}按合律的读音算。"
+    return line
+
+
+def _listed(poem: Poem, marks: tuple[Fault, ...] | tuple[Doubt, ...]) -> str:
+    listed = "；".join(f"{where(poem, mark.index)}{_label(mark)}（{mark.reason}）" for mark in marks[:_MOST_LISTED])
+    return listed + ("等" if len(marks) > _MOST_LISTED else "")
+
+
+def _label(mark: Fault | Doubt) -> str:
+    if isinstance(mark, Doubt):
+        return ""
+    return {Kind.TONE: "平仄不合", Kind.REFRAIN: "未叠韵"}.get(mark.kind, mark.kind)
