@@ -1,0 +1,211 @@
+"""Plans the import of a round's ballots."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from ...engine._names import NameBook, fold
+from ...engine._records import Channel, Round
+from ...engine._rulebook import Machine, Rules
+from .._grid import Sheets
+from .._read.table import Table, excerpt
+from .._read.values import Stamp
+from .._schema import BALLOTS
+from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
+from .matching import Arrival, Ledger
+from .material import Material
+from .plan import Difference, Fate, Line, Plan, added_rows, counts, writable_table
+from .posts import Post, Reading
+from .reader import read
+from .sightings import Sighting
+from .times import RELATIVE, gap, stamp_of, stamp_text
+from .wording import Vote, read_list, read_vote, resolved, unknown
+
+_LEFT_OUT = "没有写入；如果是票，请到「投票」表手填。"
+
+
+def plan_ballots(
+    materials: Sequence[Material],
+    sheets: Sheets,
+    *,
+    round: Round,
+    names: NameBook,
+    rules: Rules,
+    channel: Channel | None,
+    last_floor: int | None,
+) -> Plan:
+    table = writable_table(sheets, BALLOTS)
+    ledger = Ledger(existing_rows(table, round.number, names))
+    readings = [read(material, names) for material in materials]
+    clerk = _Clerk.of(readings, round, names, channel, last_floor)
+    judged = [clerk.judge(reading, post, ledger, table) for reading in readings for post in reading.posts]
+    arrivals = [arrival for _, arrival in judged if arrival]
+    for source in Channel:  # always in one order, so that the order of the files makes no difference
+        own = [arrival for arrival in arrivals if arrival.sighting.channel is source]
+        ledger.admit(sorted(own, key=lambda a: a.sighting.floor or 0) if all(a.sighting.floor for a in own) else own)
+    edits = tuple(edit for row in ledger.rows for edit in row.write(table, rules.machine_prevails))
+    lines = tuple(_settled(line, arrival, table) if arrival else line for line, arrival in judged)
+    differences = tuple(_differences(ledger.rows, table, rules))
+    summary = [
+        _voided(ledger.rows, rules),
+        f"第 {round.number} 轮投票：{counts(lines, Fate.NOT_A_VOTE)}",
+        f"投票机与版面有 {len(differences)} 处不同。" if differences else "",
+        "" if channel else _assumed(readings),
+        *dict.fromkeys(reading.note for reading in readings),
+    ]
+    return Plan(BALLOTS.name, edits, lines, "".join(summary), added_rows(table, edits), differences)
+
+
+@dataclass(frozen=True)
+class _Clerk:
+    """Decides of each post whether it is a ballot of this round."""
+
+    round: Round
+    roster: NameBook
+    channel: Channel | None
+    last_floor: int  # as the referee gave it; 0 if he did not
+    proven_floor: int  # the highest floor of the thread whose own time is before the deadline
+    starters: frozenset[str]
+
+    @classmethod
+    def of(
+        cls, readings: Sequence[Reading], round: Round, roster: NameBook, channel: Channel | None, last: int | None
+    ) -> "_Clerk":
+        posts = [post for reading in readings if reading.thread for post in reading.posts]
+        spans = ((post.floor, _span(stamp_of(post.when), round)) for post in posts)
+        in_time = (floor for floor, span in spans if floor and span and round.opens <= span[1] < round.deadline)
+        starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter)
+        return cls(round, roster, channel, last or 0, max(in_time, default=0), starters)
+
+    def judge(self, reading: Reading, post: Post, ledger: Ledger, table: Table) -> tuple[Line, Arrival | None]:
+        """The post's line, which is final unless a ballot comes with it."""
+        line = Line(reading.label, post, Fate.NOT_A_VOTE)
+        if reason := self._no_ballot(post):
+            return replace(line, why=reason), None
+        voter = resolved(post.author, self.roster)
+        is_player = len(self.roster.match(voter)) == 1
+        vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
+        if not is_player and fold(voter) in self.starters:
+            vote = Vote(doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ())
+        if not (vote.names or vote.doubts or post.doubt):
+            return replace(line, why="只是引用了别人的话。" if post.quotes else "没有投给任何人。"), None
+        channel = post.channel or self.channel or (Channel.BOARD if reading.thread else Channel.MACHINE)
+        names = vote.names[: len(NAME_HEADINGS)]
+        seen = Sighting(
+            self.round.number, channel, voter, names, post.floor, self._time(post), post.edited, post.struck
+        )
+        doubts = [post.doubt] if post.unsure else [*filter(None, [post.doubt]), *vote.doubts]
+        if post.unsure or not names or not voter:
+            if row := ledger.typed_for(seen):
+                return replace(line, fate=Fate.DUPLICATE, why="已经手填过。", place=row.place(table)), None
+            why = "".join(doubts if voter or post.unsure else ["认不出是谁投的。"])
+            return replace(line, fate=Fate.NEEDS_LOOK, why=why + _LEFT_OUT), None
+        line = replace(line, read="、".join(names) + "（已编辑）" * post.edited, why=vote.note)
+        if stray := self._out_of_round(seen.time):
+            return replace(line, fate=Fate.NEEDS_LOOK, why=stray + _LEFT_OUT), None
+        if not is_player:
+            doubts.append(f"投票人有疑问：{unknown(voter, self.roster)}如果是场外的人，请删掉那一行。")
+        if not seen.time:
+            line = replace(line, why=line.why + _no_time(post))
+        return line, Arrival(seen, "" if seen.time else self._unproven(post, reading), doubts)
+
+    def _no_ballot(self, post: Post) -> str:
+        if post.opening:
+            return "主帖不算投票。"
+        if post.caption:
+            return "标题或说明。"
+        return f"属于第 {post.round} 轮。" if post.round not in (None, self.round.number) else ""
+
+    def _time(self, post: Post) -> Stamp | None:
+        """A missing year is the round's. A missing date stays missing: 21:00:30 could be early or late."""
+        stamp = stamp_of(post.when)
+        moment = stamp and stamp.dated(self.round.deadline)
+        return Stamp(moment.time(), moment.date(), rough=stamp.rough) if stamp and moment else stamp
+
+    def _out_of_round(self, time: Stamp | None) -> str:
+        span = _span(time, self.round)
+        if span and span[1] < self.round.opens:
+            return f"时间早于本轮开始（{self.round.opens:%Y-%m-%d %H:%M}），是不是选错了轮次？"
+        if span and span[0] >= self.round.deadline + timedelta(days=1):
+            return f"时间比本轮截止（{self.round.deadline:%Y-%m-%d %H:%M}）晚了一天以上，是不是选错了轮次？"
+        return ""
+
+    def _unproven(self, post: Post, reading: Reading) -> str:
+        """Why a ballot with no time cannot have a row, where it would count as in time."""
+        if not post.floor:
+            return "也没有楼层，定不了是否迟到。" + _LEFT_OUT
+        if post.floor <= max(self.last_floor, self.proven_floor if reading.thread else 0):
+            return ""
+        if self.last_floor:
+            return f"它在最后有效楼层（{self.last_floor} 楼）之后，没有写入。"
+        return "定不了是否迟到，没有写入。请改用保存的网页（里面有准确时间），或填上「最后有效楼层」再导入。"
+
+
+def _span(stamp: Stamp | None, round: Round) -> tuple[datetime, datetime] | None:
+    """The earliest and the latest moment that a dated time can mean."""
+    if stamp is None or (moment := stamp.dated(round.deadline)) is None:
+        return None
+    return moment, moment + timedelta(seconds=59 if stamp.rough else 0)
+
+
+def _no_time(post: Post) -> str:
+    if RELATIVE.search(post.when):
+        return f"只显示「{excerpt(post.when)}」，没有准确时间。"
+    return f"看不懂时间「{excerpt(post.when)}」。" if post.when else "没有时间。"
+
+
+def _settled(line: Line, arrival: Arrival, table: Table) -> Line:
+    row = arrival.row
+    if row is None:
+        return replace(line, fate=Fate.NEEDS_LOOK, why="".join([*arrival.doubts, line.why, arrival.barred]))
+    line = replace(line, place=row.place(table))
+    only_typed = row.cells and not (row.traced or row.changed or row.conflicts)
+    if arrival.fate is Fate.DUPLICATE or only_typed:
+        return replace(line, fate=Fate.DUPLICATE, why="已经手填过。" if only_typed else "已经导入过。")
+    if doubts := "".join([*arrival.doubts, *row.conflicts]):
+        return replace(line, fate=Fate.NEEDS_LOOK, why=f"{doubts}{line.why}已写入第 {row.number} 行，请核对。")
+    merged = f"与第 {row.number} 行是同一张票。" if arrival.fate is Fate.MERGED else ""
+    return replace(line, fate=arrival.fate, why=merged + line.why)
+
+
+def _differences(rows: Sequence[BallotRow], table: Table, rules: Rules) -> Iterator[Difference]:
+    if not all(any(source in row.seen for row in rows) for source in (Channel.MACHINE, Channel.BOARD)):
+        return
+    for row in rows:
+        machine, board = row.seen.get(Channel.MACHINE), row.seen.get(Channel.BOARD)
+        place = row.place(table)
+        if (seen := machine or board) and place and (outcome := _outcome(machine, board, rules)):
+            yield Difference(seen.voter, _shown(machine), _shown(board), outcome, place)
+
+
+def _outcome(machine: Sighting | None, board: Sighting | None, rules: Rules) -> str:
+    if not machine:
+        return "只见于版面" + ("，按规则是废票。" if rules.board_ballots_void else "。")
+    if not board:
+        return "只见于投票机。"
+    source = Channel.MACHINE if rules.machine_prevails is Machine.RECORD else Channel.BOARD
+    what = "名字的先后" if machine.same_names(board) else "名字"
+    names = f"{what}不同，以{source}为准。" if machine.names != board.names else ""
+    return names + ("时间不同，以投票机为准。" if gap(machine.time, board.time) else "")
+
+
+def _shown(seen: Sighting | None) -> str:
+    return f"{'、'.join(seen.names)} {stamp_text(seen.time)}".strip() if seen else "（没有）"
+
+
+def _assumed(readings: Sequence[Reading]) -> str:
+    kinds = {reading.thread for reading in readings}
+    assumed = [
+        text for thread, text in ((False, "表格或逐行记录当作投票机"), (True, "帖子当作版面")) if thread in kinds
+    ]
+    return f"没有指定来源，已把{'、'.join(assumed)}。" if assumed else ""
+
+
+def _voided(rows: Sequence[BallotRow], rules: Rules) -> str:
+    void = sum(row.cells is None and set(row.seen) == {Channel.BOARD} for row in rows)
+    if not (void and rules.board_ballots_void):
+        return ""
+    return (
+        f"【注意】本届规则下版面票是废票，这次导入的 {void} 张都不会计票！"
+        "请再导入投票机的记录；如果这些就是投票机的记录，请把「来源」选为投票机再导入一次。"
+    )

@@ -1,0 +1,60 @@
+"""The 粘贴 sheet: three options, and whatever was pasted below or over them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ...engine._findings import Finding, Source
+from ...engine._names import fold
+from ...engine._records import Channel
+from .._grid import Grid, Sheets, Value, column_letter
+from .._read.table import Entry
+from .._read.values import as_floor, as_round, is_blank
+from .._schema import PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW
+from .material import Material, rows_of
+
+_ROUND, _CHANNEL, _LAST_FLOOR = PASTE.headings
+
+
+@dataclass(frozen=True)
+class Paste:
+    material: Material | None
+    round: int | None = None
+    channel: Channel | None = None
+    last_floor: int | None = None
+
+
+def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
+    """An option that cannot be read is filed as an error and left unset."""
+    grid = sheets.get(PASTE.name, Grid())
+    rows = {n: {c: v for c, v in row.items() if not is_blank(v) and v != PASTE.hint} for n, row in grid.rows.items()}
+    top, columns = _find_headings(rows)
+    for column in columns.values():
+        del rows[top][column]
+    below = rows.get(top + 1, {})
+    letters = {heading: column_letter(column) for heading, column in columns.items()}
+    cells = {heading: below[column] for heading, column in columns.items() if column in below}
+    options = Entry(Source(PASTE.name, top + 1, letters), cells, grid.date1904, [])
+    round = options.read(_ROUND, as_round)
+    channel = options.choice(_CHANNEL, (Channel.MACHINE, Channel.BOARD))
+    last_floor = options.read(_LAST_FLOOR, as_floor)
+    margin = range(top + 2, top + 1 + PASTE_FIRST_ROW - PASTE_OPTIONS_ROW)
+    if options.broken and any(rows.get(number) for number in margin):  # pasted too high, over the options
+        return Paste(_material(rows, grid.date1904))
+    findings.extend(options.findings)
+    for heading in cells:
+        del below[columns[heading]]
+    return Paste(_material(rows, grid.date1904), round, channel, last_floor)
+
+
+def _find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[str, int]]:
+    """The row and columns of the options' headings. A paste at A1 may have left some of them, or none."""
+    for number in sorted(n for n in rows if n < 2 * PASTE_FIRST_ROW):
+        words = {fold(value): column for column, value in rows[number].items() if isinstance(value, str)}
+        if _ROUND in words or _LAST_FLOOR in words:  # 来源 alone may be a heading of the pasted table
+            return number, {heading: words[heading] for heading in PASTE.headings if heading in words}
+    return 0, {}
+
+
+def _material(rows: Mapping[int, Mapping[int, Value]], date1904: bool) -> Material | None:
+    filled = {number: row for number, row in rows.items() if row}
+    return Material(PASTE.name, rows_of(Grid(filled, date1904))) if filled else None

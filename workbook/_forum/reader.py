@@ -1,0 +1,39 @@
+"""Tells what a material is, and hands it to the reader for that."""
+
+import re
+
+from ...engine._names import NameBook
+from .._book import UnusableError
+from .._limits import ROWS
+from .copied import copied_posts, unspread
+from .material import Material, Rows, plain
+from .posts import Reading
+from .saved_page import read_page
+from .tables import record_posts, split_cells
+
+_HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
+_MOST_LINES = 10 * ROWS  # a copied post takes some twenty
+_PRINTABLE_POSTS = 100
+
+
+def read(material: Material, names: NameBook) -> Reading:
+    content, label = material.content, material.label
+    text = plain(content) if isinstance(content, str) else unspread(content)
+    _refuse_over(_MOST_LINES, text.count("\n"), label)
+    if text.lstrip().startswith("<") and _HTML.search(text):
+        page = read_page(text)
+        if not isinstance(page, str):
+            return Reading(label, tuple(page), thread=True)
+        content = text = page
+    if posts := copied_posts(text, names):
+        cut_off = len(posts) == _PRINTABLE_POSTS and all(post.floor is None for post in posts)
+        note = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页再导入。" if cut_off else ""
+        return Reading(label, tuple(posts), thread=True, note=note)
+    rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
+    _refuse_over(ROWS, sum(map(any, rows)), label)
+    return record_posts(label, rows, names)
+
+
+def _refuse_over(limit: int, lines: int, label: str) -> None:
+    if lines > limit:
+        raise UnusableError(f"「{label}」超过 {limit} 行，太多了。请只留要导入的那一部分。")
