@@ -3,10 +3,11 @@
 FILE_BYTES = 30_000_000
 UNPACKED_BYTES = 200_000_000  # leaves room for a sheet formatted down to its last row
 PARTS = 5_000  # files inside the zip
-CONTENT_BYTES = 20_000_000  # XML parsed at once: the filled rows of all input sheets, the shared strings, the styles
-TAGS = 1_000_000  # in that XML
+CONTENT_BYTES = 20_000_000  # XML to parse: the input sheets' filled rows, the shared strings and the styles
+TAGS = 900_000  # in that XML; an attribute counts half
 ROWS = 20_000  # filled rows on one input sheet
-CELLS = 150_000  # filled cells on all input sheets together
+CELLS = 120_000  # filled cells on all input sheets together
+CHARACTERS = 5_000_000  # in those cells
 TEXT_LENGTH = 32_767  # in one cell; Excel's own limit
 PLAYERS = 500
 ROUNDS = 60

@@ -27,8 +27,12 @@ def check_content(size: int, tags: int = 0) -> None:
         raise too_large("表里的文字或格式超过了上限")
 
 
+def count_tags(xml: bytes) -> int:
+    return xml.count(b"<") + xml.count(b"=") // 2
+
+
 def parsed(xml: bytes) -> ElementTree.Element:
-    check_content(len(xml), xml.count(b"<") + xml.count(b"=") // 2)
+    check_content(len(xml), count_tags(xml))
     if b"<!DOCTYPE" in xml or b"\0" in xml:  # entities could grow past any limit, and no spreadsheet writes them
         raise ValueError("not plain XML")
     return ElementTree.fromstring(xml)
@@ -74,7 +78,9 @@ class Archive:
                 chunk = stream.read(CHUNK)
 
     def read(self, part: str) -> bytes:
-        return b"".join(self.chunks(part))
+        whole = io.BytesIO()
+        whole.writelines(self.chunks(part))
+        return whole.getvalue()
 
     def read_small(self, part: str) -> bytes:
         """A part that will be parsed whole."""
@@ -83,8 +89,19 @@ class Archive:
         return self.read(part)
 
     def write(self, part: str, content: bytes) -> None:
-        if part not in self or self.read(part) != content:
+        entry = self._entries.get(part.lower())
+        if (
+            entry
+            and (entry.file_size, entry.CRC) == (len(content), zlib.crc32(content))
+            and self._holds(entry, content)
+        ):
+            self._changes.pop(part.lower(), None)
+        else:
             self._changes[part.lower()] = part, content
+
+    def _holds(self, entry: zipfile.ZipInfo, content: bytes) -> bool:
+        with self._zip.open(entry) as stream:
+            return all(stream.read(CHUNK) == content[n : n + CHUNK] for n in range(0, len(content), CHUNK))
 
     def remove(self, part: str) -> None:
         self._changes[part.lower()] = part, None

@@ -52,7 +52,7 @@ class FileBook:
         out = self._out or self._path
         with _about(out), _saving():
             target = _followed(out)
-            in_place = target == _followed(self._path)
+            in_place = target == _followed(self._path) or _same_file(target, self._path)
             if not in_place and self._path.suffix.lower() in _WORKBOOK_SUFFIXES - {out.suffix.lower()}:
                 raise UnusableError(f"的扩展名和原文件不同，Excel 会打不开。请改用 {self._path.suffix} 结尾的文件名。")
             disk.replace_file(target, new, expected=old if in_place else None, backup=self._backup)
@@ -88,6 +88,11 @@ def _followed(path: Path) -> Path:
         return path.resolve()
     except RuntimeError:
         raise OSError(errno.ELOOP, "links in a circle") from None
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    """True also where the drive ignores the case of names."""
+    return one.exists() and other.exists() and one.samefile(other) and one.name.lower() == other.name.lower()
 
 
 def _load(path: Path) -> bytes:

@@ -56,12 +56,12 @@ class Element:
 
     def putting(self, order: Sequence[str], *new: "Element", without: Sequence[str] = ()) -> "Element":
         """With new children in place of their namesakes, where the schema's `order` wants them."""
-        gone = {*without, *(element.name for element in new)}
-        children = [child for child in self.children() if child.name not in gone]
+        children = [child for child in self.children() if child.name not in without]
         for element in new:
             earlier = order[: order.index(element.name)]
-            place = max((n for n, child in enumerate(children, 1) if child.name in earlier), default=0)
-            children.insert(place, element)
+            after = max((n for n, child in enumerate(children, 1) if child.name in earlier), default=0)
+            place = next((n for n, child in enumerate(children) if child.name == element.name), after)
+            children[place:] = [element, *(child for child in children[place:] if child.name != element.name)]
         return self.holding(children)
 
 

@@ -52,7 +52,7 @@ def _views(views: Element, page: Page) -> Element:
         panes = [pane.having(activePane=active, state="frozen"), views.new(f'<selection pane="{active}"/>')]
     windows = [view for view in views.children() if view.name == "sheetView"]
     windows = windows or [views.new('<sheetView workbookViewId="0"/>')]
-    return views.holding([view.having(showGridLines=0, topLeftCell=None).holding(panes) for view in windows])
+    return views.holding([view.having(showGridLines=0, view=None, topLeftCell=None).holding(panes) for view in windows])
 
 
 def _cells(page: Page, package: Package, styles: StyleSheet) -> Iterator[str]:

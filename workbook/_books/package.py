@@ -4,12 +4,15 @@ import posixpath
 from dataclasses import dataclass
 from itertools import count
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 from ...engine._names import fold
+from .. import _limits
 from .._book import UnusableError
-from .archive import OTHER_FORMAT, Archive, parsed
+from .archive import OTHER_FORMAT, Archive, parsed, too_large
 from .markup import Element, decoded, document, escaped, root_of
 
+_LONGEST_TITLE = 100  # Excel allows 31
 _TYPES = "[Content_Types].xml"
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _WORKBOOK_ORDER = (
@@ -52,11 +55,20 @@ class Package:
             raise UnusableError(OTHER_FORMAT)
         self.date1904 = any(options.get("date1904") in ("1", "true") for options in book.findall("{*}workbookPr"))
         self._links = {link.id: link for link in self._links_of(self._main)}
-        self.tabs: list[Tab] = []
-        for sheet in book.findall("{*}sheets/{*}sheet"):
+        self.tabs = self._tabs(book.findall("{*}sheets/{*}sheet"))
+
+    def _tabs(self, sheets: list[ElementTree.Element]) -> list[Tab]:
+        if len(sheets) > _limits.PARTS:
+            raise too_large(f"工作表超过 {_limits.PARTS} 张")
+        tabs = []
+        for sheet in sheets:
             link = self._links.get(next((value for key, value in sheet.items() if key.endswith("}id")), ""))
-            title = decoded(sheet.attrib["name"])
-            self.tabs.append(Tab(title, link.part, link.kind == "worksheet") if link else Tab(title, "", False))
+            title = decoded(sheet.attrib["name"][:_LONGEST_TITLE])
+            tabs.append(Tab(title, link.part, link.kind == "worksheet") if link else Tab(title, "", has_cells=False))
+        parts = [tab.part.lower() for tab in tabs if tab.has_cells]
+        if len(set(parts)) < len(parts):
+            raise ValueError("two sheets in one part")
+        return tabs
 
     def part(self, kind: str) -> str | None:
         """The workbook's one part of a kind, such as "styles"."""
@@ -119,7 +131,7 @@ class Package:
         if _links_part(source) not in self.archive:
             return []
         links = []
-        for link in parsed(self.archive.read_small(_links_part(source))):
+        for link in parsed(self.archive.read_small(_links_part(source)))[: _limits.PARTS]:
             part = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), link.attrib["Target"])).lstrip("/")
             links.append(Link(link.attrib["Id"], link.attrib["Type"], part if part in self.archive else unquote(part)))
         return links

@@ -4,18 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
+from .. import _limits
 from .._grid import Edit
 from .._page import Page
 from .._schema import INPUT_SHEETS
-from .archive import CHUNK
+from .archive import CHUNK, check_content, parsed
 from .input_sheet import with_edits
 from .markup import document, root_of
 from .output_sheet import SHEET_ORDER, columns_xml, with_page
 from .package import Package, Tab
+from .reading import SHEET_DATA
 from .style_sheet import StyleSheet
 
 _FORMULA = re.compile(rb"<f[\s/>]")
-_PREFIXED_FORMULA = re.compile(rb":f[\s/>]")
+_PREFIXED_FORMULA = re.compile(rb":f[\s/>](?<!xm:f.)")  # xm:f belongs to a validation, not to a cell
 _ROW = re.compile(rb"""<(?:[\w.-]+:)?row\s[^>]*?\br=["']([0-9]+)""")
 
 
@@ -28,20 +30,43 @@ def patch(package: Package, edits: Sequence[Edit], pages: Sequence[Page]) -> Non
     inputs = [(package.tab(name) or _new_input(package, name, own), own) for name, own in edited.items()]
     outputs = [(package.tab(page.name) or package.add_tab(page.name), page) for page in pages]
     for tab, own in inputs:
-        old = package.archive.read(tab.part)
-        start, end = _spare_rows(old, max(edit.row for edit in own))
-        new = document(with_edits(root_of(old[:start] + old[end:]), own, styles, package.date1904))
-        if start < end:
-            cut = _end_of_rows(new)
-            new = b"".join((new[:cut], memoryview(old)[start:end], new[cut:]))
-        _replace(package, tab, old, new)
+        _edit(package, tab, own, styles)
     for tab, page in outputs:
-        old = package.archive.read(tab.part)
-        package.remove_linked(tab.part, "table")
-        _replace(package, tab, old, document(with_page(root_of(old), page, package, styles)))
+        _draw(package, tab, page, styles)
     styles.save()
     if package.archive.changed and any(_has_formulas(package, tab) for tab in package.tabs if tab.has_cells):
         package.recalculate_on_opening()
+
+
+def _edit(package: Package, tab: Tab, edits: Sequence[Edit], styles: StyleSheet) -> None:
+    old = package.archive.read(tab.part)
+    start, end = _spare_rows(old, max(edit.row for edit in edits))
+    xml = _outside(old, start, end)
+    new = document(with_edits(root_of(xml), edits, styles, package.date1904))
+    if package.part("calcChain") and _count_formulas(xml) != _count_formulas(new):
+        package.drop_calculation_chain()
+    if start < end:
+        cut = _end_of_rows(new)
+        new = b"".join((new[:cut], memoryview(old)[start:end], new[cut:]))
+    package.archive.write(tab.part, new)
+
+
+def _draw(package: Package, tab: Tab, page: Page, styles: StyleSheet) -> None:
+    old = package.archive.read(tab.part)
+    if package.part("calcChain") and _count_formulas(old):
+        package.drop_calculation_chain()
+    package.remove_linked(tab.part, "table")
+    opening = SHEET_DATA.search(old)
+    xml = _outside(old, opening.end(), _end_of_rows(old)) if opening else _outside(old, 0, 0)
+    package.archive.write(tab.part, document(with_page(root_of(xml), page, package, styles)))
+
+
+def _outside(xml: bytes, start: int, end: int) -> bytes:
+    """The XML without a stretch of rows, checked to be sound before it is changed as text."""
+    check_content(len(xml) - (end - start))
+    rest = xml[:start] + xml[end:]
+    parsed(rest)
+    return rest
 
 
 def _new_input(package: Package, name: str, edits: Sequence[Edit]) -> Tab:
@@ -59,20 +84,14 @@ def _spare_rows(xml: bytes, last_edited: int) -> tuple[int, int]:
     if len(xml) > CHUNK:
         end = _end_of_rows(xml)
         filled = max(xml.rfind(b"</c>", 0, end), xml.rfind(b":c>", 0, end), 0)
-        for row in _ROW.finditer(xml, filled, end):
+        for row in _ROW.finditer(xml, filled, min(end, _limits.CONTENT_BYTES)):
             if int(row[1]) > last_edited:
                 return row.start(), end
     return 0, 0
 
 
 def _end_of_rows(xml: bytes) -> int:
-    return xml.rindex(b"<", 0, xml.rindex(b"sheetData"))
-
-
-def _replace(package: Package, tab: Tab, old: bytes, new: bytes) -> None:
-    package.archive.write(tab.part, new)
-    if package.part("calcChain") and _count_formulas(old) != _count_formulas(new):
-        package.drop_calculation_chain()
+    return xml.rindex(b"<", 0, xml.rindex(b"sheetData>"))
 
 
 def _count_formulas(xml: bytes) -> int:

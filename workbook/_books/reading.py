@@ -12,30 +12,35 @@ from datetime import date, datetime, time
 from xml.etree.ElementTree import Element
 
 from .. import _limits
-from .._book import UnusableError
 from .._grid import BadCell, Grid, Sheets, Value, column_letter
-from .archive import CHUNK, Archive, check_content, parsed, too_large
+from .archive import CHUNK, Archive, check_content, count_tags, parsed, too_large
 from .markup import area_of, decoded, position_of
 from .package import Package, Tab
 from .serials import Shows, from_serial, shown_by_styles
 
 _Rows = dict[int, dict[int, Value]]
-_SHEET_DATA = re.compile(rb"<((?:[\w.-]{1,40}:)?)sheetData\s*>")
+SHEET_DATA = re.compile(rb"<((?:[\w.-]{1,40}:)?)sheetData\s*>")
 _NUMBERED = re.compile(rb"[^>]*\sr\s*=")
 
 
 def read_tabs(package: Package, tabs: Mapping[str, Tab]) -> Sheets:
     # Everything is measured before anything is parsed, so that a refusal comes at once.
     sources: dict[str, bytes] = {}
-    size = tags = cells = 0
+    strings, styles = _shared_part(package, "sharedStrings"), _shared_part(package, "styles")
+    size, tags, cells = len(strings) + len(styles), count_tags(strings) + count_tags(styles), 0
     for name, tab in tabs.items():
         xml = sources[name] = _without_empty_rows(package.archive, tab)
-        size, tags = size + len(xml), tags + xml.count(b"<")
-        cells += xml.count(b"</c>") + xml.count(b":c>")
+        size, tags = size + len(xml), tags + count_tags(xml)
+        cells += xml.count(b"</c>") + xml.count(b":c>") + xml.count(b"mergeCell ")
         _check_cells(cells)
         check_content(size, tags)
-    reader = _Reader(package)
+    reader = _Reader(parsed(strings), parsed(styles), package.date1904)
     return {name: reader.grid(name, parsed(xml)) for name, xml in sources.items()}
+
+
+def _shared_part(package: Package, kind: str) -> bytes:
+    part = package.part(kind)
+    return package.archive.read_small(part) if part and part in package.archive else b"<absent/>"
 
 
 def _check_cells(cells: int) -> None:
@@ -53,7 +58,7 @@ def _without_empty_rows(archive: Archive, tab: Tab) -> bytes:
     chunks = archive.chunks(tab.part)
     pending = next(chunks, b"")
     kept = bytearray()
-    opening = _SHEET_DATA.search(pending) if len(pending) == CHUNK else None
+    opening = SHEET_DATA.search(pending) if len(pending) == CHUNK else None
     if opening:
         kept += pending[: opening.end()]
         pending = pending[opening.end() :]
@@ -94,18 +99,12 @@ def _text(item: Element) -> str:
 
 
 class _Reader:
-    def __init__(self, package: Package) -> None:
-        self._date1904 = package.date1904
-        self._cells = 0
-        strings, styles = self._root(package, "sharedStrings"), self._root(package, "styles")
+    def __init__(self, strings: Element, styles: Element, date1904: bool) -> None:
+        self._date1904 = date1904
+        self._cells = self._characters = 0
         self._items = strings.findall("{*}si")
         self._strings: dict[int, str] = {}
         self._dates = {str(n): shows for n, shows in enumerate(shown_by_styles(styles)) if shows is not Shows.NUMBER}
-
-    @staticmethod
-    def _root(package: Package, kind: str) -> Element:
-        part = package.part(kind)
-        return parsed(package.archive.read_small(part)) if part and part in package.archive else Element(kind)
 
     def grid(self, name: str, sheet: Element) -> Grid:
         namespace = sheet.tag.removesuffix("worksheet")
@@ -117,24 +116,31 @@ class _Reader:
                 address = cell.get("r")
                 number, column = position_of(address) if address else (number, column + 1)
                 if len(cell) and (value := self._value(cell, namespace)) != "":
-                    if isinstance(value, str) and len(value) > _limits.TEXT_LENGTH:
-                        place = f"「{name}」表 {column_letter(column)}{number}"
-                        raise UnusableError(f"里{place} 的文字超过了 {_limits.TEXT_LENGTH} 个字。请删短后再试。")
+                    self._count(name, number, column, value)
                     rows.setdefault(number, {})[column] = value
             _check_rows(name, len(rows))
-        self._cells += sum(map(len, rows.values()))
         for merge in sheet.findall("{*}mergeCells/{*}mergeCell"):
             self._fill_down(name, rows, *area_of(merge.attrib["ref"]))
         return Grid({n: dict(sorted(rows[n].items())) for n in sorted(rows)}, self._date1904)
 
     def _fill_down(self, name: str, rows: _Rows, numbers: range, columns: range) -> None:
         if (value := rows.get(numbers.start, {}).get(columns.start)) is not None:
-            self._cells += len(numbers[1:])
             _check_rows(name, len(numbers))
-            _check_cells(self._cells)
             for number in numbers[1:]:
+                self._count(name, number, columns.start, value)
                 rows.setdefault(number, {})[columns.start] = value
             _check_rows(name, len(rows))
+
+    def _count(self, sheet: str, row: int, column: int, value: Value) -> None:
+        """A small file can hold a vast text, by sharing or merging one string over many cells."""
+        self._cells += 1
+        _check_cells(self._cells)
+        if isinstance(value, str):
+            self._characters += len(value)
+            if len(value) > _limits.TEXT_LENGTH:
+                raise too_large(f"「{sheet}」表 {column_letter(column)}{row} 的文字超过 {_limits.TEXT_LENGTH} 个字")
+            if self._characters > _limits.CHARACTERS:
+                raise too_large(f"各表的文字加起来超过 {_limits.CHARACTERS} 个字")
 
     def _value(self, cell: Element, namespace: str) -> Value:
         """The cell's value, or an empty string for a blank."""

@@ -30,7 +30,7 @@ class StyleSheet:
         self._part = package.part("styles") or package.add_part("styles", "styles", Element("styleSheet")).part
         xml = self._archive.read_small(self._part)
         tree = parsed(xml)
-        self._shows = shown_by_styles(tree)
+        self._shows = dict(enumerate(shown_by_styles(tree)))
         self._format_numbers = [int(entry.attrib["numFmtId"]) for entry in tree.findall(".//{*}numFmt")]
         self._root = root_of(xml)
         self._lists = {name: self._root.child(name).children() for name in _ORDER}
@@ -63,7 +63,7 @@ class StyleSheet:
 
     def fitted(self, style: int, value: str | int | datetime | None) -> int:
         """The style itself, or its twin in another number format if this one would disguise the value."""
-        shows = self._shows[style] if style < len(self._shows) else Shows.NUMBER
+        shows = self._shows.get(style, Shows.NUMBER)
         if isinstance(value, datetime) and shows != _WHOLE_MOMENT:
             number_format = self._moment_format()
         elif isinstance(value, int) and shows is not Shows.NUMBER:
@@ -72,7 +72,9 @@ class StyleSheet:
             return style
         styles = self._lists["cellXfs"]
         model = styles[style] if style < len(styles) and styles[style].name == "xf" else styles[0]
-        return self._number("cellXfs", model.having(numFmtId=number_format, applyNumberFormat=1))
+        twin = self._number("cellXfs", model.having(numFmtId=number_format, applyNumberFormat=1))
+        self._shows[twin] = _WHOLE_MOMENT if number_format else Shows.NUMBER
+        return twin
 
     def save(self) -> None:
         if self._grown:
