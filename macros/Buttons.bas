@@ -55,13 +55,13 @@ End Sub
 
 Private Function HasInterpreter() As Boolean
     Dim interpreter As String
-    If InStr(Application.OperatingSystem, "Mac") > 0 Then
+    #If Mac Then
         ' Excel's sandbox hides most files there, so only the setting can be checked.
         HasInterpreter = Setting("INTERPRETER_MAC") <> ""
-    Else
+    #Else
         interpreter = Setting("INTERPRETER_WIN")
         If interpreter <> "" Then HasInterpreter = FileExists(ExpandEnvironmentStrings(interpreter))
-    End If
+    #End If
 End Function
 
 Private Sub Alarm(ByVal key As String)

@@ -9,7 +9,7 @@ from .._page import Page
 from .._schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from .._styles import GREEN, NAVY
 from .file import patched
-from .inputs import InputWriter
+from .input_look import InputWriter
 from .vba import add_macros, with_fixed_buttons
 
 if TYPE_CHECKING:
@@ -46,12 +46,15 @@ def build(
     return patched(data, (), pages)
 
 
-def page_workbook(pages: Sequence[Page]) -> bytes:
-    """An .xlsx that holds these pages and nothing else."""
+def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> bytes:
+    """An .xlsx that holds these pages and no other data.
+
+    A link is kept only if its sheet exists, so `link_targets` are added after the pages, as empty sheets.
+    """
     out = BytesIO()
     with _workbook(out) as workbook:
-        for page in pages:
-            workbook.add_worksheet(page.name)
+        for title in dict.fromkeys((*(page.name for page in pages), *link_targets)):
+            workbook.add_worksheet(title)
     return patched(out.getvalue(), (), pages)
 
 

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from .._schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
 from .._styles import FONT
+from .package import Package
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 CONFIG_SHEET = "xlwings.conf"
 # With its pop-ups off, xlwings puts what Python printed as it died on the sheet of this name.
 ERROR_SHEET = "Error"
+MODULES = ("xlwings", "Dictionary", "Buttons")
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,26 @@ def with_fixed_buttons(data: bytes) -> bytes:
     return out.getvalue()
 
 
+def modules_of(path: Path) -> Mapping[str, str]:
+    """The source of each VBA module in a workbook; none if its project is missing or damaged."""
+    from pyopenvba import ExcelFile
+
+    try:
+        with ExcelFile(path) as file:
+            return dict(file.vba_modules())
+    except Exception:  # damage surfaces as whatever the parser trips on
+        return {}
+
+
+def macros_on_buttons(path: Path, sheet: str) -> set[str]:
+    package = Package(path.read_bytes())
+    tab = package.tab(sheet)
+    links = package._links_of(tab.part) if tab else []
+    parts = (link.part for link in links if link.kind == "vmlDrawing" and link.part in package.archive)
+    drawings = b"".join(map(package.archive.read_small, parts)).decode("utf-8", "replace")
+    return set(re.findall(r"FmlaMacro>[^<]*?(\w+)\s*</", drawings))
+
+
 def _project(sheet_count: int) -> bytes:
     """vbaProject.bin for a workbook whose sheets have the code names Sheet1, Sheet2 and so on."""
     from pyopenvba import ExcelFile
@@ -140,10 +162,10 @@ def _project(sheet_count: int) -> bytes:
     from xlsxwriter import Workbook
 
     xlwings = metadata.distribution("xlwings")  # found without importing it, which is slow
-    modules = (
-        ("xlwings", xlwings.locate_file("xlwings/xlwings.bas"), VBAModuleKind.standard),
-        ("Dictionary", xlwings.locate_file("xlwings/addin/Dictionary.cls"), VBAModuleKind.other),
-        ("Buttons", resources.files("fengyun.macros") / "Buttons.bas", VBAModuleKind.standard),
+    sources = (
+        (xlwings.locate_file("xlwings/xlwings.bas"), VBAModuleKind.standard),
+        (xlwings.locate_file("xlwings/addin/Dictionary.cls"), VBAModuleKind.other),
+        (resources.files("fengyun.macros") / "Buttons.bas", VBAModuleKind.standard),
     )
     with tempfile.TemporaryDirectory() as folder:
         stub = Path(folder, "stub.xlsm")
@@ -152,7 +174,7 @@ def _project(sheet_count: int) -> bytes:
                 workbook.add_worksheet()
         with ExcelFile(stub) as file:
             project = file.add_vba_project()
-            for name, source, kind in modules:
+            for name, (source, kind) in zip(MODULES, sources, strict=True):
                 project.add_module(name, source.read_text(encoding="ascii").replace("\n", "\r\n"), kind=kind)
             file.save(Path(folder, "made.xlsm"))
         with ZipFile(Path(folder, "made.xlsm")) as made:

@@ -30,6 +30,7 @@ from .._settings import setting_choices
 from .._styles import AMBER, FONT, GREY, INK
 
 if TYPE_CHECKING:
+    from openpyxl.styles import Font
     from xlsxwriter import Workbook
     from xlsxwriter.format import Format
     from xlsxwriter.worksheet import Worksheet
@@ -186,10 +187,17 @@ def write_value(target: "Worksheet", row: int, column: int, value: Value, look: 
     at = row - 1, column - 1
     if isinstance(value, BadCell):
         target.write_formula(*at, value.shown, look, "" if value.shown.startswith("=") else value.shown)
+    elif isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
+        target.write_rich_string(*at, "<", "r", value[2:], look)  # as one string, it would be taken for XML
     elif isinstance(value, str):
         target.write_string(*at, value, look)
     else:
         target.write(*at, value, look)
+
+
+def is_marked(font: "Font", fill: str | None) -> bool:
+    """Whether the referee has picked out an input cell by hand."""
+    return bool(font.i or font.strike or fill not in (None, _ENTRY_FILL, _HEADER_FILL))
 
 
 def _number_format(value: Value) -> Mapping[str, str]:

@@ -1,0 +1,87 @@
+"""What a workbook's buttons run. Saved workbooks call `press` with these action names, so neither may change."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..workbook._book import UnusableError
+from ..workbook._books.live import LiveBook
+from ..workbook._schema import HOME
+
+if TYPE_CHECKING:
+    from ..workbook._actions import Outcome
+
+__all__ = ["press"]
+
+_log = logging.getLogger("fengyun")
+
+
+def press(action: str) -> None:
+    """Run an action on the workbook that called RunPython.
+
+    Raises only when the workbook cannot be told of a failure; its VBA then says that the program did not start.
+    """
+    import xlwings
+
+    with _logged() as log:
+        book = LiveBook(xlwings.Book.caller())
+        try:
+            outcome = _run(action, book)
+        except UnusableError as refusal:
+            _log.warning("%s was refused", action, exc_info=True)
+            _report(book, str(refusal))
+        except Exception:
+            _log.exception("%s failed", action)
+            _report(
+                book, f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log}"
+            )
+        else:
+            book.show(outcome.sheet)
+            if outcome.sheet != HOME and not outcome.done:
+                book.tell(outcome.message, alarm=True)
+
+
+def _run(action: str, book: LiveBook) -> "Outcome":
+    # Imported here, so that a broken installation is reported like any other failure.
+    from ..workbook import _actions
+
+    actions: dict[str, Callable[[], Outcome]] = {
+        "check": lambda: _actions.check(book),
+        "recompute": lambda: _actions.recompute(book),
+        "resolve": lambda: _actions.resolve(book, book.ask),
+        "reopen": lambda: _actions.reopen(book, book.ask),
+        "import_ballots": lambda: _actions.import_ballots(book),
+        "import_sign_ups": lambda: _actions.import_sign_ups(book),
+        "draw": lambda: _actions.draw(book),
+        "adjust_schedule": lambda: _actions.adjust_schedule(book, book.ask),
+        "export_review": lambda: _actions.export_review(book),
+    }
+    if action not in actions:
+        raise UnusableError("这个按钮来自更新的版本，请先升级这台电脑上的 fengyun。")
+    return actions[action]()
+
+
+def _report(book: LiveBook, message: str) -> None:
+    try:
+        book.say(message)
+        book.show(HOME)
+    except Exception:
+        _log.exception("Could not write to %s", HOME)
+    book.tell(message, alarm=True)
+
+
+@contextmanager
+def _logged() -> Iterator[Path]:
+    """Keep tracebacks in a file, which is created only when there is one to keep."""
+    path = Path(tempfile.gettempdir(), "fengyun.log")
+    handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    _log.addHandler(handler)
+    try:
+        yield path
+    finally:
+        _log.removeHandler(handler)
+        handler.close()

@@ -1,0 +1,370 @@
+"""A stand-in for Excel's COM objects, under xlwings' own Windows engine.
+
+    excel = Excel(path)
+    calls = excel.press("recompute")
+
+Every property read, property write, method call and step of an enumeration counts as one call, since each is a round
+trip to Excel. Only the members that the product uses exist, and they coerce values as Excel is documented to.
+"""
+
+import atexit
+import importlib.util
+import re
+import sys
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
+from pathlib import Path
+from unittest import mock
+
+import openpyxl
+import xlwings
+from openpyxl.styles.numbers import is_date_format
+from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils.datetime import to_excel
+
+from fengyun.macros import buttons
+from fengyun.workbook._books.live import LiveBook
+
+LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
+ERRORS = {"#DIV/0!": -2146826281, "#N/A": -2146826246, "#REF!": -2146826265, "#VALUE!": -2146826273}
+_YES, _NO = 6, 7
+
+
+class ComError(Exception):
+    hresult = -2147352567
+
+
+@cache
+def _engine():
+    """A private copy of xlwings._xlwindows, with pywin32 mocked out."""
+    names = "pywintypes win32api win32con pythoncom win32com win32com.client win32gui win32process win32timezone"
+    modules = {name: mock.MagicMock(__file__="") for name in [*names.split(), "xlwings._win32patch"]}
+    modules["pywintypes"].configure_mock(com_error=ComError, error=OSError, TimeType=datetime)
+    modules["win32timezone"].TimeZoneInfo.utc.return_value = UTC
+    modules["win32con"].configure_mock(MB_OK=0, MB_YESNO=4, MB_ICONWARNING=48, MB_ICONINFORMATION=64)
+    spec = importlib.util.spec_from_file_location("xlwings._mocked", Path(xlwings.__file__).with_name("_xlwindows.py"))
+    engine = importlib.util.module_from_spec(spec)
+    windows = {name: mock.MagicMock() for name in ("oledll", "windll", "PyDLL")}
+    with mock.patch.dict(sys.modules, modules, PIL=None), mock.patch.multiple("ctypes", create=True, **windows):
+        spec.loader.exec_module(engine)
+    atexit.unregister(engine.cleanup)  # it would end stray Excel processes
+    return engine
+
+
+class Com:
+    """Counts each use of a capitalised member, and fails those listed in `Excel.failing`."""
+
+    def __getattribute__(self, name):
+        if name[0].isupper():
+            object.__getattribute__(self, "excel").count(name)
+        return object.__getattribute__(self, name)
+
+    def __setattr__(self, name, value):
+        if name[0].isupper():
+            self.excel.count(name)
+        object.__setattr__(self, name, value)
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str | float | bool | int | None = None  # an int is an error
+    number_format: str = "General"
+    formula: str = ""
+    look: tuple = ()
+    link: str | None = None
+
+
+def _stored(cell, formula, epoch):
+    value = cell.value
+    if isinstance(value, datetime | date | time | timedelta):
+        value = to_excel(value, epoch)
+    if cell.data_type == "e":
+        value = ERRORS[value]
+    elif type(value) is int:
+        value = float(value)
+    elif value is None and formula.data_type == "f":
+        value = ""
+    look = (cell.font.sz, cell.font.b, cell.fill.fgColor.rgb) if cell.has_style else ()
+    link = cell.hyperlink.location if cell.hyperlink else None
+    return Cell(value, cell.number_format, formula.value if formula.data_type == "f" else "", look, link)
+
+
+def _typed(value, cell):
+    """What a cell holds once it is given a value, which Excel reads as if typed."""
+    cell = replace(cell, formula="")
+    if not isinstance(value, str):
+        return replace(cell, value=float(value))
+    if value.startswith("'") or cell.number_format == "@" or not value:
+        return replace(cell, value=value.removeprefix("'") or None)
+    if value[0] in "=+":
+        return replace(cell, value=ERRORS["#VALUE!"], formula=value)
+    if re.fullmatch(r"-?\d+(\.\d+)?", value):
+        return replace(cell, value=float(value))
+    if clock := re.fullmatch(r"(\d+):(\d+)", value):
+        return replace(cell, value=(int(clock[1]) * 60 + int(clock[2])) / 1440, number_format="h:mm")
+    return replace(cell, value={"TRUE": True, "FALSE": False, **ERRORS}.get(value.upper(), value))
+
+
+class Range(Com):
+    def __init__(self, sheet, top, left, bottom, right):
+        self.excel, self.sheet = sheet.excel, sheet
+        self.rows, self.columns = range(top, bottom + 1), range(left, right + 1)
+
+    Worksheet = property(lambda self: self.sheet)
+    Count = property(lambda self: len(self.rows) * len(self.columns))
+    Row = property(lambda self: self.rows[0])
+    Column = property(lambda self: self.columns[0])
+    Rows = property(lambda self: Items(self.excel, self.rows))
+    Columns = property(lambda self: Items(self.excel, self.columns))
+    Value2 = property(lambda self: self.block(lambda cell: cell.value))
+    Formula = property(lambda self: self.block(lambda c: c.formula or ("" if c.value is None else str(c.value))))
+
+    def __call__(self, row, column):
+        return Range(self.sheet, row, column, row, column)
+
+    def places(self):
+        assert len(self.rows) * len(self.columns) <= 1_000_000, "Excel would take minutes over this many cells"
+        return [[(row, column) for column in self.columns] for row in self.rows]
+
+    def block(self, read):
+        block = tuple(tuple(read(self.sheet.cell(*place)) for place in line) for line in self.places())
+        return block[0][0] if len(self.rows) == len(self.columns) == 1 else block
+
+    def dated(self, cell):
+        if type(cell.value) is not float or not is_date_format(cell.number_format):
+            return cell.value
+        if cell.value > 2_958_465:
+            raise ComError("Overflow")
+        epoch = datetime(1904, 1, 1) if self.sheet.book.date1904 else datetime(1899, 12, 30)
+        return (epoch + timedelta(milliseconds=round(cell.value * 86_400_000))).replace(tzinfo=UTC)
+
+    @property
+    def Value(self):
+        return self.block(self.dated)
+
+    @Value.setter
+    def Value(self, data):
+        self.sheet.check_unprotected()
+        data = data if isinstance(data, list) else [[data]]
+        if len(data) > 1 and self.sheet.filtered.intersection(self.rows):
+            data = [data[0]] * len(data)  # one of the ways in which an array goes astray under a filter
+        for places, line in zip(self.places(), data, strict=True):
+            for place, value in zip(places, line, strict=True):
+                self.sheet.cells[place] = _typed(value, self.sheet.cell(*place))
+
+    @property
+    def NumberFormat(self):
+        formats = {self.sheet.cell(*place).number_format for line in self.places() for place in line}
+        return formats.pop() if len(formats) == 1 else None
+
+    @NumberFormat.setter
+    def NumberFormat(self, code):
+        self.sheet.check_unprotected()
+        for line in self.places():
+            self.sheet.cells |= {place: replace(self.sheet.cell(*place), number_format=code) for place in line}
+
+    @property
+    def Address(self):
+        top, bottom = self.rows[0], self.rows[-1]
+        left, right = get_column_letter(self.columns[0]), get_column_letter(self.columns[-1])
+        if len(self.columns) == LAST_COLUMN:
+            return f"${top}:${bottom}"
+        if len(self.rows) == LAST_ROW:
+            return f"${left}:${right}"
+        return f"${left}${top}" + ("" if (top, left) == (bottom, right) else f":${right}${bottom}")
+
+    def merges(self):
+        return [
+            (top, left, bottom, right)
+            for left, top, right, bottom in map(range_boundaries, self.sheet.merges)
+            if top <= self.rows[-1] and bottom >= self.rows[0] and left <= self.columns[-1] and right >= self.columns[0]
+        ]
+
+    @property
+    def MergeCells(self):
+        return (len(self.rows) == len(self.columns) == 1 or None) if self.merges() else False
+
+    @property
+    def MergeArea(self):
+        assert len(self.rows) == len(self.columns) == 1
+        return Range(self.sheet, *self.merges()[0]) if self.merges() else self
+
+    def Clear(self):
+        assert len(self.rows) == LAST_ROW
+        self.sheet.check_unprotected()
+        self.sheet.cells, self.sheet.merges = {}, set()
+
+    def Copy(self, Destination):
+        assert (len(self.rows), len(self.columns)) == (LAST_ROW, LAST_COLUMN)
+        Destination.sheet.check_unprotected()
+        for part in ("cells", "merges", "heights", "widths"):
+            setattr(Destination.sheet, part, copy(getattr(self.sheet, part)))
+
+
+class Sheet(Com):
+    def __init__(self, book, name):
+        self.excel, self.book, self.name = book.excel, book, name
+        self.cells, self.merges, self.heights, self.widths, self.column_formats = {}, set(), {}, {}, {}
+        self.formatted_to = (1, 1)  # the row and column to which empty cells stretch the used range
+        self.filtered, self.protected = set(), False
+
+    def load(self, values, formulas):
+        for row in values.iter_rows():
+            for cell in row:
+                if cell.value is not None or cell.has_style or formulas[cell.coordinate].value:
+                    self.cells[cell.row, cell.column] = _stored(cell, formulas[cell.coordinate], values.parent.epoch)
+        self.merges = {str(area) for area in values.merged_cells.ranges}
+        self.heights = {number: row.height for number, row in values.row_dimensions.items()}
+        for column in values.column_dimensions.values():
+            for number in range(column.min, column.max + 1):
+                self.widths[number], self.column_formats[number] = column.width, column.number_format
+        return self
+
+    def cell(self, row, column):
+        return self.cells.get((row, column)) or Cell(number_format=self.column_formats.get(column, "General"))
+
+    def __getitem__(self, address):
+        return self.cell(*range_boundaries(address)[1::-1]).value
+
+    def __setitem__(self, address, value):
+        """Type into a cell, as the referee would."""
+        place = range_boundaries(address)[1::-1]
+        self.cells[place] = _typed(value, self.cell(*place))
+
+    def values(self):
+        return {place: cell.value for place, cell in self.cells.items() if cell.value not in (None, "")}
+
+    def check_unprotected(self):
+        if self.protected:
+            raise ComError("The cell is on a protected sheet")
+
+    Name = property(lambda self: self.name, lambda self, name: setattr(self, "name", name))
+    Parent = property(lambda self: self.book)
+    Index = property(lambda self: self.book.sheets.index(self) + 1)
+    Cells = property(lambda self: Range(self, 1, 1, LAST_ROW, LAST_COLUMN))
+
+    @property
+    def UsedRange(self):
+        rows, columns = zip(*self.cells or [(1, 1)], strict=True)
+        bottom, right = self.formatted_to
+        return Range(self, min(rows), min(columns), max(*rows, bottom), max(*columns, right))
+
+    def Range(self, address):
+        left, top, right, bottom = range_boundaries(address)
+        return Range(self, top, left, bottom, right)
+
+    def Evaluate(self, formula):
+        left, top, right, bottom = range_boundaries(re.fullmatch(r"COUNTA\((.*)\)", formula)[1])
+        return float(sum(top <= row <= bottom and left <= column <= right for row, column in self.values()))
+
+    def Activate(self):
+        self.book.front = self.name
+
+    def Copy(self, Before, After):
+        twin = copy(self)
+        twin.book = (Before or After).book
+        twin.book.sheets.insert(twin.book.sheets.index(Before or After) + bool(After), twin)
+
+    def Move(self, Before):
+        self.book.sheets.remove(self)
+        self.book.sheets.insert(self.book.sheets.index(Before), self)
+
+
+class Items(Com):
+    def __init__(self, excel, items):
+        self.excel, self.items = excel, items
+
+    Count = property(lambda self: len(self.items))
+
+    def __call__(self, key):
+        self.excel.count("Item")
+        found = [item for number, item in enumerate(self.items, 1) if key in (number, item.name)]
+        if not found:
+            raise ComError("Invalid index")
+        return found[0]
+
+    def __iter__(self):
+        for item in list(self.items):
+            self.excel.count("Next")
+            yield item
+
+    def Add(self, Before):
+        self.items.insert(self.items.index(Before), sheet := Sheet(Before.book, f"Sheet{len(self.items)}"))
+        return sheet
+
+    def Open(self, path, *options):
+        self.items.append(Book(self.excel, Path(path)))
+        return self.items[-1]
+
+
+class Book(Com):
+    def __init__(self, excel, path):
+        self.excel, self.name, self.full_name, self.front = excel, path.name, str(path), None
+        values, formulas = openpyxl.load_workbook(path, data_only=True), openpyxl.load_workbook(path)
+        self.date1904 = values.epoch.year == 1904
+        self.sheets = [Sheet(self, sheet.title).load(sheet, formulas[sheet.title]) for sheet in values]
+        excel.opened.append(path)
+
+    Name = property(lambda self: self.name)
+    FullName = property(lambda self: self.full_name)
+    Date1904 = property(lambda self: self.date1904)
+    Application = property(lambda self: self.excel)
+    Worksheets = property(lambda self: Items(self.excel, self.sheets))
+
+    def Activate(self):
+        pass
+
+    def Close(self, SaveChanges):
+        self.excel.books.remove(self)
+
+
+class Excel(Com):
+    """Excel with one file open. Nothing is ever saved; `excel["投票"]` is a sheet as it now stands."""
+
+    Hwnd, ScreenUpdating, DisplayAlerts = 1, True, True
+    Workbooks = property(lambda self: Items(self, self.books))
+
+    def __init__(self, path):
+        self.excel = self
+        self.calls, self.failing, self.opened = 0, set(), []
+        self.dialogs, self.agrees = [], True
+        self.book = Book(self, Path(path))
+        self.books = [self.book]
+
+    def count(self, member):
+        self.calls += 1
+        if member in self.failing:
+            raise ComError(member)
+
+    def __getitem__(self, name):
+        return next(sheet for sheet in self.book.sheets if sheet.name == name)
+
+    def _message_box(self, window, text, title, style):
+        self.dialogs.append(text)
+        return (_YES if self.agrees else _NO) if style & 4 else 1
+
+    def _xlwings_book(self):
+        _engine().win32api.MessageBox = self._message_box
+        return xlwings.Book(impl=_engine().Book(self.book))
+
+    def live(self):
+        return LiveBook(self._xlwings_book())
+
+    @contextmanager
+    def calling(self):
+        """Make this book the one that xlwings' Book.caller() finds."""
+        self._xlwings_book().set_mock_caller()
+        try:
+            yield
+        finally:
+            del xlwings.Book._mock_caller
+
+    def press(self, action):
+        """Do what the action's button does, and give the number of calls that it made."""
+        before = self.calls
+        with self.calling():
+            buttons.press(action)
+        return self.calls - before
