@@ -23,6 +23,8 @@ TAB_ORDER = (
 )
 _INPUT_TAB = "E8B04A"
 _HOME_WIDTHS = (110.0,)
+# Column widths count this font's digits. They are 7 pixels everywhere, whereas the theme's font varies by language.
+_MEASURING_FONT = {"font_name": "Arial", "font_size": 10}
 
 
 def build(
@@ -61,7 +63,8 @@ def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> by
 def _workbook(out: BytesIO, *, date1904: bool = False) -> "Workbook":
     from xlsxwriter import Workbook
 
-    workbook = Workbook(out, {"in_memory": True, "date_1904": date1904, "nan_inf_to_errors": True})
+    options = {"in_memory": True, "date_1904": date1904, "default_format_properties": _MEASURING_FONT}
+    workbook = Workbook(out, options)
     workbook.set_size(1920, 1200)
     workbook.set_tab_ratio(88)
     return workbook

@@ -207,5 +207,5 @@ def _result(value: Value | None, date1904: bool) -> str | float:
     if isinstance(value, BadCell):
         return "" if value.shown.startswith("=") else value.shown
     if isinstance(value, datetime | date | time | timedelta):
-        return float(to_excel(value, MAC_EPOCH if date1904 else WINDOWS_EPOCH))
+        return float(to_excel(value, MAC_EPOCH if date1904 else WINDOWS_EPOCH))  # type: ignore[no-untyped-call]
     return " " if value is None else value

@@ -27,7 +27,7 @@ from .._schema import (
     Kind,
 )
 from .._settings import setting_choices
-from .._styles import AMBER, FONT, GREY, INK
+from .._styles import AMBER, FONT, GREY, INK, WHITE
 
 if TYPE_CHECKING:
     from openpyxl.styles import Font
@@ -96,7 +96,7 @@ class InputWriter:
         if row == layout.header_row:
             return self._heading()
         if row < layout.header_row:
-            return self._format(font_size=10, font_color=f"#{AMBER}", **_number_format(value))
+            return self._format(font_size=10, font_color=f"#{AMBER}", bg_color=f"#{WHITE}", **_number_format(value))
         if known is None or (sheet is PASTE and row != PASTE_OPTIONS_ROW):
             return self._format(**({"num_format": "@"} if isinstance(value, str) else _number_format(value)))
         return self._entry(sheet, known, value)
@@ -105,7 +105,7 @@ class InputWriter:
         if not layout.header_row:
             return
         if layout.header_row > 1:
-            target.set_row(0, 26, self._format())
+            target.set_row(0, 26, self._format(bg_color=f"#{WHITE}"))
             if 1 not in grid.rows:
                 # Left to run over its neighbours: a merged cell would stop columns from being moved.
                 target.write_string(0, 0, sheet.hint, self.format_at(sheet, layout, 1, 1, sheet.hint))
@@ -134,7 +134,7 @@ class InputWriter:
             _advise(target, PASTE_OPTIONS_ROW, PASTE_OPTIONS_ROW, number, column.hint, self._dropdown(column))
         target.set_column(len(PASTE.columns), _PASTE_COLUMNS - 1, 20, text)
         target.set_row(PASTE_OPTIONS_ROW - 1, 22)
-        target.set_row(PASTE_FIRST_ROW - 2, 39, self._format(bottom=2, bottom_color=f"#{AMBER}"))  # holds the buttons
+        target.set_row(PASTE_FIRST_ROW - 2, 39, self._format(bg_color=f"#{WHITE}"))  # holds the buttons
         _advise(target, PASTE_FIRST_ROW, PASTE_FIRST_ROW, 1, "单击这一格，再粘贴。", None)
         target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 

@@ -161,10 +161,10 @@ def _project(sheet_count: int) -> bytes:
     from pyopenvba.vba import VBAModuleKind
     from xlsxwriter import Workbook
 
-    xlwings = metadata.distribution("xlwings")  # found without importing it, which is slow
+    xlwings = Path(str(metadata.distribution("xlwings").locate_file("xlwings")))  # importing it is slow
     sources = (
-        (xlwings.locate_file("xlwings/xlwings.bas"), VBAModuleKind.standard),
-        (xlwings.locate_file("xlwings/addin/Dictionary.cls"), VBAModuleKind.other),
+        (xlwings / "xlwings.bas", VBAModuleKind.standard),
+        (xlwings / "addin/Dictionary.cls", VBAModuleKind.other),
         (resources.files("fengyun.macros") / "Buttons.bas", VBAModuleKind.standard),
     )
     with tempfile.TemporaryDirectory() as folder:
