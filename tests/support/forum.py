@@ -15,8 +15,9 @@ from fengyun.workbook._schema import BALLOTS, HEADER_ROW, ROSTER, SIGN_UPS
 
 SAMPLES = Path(__file__).parents[1] / "forum" / "samples"
 PLAYERS = (
-    "听雨 疏影 青衫客 半卷书 云中鹤 江上数峰 竹里馆 拾翠 落梅风 小楼东 踏莎 归去来 烟波钓叟 枕流 南山樵 一叶舟 晚来秋 松间照 "
-    "白鹭洲 红豆生 问渠 杏花村 孤山雪 长亭柳 浣纱女 醉翁 兰若 寒江独钓 芭蕉绿 陌上桑 燕归梁 石上泉 画屏 霜天晓 渡头人 墨池"
+    "听雨 疏影 青衫客 半卷书 云中鹤 江上数峰 竹里馆 拾翠 落梅风 小楼东 踏莎 归去来 "
+    "烟波钓叟 枕流 南山樵 一叶舟 晚来秋 松间照 白鹭洲 红豆生 问渠 杏花村 孤山雪 长亭柳 "
+    "浣纱女 醉翁 兰若 寒江独钓 芭蕉绿 陌上桑 燕归梁 石上泉 画屏 霜天晓 渡头人 墨池"
 )
 NAMES = NameBook(PLAYERS.split(), [("钓叟", "烟波钓叟")])
 ROUND = Round(
@@ -95,8 +96,10 @@ def copied(*posts):
 def saved(*posts):
     """A saved page of posts given as (floor, author, time, body in HTML)."""
     boxes = (
-        f'<table id="pid{n}"><tr><td class="pls"><div class="authi"><a href="space-uid-{n}.html">{author}</a></div></td>'
-        f'<td class="plc"><a id="postnum{n}">{floor}#</a><div class="authi"><em id="authorposton{n}">发表于 {when}</em></div>'
+        f'<table id="pid{n}"><tr><td class="pls">'
+        f'<div class="authi"><a href="space-uid-{n}.html">{author}</a></div></td>'
+        f'<td class="plc"><a id="postnum{n}">{floor}#</a>'
+        f'<div class="authi"><em id="authorposton{n}">发表于 {when}</em></div>'
         f'<table><tr><td class="t_f" id="postmessage_{n}">{body}</td></tr></table></td></tr></table>'
         for n, (floor, author, when, body) in enumerate(posts)
     )

@@ -12,10 +12,10 @@ from .._grid import Edit, column_letter
 from .._read.table import Entry, NewCells, Table, as_choice
 from .._read.values import as_flag, as_floor, as_round, as_stamp, as_text
 from .._schema import YES
+from .naming import listed_names, resolved
 from .posts import maybe
 from .sightings import Sighting, from_trace, merged, trace
 from .times import agree, finer, stamp_cell, stamp_text
-from .wording import read_list, resolved
 
 NAME_HEADINGS = tuple(f"票{number}" for number in "一二三四五六七八九十")
 
@@ -130,7 +130,7 @@ def _typed(entry: Entry, round: int, roster: NameBook) -> Sighting:
         round,
         maybe(lambda value: as_choice(value, Channel), cells.get("方式")) or Channel.MACHINE,
         voter,
-        read_list(listed, voter, roster, len(NAME_HEADINGS)).names,
+        tuple(dict.fromkeys(resolved(name, roster) for name in listed_names(listed, roster))),
         maybe(as_floor, cells.get("楼层")),
         maybe(lambda value: as_stamp(value, entry.date1904), cells.get("时间")),
         edited=maybe(as_flag, cells.get("已编辑", "否")) is not False,

@@ -14,13 +14,15 @@ from .._schema import BALLOTS
 from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
 from .matching import Arrival, Ledger
 from .material import Material
+from .naming import resolved, unknown
 from .plan import Difference, Fate, Line, Plan, added_rows, counts, writable_table
 from .posts import Post, Reading
-from .reader import read
+from .reader import read_all
 from .sightings import Sighting
 from .times import RELATIVE, gap, stamp_of, stamp_text
-from .wording import Vote, read_list, read_vote, resolved, unknown
+from .wording import Vote, read_list, read_vote
 
+_LONGEST_NAME = 100
 _LEFT_OUT = "没有写入；如果是票，请到「投票」表手填。"
 
 
@@ -36,9 +38,9 @@ def plan_ballots(
 ) -> Plan:
     table = writable_table(sheets, BALLOTS)
     ledger = Ledger(existing_rows(table, round.number, names))
-    readings = [read(material, names) for material in materials]
+    readings = read_all(materials, names)
     clerk = _Clerk.of(readings, round, names, channel, last_floor)
-    judged = [clerk.judge(reading, post, ledger, table) for reading in readings for post in reading.posts]
+    judged = [clerk.judge(reading, post, ledger) for reading in readings for post in reading.posts]
     arrivals = [arrival for _, arrival in judged if arrival]
     for source in Channel:  # always in one order, so that the order of the files makes no difference
         own = [arrival for arrival in arrivals if arrival.sighting.channel is source]
@@ -77,37 +79,45 @@ class _Clerk:
         starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter)
         return cls(round, roster, channel, last or 0, max(in_time, default=0), starters)
 
-    def judge(self, reading: Reading, post: Post, ledger: Ledger, table: Table) -> tuple[Line, Arrival | None]:
+    def judge(self, reading: Reading, post: Post, ledger: Ledger) -> tuple[Line, Arrival | None]:
         """The post's line, which is final unless a ballot comes with it."""
         line = Line(reading.label, post, Fate.NOT_A_VOTE)
         if reason := self._no_ballot(post):
             return replace(line, why=reason), None
-        voter = resolved(post.author, self.roster)
-        is_player = len(self.roster.match(voter)) == 1
+        voter = resolved(post.author[:_LONGEST_NAME], self.roster)
+        vote = self._vote(post, voter)
+        if not (vote.names or vote.doubts):
+            return replace(line, why="引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"), None
+        seen = self._sighting(reading, post, voter, vote.names)
+        if not seen.names and (row := ledger.typed_for(seen)):
+            return replace(line, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。"), None
+        if refusal := self._out_of_round(seen.time) if seen.names else "".join(vote.doubts):
+            return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT), None
+        why = vote.note + ("" if seen.time else _no_time(post))
+        line = replace(line, read="、".join(seen.names) + "（已编辑）" * post.edited, why=why)
+        return line, Arrival(seen, "" if seen.time else self._unproven(post, reading), list(vote.doubts))
+
+    def _vote(self, post: Post, voter: str) -> Vote:
+        """What the words say, with the doubts that the post and its author raise."""
         vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
+        is_player = len(self.roster.match(voter)) == 1
         if not is_player and fold(voter) in self.starters:
-            vote = Vote(doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ())
-        if not (vote.names or vote.doubts or post.doubt):
-            return replace(line, why="只是引用了别人的话。" if post.quotes else "没有投给任何人。"), None
-        channel = post.channel or self.channel or (Channel.BOARD if reading.thread else Channel.MACHINE)
-        names = vote.names[: len(NAME_HEADINGS)]
-        seen = Sighting(
-            self.round.number, channel, voter, names, post.floor, self._time(post), post.edited, post.struck
-        )
-        doubts = [post.doubt] if post.unsure else [*filter(None, [post.doubt]), *vote.doubts]
-        if post.unsure or not names or not voter:
-            if row := ledger.typed_for(seen):
-                return replace(line, fate=Fate.DUPLICATE, why="已经手填过。", place=row.place(table)), None
-            why = "".join(doubts if voter or post.unsure else ["认不出是谁投的。"])
-            return replace(line, fate=Fate.NEEDS_LOOK, why=why + _LEFT_OUT), None
-        line = replace(line, read="、".join(names) + "（已编辑）" * post.edited, why=vote.note)
-        if stray := self._out_of_round(seen.time):
-            return replace(line, fate=Fate.NEEDS_LOOK, why=stray + _LEFT_OUT), None
-        if not is_player:
+            return Vote(doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ())
+        if post.unsure:
+            return Vote(doubts=(post.doubt,))
+        if vote.names and fold(voter) == "":
+            return Vote(doubts=("认不出是谁投的。",))
+        doubts = [post.doubt, *vote.doubts]
+        if vote.names and not is_player:
             doubts.append(f"投票人有疑问：{unknown(voter, self.roster)}如果是场外的人，请删掉那一行。")
-        if not seen.time:
-            line = replace(line, why=line.why + _no_time(post))
-        return line, Arrival(seen, "" if seen.time else self._unproven(post, reading), doubts)
+        if post.edited and is_player and not vote.names:
+            doubts.append("此帖编辑过，原来可能是一张票。")
+        return replace(vote, doubts=tuple(filter(None, doubts)))
+
+    def _sighting(self, reading: Reading, post: Post, voter: str, names: tuple[str, ...]) -> Sighting:
+        channel = post.channel or self.channel or (Channel.BOARD if reading.thread else Channel.MACHINE)
+        names, floor = names[: len(NAME_HEADINGS)], post.floor or None
+        return Sighting(self.round.number, channel, voter, names, floor, self._time(post), post.edited, post.struck)
 
     def _no_ballot(self, post: Post) -> str:
         if post.opening:

@@ -25,10 +25,14 @@ _BUTTONS = re.compile(r"(?=.*(?:回复|举报))(?:回复|举报|支持|反对|�
 _AFTER_BODY = re.compile(
     r"点评|评分|本帖被以下淘专辑推荐.*|分享到:.*|收藏.{0,4}收藏.*|欢迎光临 .*|.*Powered by Discuz.*|返回列表.*"
 )
-_STATISTICS = re.compile(r"(?:\d+万? ?)?主题(?: \d+万?)?(?: ?帖子.*)?")
-_NO_NAME = re.compile(r"[\d万 ]*|.*(?:签到|心情|当前[在离]线|下一页|返回列表|复制链接).*|\[LV.*|电梯直达|发消息")
+_PROFILE_LINES = 40  # at most, between an author and his floor
+_COUNTED = ("主题", "帖子", "回帖", "积分", "好友", "听众", "精华")
+_COUNT = re.compile(r"[\d.]+万?")
+_AFTER_AUTHOR = re.compile(
+    rf"[\d.万 ]*(?:(?:{'|'.join(_COUNTED)})[\d.万 ]*)+|TA的每日心情|签到天数.*|该用户从未签到|.*当前[在离]线|发消息"
+)
 # Discuz! ends a line with up to fifteen groups: a character from space to ;, a space, and one from ? to ~.
-_NOISE = re.compile(r"(?:[!-;]?[ \xa0]{1,2}[?-~]){3,15}$")
+_NOISE = re.compile(r"(?:^[?-~])?(?:[!-;]?[ \xa0]{1,2}[?-~]){3,15}$")
 _NOISE_LENGTH = 60
 
 
@@ -64,10 +68,9 @@ def unspread(rows: Rows) -> str:
     starts = [n - 1 if n and any(rows[n - 1][split:]) else n for n, _ in heads]
     lines: list[str] = []
     for start, end in pairwise([*starts, len(rows)]):
-        for side in (slice(split), slice(split, None)):
-            texts = (" ".join(filter(None, row[side])) for row in rows[start:end])
-            lines += (text for text, _ in groupby(texts))  # a merged cell repeats its text in every row
-        lines.append("回复")
+        author = next((cell for row in rows[start:end] for cell in row[:split] if cell), "")
+        texts = (" ".join(filter(None, row[split:])) for row in rows[start:end])
+        lines += [author, *(text for text, _ in groupby(texts)), "回复"]  # a merged cell repeats its text in every row
     return "\n".join(["回复", *lines])
 
 
@@ -110,21 +113,23 @@ def _datelines(lines: Sequence[_Line]) -> Iterator[tuple[Post, int, int]]:
 
 
 def _profile(lines: Sequence[_Line], names: NameBook, *, first: bool) -> tuple[str, int]:
-    """The author of the post that follows these lines, and where the post before it has ended."""
+    """The author of the post that follows these lines, and where the post before it has ended.
+
+    The author comes right after the last post's buttons, and right before the counts of his own threads and posts.
+    Either may be missing, and the page's own words or a plug-in's may come between.
+    """
     start = max((n + 1 for n, line in enumerate(lines) if _BUTTONS.fullmatch(line.key)), default=0)
-    counts = max((n for n in range(start, len(lines)) if _STATISTICS.fullmatch(lines[n].key)), default=None)
-    filled = [n for n in range(start, len(lines) if counts is None else counts) if lines[n].key]
-    if counts is not None and filled and lines[counts].key.startswith("主题") and lines[filled[-1]].key.isdigit():
-        filled.pop()  # the count itself, which leaves a name such as 9527 standing
-    worded = [n for n in filled if not _NO_NAME.fullmatch(lines[n].key)] or filled[-1:]
-    if not worded:
+    filled = [n for n in range(start, len(lines)) if lines[n].key]
+    ends = [n for n in filled[-_PROFILE_LINES:] if _AFTER_AUTHOR.fullmatch(lines[n].key)]
+    filled = [n for n in filled if not ends or n < ends[0]]
+    if ends and lines[ends[0]].key in _COUNTED and len(filled) > 1 and _COUNT.fullmatch(lines[filled[-1]].key):
+        filled.pop()  # the first count itself
+    if not filled:
         return "", start or len(lines)
-    if start or first:  # only a profile, and perhaps the page's own words, lie between the buttons and the floor
-        known = [n for n in filled[-20:] if names.match(lines[n].text)]
-        at = known[0] if known and counts is None else known[-1] if known and known[-1] >= filled[-6:][0] else None
-        at = at if at is not None else worded[0] if counts is None else worded[-1]
-    else:
-        at = worded[-1]
+    at = filled[-1]
+    if not ends and (start or first):
+        known = (n for n in filled[-_PROFILE_LINES:] if names.match(lines[n].text))
+        at = next(known, filled[0] if start else at)
     return lines[at].text, start or at
 
 

@@ -117,10 +117,9 @@ def _voter_last(lines: Sequence[Sequence[str]], names: NameBook) -> bool | None:
 
 def _post(line: _Line, voter_last: bool | None, names: NameBook) -> Post:
     post, fields = line.post, line.fields
-    mentions = any(names.scan(fold(post.raw[:_LONGEST_LINE])))
-    if not mentions and not (post.when and (len(fields) > 1 or post.author)):
-        return replace(post, author="", text=post.raw, caption=True)
-    if not mentions and re.search("截止|导出|统计|生成|打印", post.raw):
+    if not any(names.scan(fold(" ".join([post.author, *fields])))):
+        if post.when and len(fields) > 1 and not re.search("截止|导出|统计|生成|打印", post.raw):
+            return replace(post, author="", text=post.raw, doubt="这一行里没有名单上的名字。", unsure=True)
         return replace(post, author="", text=post.raw, caption=True)
     if post.author:
         return post

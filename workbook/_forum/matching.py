@@ -24,6 +24,16 @@ class Arrival:
     row: BallotRow | None = None
     fate: Fate = Fate.NEEDS_LOOK
 
+    def absorbed_by(self, earlier: Sighting) -> Sighting:
+        """An earlier sighting of the same post, with what this one adds."""
+        updated = earlier.updated(self.sighting)
+        if not earlier.same_names(updated):
+            self.doubts.append(
+                f"同一帖先读到的是「{'、'.join(earlier.names)}」，现在是「{'、'.join(updated.names)}」。"
+            )
+        self.fate = Fate.DUPLICATE if updated == earlier else Fate.MERGED
+        return updated
+
 
 class Ledger:
     """One round's rows, old and new."""
@@ -44,30 +54,25 @@ class Ledger:
 
     def admit(self, arrivals: Sequence[Arrival]) -> None:
         """Give rows to the ballots of one channel."""
-        firsts: dict[str, list[Arrival]] = defaultdict(list)
-        repeats: list[tuple[Arrival, Arrival]] = []
+        fresh: dict[str, list[Arrival]] = defaultdict(list)  # by voter
+        repeats: dict[Arrival, Arrival] = {}  # each with the first of its kind
         for arrival in arrivals:
-            earlier = firsts[fold(arrival.sighting.voter)]
+            own = fresh[fold(arrival.sighting.voter)]
             if self._recognise(arrival):
                 continue
-            if first := next((a for a in earlier[-_MOST_COMPARED:] if a.sighting.is_again(arrival.sighting)), None):
-                if not first.sighting.same_names(arrival.sighting):
-                    arrival.doubts.append(_changed(first.sighting, arrival.sighting))
-                first.sighting = first.sighting.updated(arrival.sighting)
+            if first := next((a for a in own[-_MOST_COMPARED:] if a.sighting.is_again(arrival.sighting)), None):
+                first.sighting = arrival.absorbed_by(first.sighting)
                 first.barred = first.barred and arrival.barred
-                repeats.append((arrival, first))
+                repeats[arrival] = first
             else:
-                earlier.append(arrival)
-        for own in firsts.values():
+                own.append(arrival)
+        for own in fresh.values():
             self._pair(own)
-        for arrival in sorted((a for own in firsts.values() for a in own), key=arrivals.index):
-            if arrival.row is None and not arrival.barred:
+        for arrival in arrivals:
+            if arrival in repeats:
+                arrival.row = repeats[arrival].row
+            elif arrival.row is None and not arrival.barred:
                 self._start_row(arrival)
-        for arrival, first in repeats:
-            arrival.row = first.row
-            if first.row:
-                changed = not first.sighting.same_names(arrival.sighting) or arrival.doubts[-1:] != first.doubts[-1:]
-                arrival.fate = Fate.MERGED if changed and arrival.doubts else Fate.DUPLICATE
 
     def _add(self, row: BallotRow) -> None:
         self.rows.append(row)
@@ -82,10 +87,7 @@ class Ledger:
         if not again:
             return False
         row, old = min(again, key=lambda pair: (not pair[1].same_floor(new), pair[1].names != new.names))
-        row.seen[new.channel] = old.updated(new)
-        if not old.same_names(row.seen[new.channel]):
-            arrival.doubts.append(_changed(old, new))
-        arrival.row, arrival.fate = row, Fate.DUPLICATE if row.seen[new.channel] == old else Fate.MERGED
+        arrival.row, row.seen[new.channel] = row, arrival.absorbed_by(old)
         return True
 
     def _pair(self, arrivals: Sequence[Arrival]) -> None:
@@ -126,7 +128,3 @@ def _distance(new: Sighting, row: BallotRow) -> tuple[object, ...] | None:
         if apart and not other.same_floor(new) and not other.same_names(new):
             return None  # one source has one clock, so another time with other names is another ballot
     return other.distance(new)
-
-
-def _changed(old: Sighting, new: Sighting) -> str:
-    return f"同一帖先读到的是「{'、'.join(old.names)}」，现在是「{'、'.join(new.names)}」。"

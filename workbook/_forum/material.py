@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 from .._grid import Grid, Value
@@ -45,10 +45,13 @@ def rows_of(grid: Grid) -> Rows:
         cells = [""] * max((place[column] + 1 for column in grid.rows[number]), default=0)
         for column, value in grid.rows[number].items():
             stamp = stamps.get((number, column))
-            shown = stamp_text(Stamp(stamp.clock, stamp.day, rough=rough)) if stamp else as_text(value)
-            cells[place[column]] = plain(shown)
+            cells[place[column]] = stamp_text(replace(stamp, rough=rough)) if stamp else _text(value)
         rows.append(tuple(cells))
     return tuple(rows)
+
+
+def _text(value: Value) -> str:
+    return str(value.date()) if isinstance(value, datetime) else plain(as_text(value))
 
 
 def _stored_time(value: Value, date1904: bool) -> Stamp | None:

@@ -1,7 +1,7 @@
 """The 粘贴 sheet: three options, and whatever was pasted below or over them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...engine._findings import Finding, Source
 from ...engine._names import fold
@@ -13,6 +13,7 @@ from .._schema import PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW
 from .material import Material, rows_of
 
 _ROUND, _CHANNEL, _LAST_FLOOR = PASTE.headings
+_PASTE_LOWER = f"要导入的内容请从第 {PASTE_FIRST_ROW} 行贴起。"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     margin = range(top + 2, top + 1 + PASTE_FIRST_ROW - PASTE_OPTIONS_ROW)
     if options.broken and any(rows.get(number) for number in margin):  # pasted too high, over the options
         return Paste(_material(rows, grid.date1904))
-    findings.extend(options.findings)
+    findings.extend(replace(each, remedy=each.remedy + _PASTE_LOWER) for each in options.findings)
     for heading in cells:
         del below[columns[heading]]
     return Paste(_material(rows, grid.date1904), round, channel, last_floor)

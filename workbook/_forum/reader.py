@@ -1,13 +1,16 @@
 """Tells what a material is, and hands it to the reader for that."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ...engine._names import NameBook
+from ...engine._names import NameBook, fold
 from .._book import UnusableError
 from .._limits import ROWS
 from .copied import copied_posts, unspread
 from .material import Material, Rows, plain
-from .posts import Reading
+from .posts import Post, Reading
 from .saved_page import read_page
 from .tables import record_posts, split_cells
 
@@ -16,7 +19,24 @@ _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
 _PRINTABLE_POSTS = 100
 
 
-def read(material: Material, names: NameBook) -> Reading:
+def read_all(materials: Sequence[Material], names: NameBook) -> list[Reading]:
+    return _with_clashes([_read(material, names) for material in materials])
+
+
+def _with_clashes(readings: Sequence[Reading]) -> list[Reading]:
+    """Two authors on one floor mean two threads, a deleted post, or a post made to look like another's."""
+    authors: dict[int | None, set[str]] = defaultdict(set)
+    for post in (post for reading in readings if reading.thread for post in reading.posts if post.floor):
+        authors[post.floor].add(fold(post.author))
+
+    def remarked(post: Post) -> Post:
+        clash = f"{post.floor} 楼出现了不止一次，作者不同；是不是混进了别的帖子？"
+        return replace(post, doubt=post.doubt + clash) if len(authors[post.floor]) > 1 else post
+
+    return [replace(each, posts=tuple(map(remarked, each.posts))) if each.thread else each for each in readings]
+
+
+def _read(material: Material, names: NameBook) -> Reading:
     content, label = material.content, material.label
     text = plain(content) if isinstance(content, str) else unspread(content)
     _refuse_over(_MOST_LINES, text.count("\n"), label)

@@ -40,6 +40,11 @@ def read_page(html: str) -> list[Post] | str:
         return [_post(box.extract()) for box in reversed(boxes)][::-1]
     for quote in page.select(".quote"):
         quote.extract()
+    for row in page.find_all("tr"):
+        cells = row.find_all(_CELLS, recursive=False)
+        if len(cells) > 2 and not row.find("tr"):  # a row of data, not of layout: keep it on one line
+            for cell in cells:
+                cell.string = " ".join(_text(cell).split())
     return _text(page)
 
 
@@ -103,8 +108,7 @@ def _text(root: Tag) -> str:
         elif type(node) is str:
             parts.append(node)
         elif isinstance(node, Tag):
-            alone_in_cell = node.parent is not None and node.parent.name in _CELLS and len(node.parent) == 1
-            edge = "\v" if node.name in _BLOCKS and not alone_in_cell else ""
+            edge = "\v" if node.name in _BLOCKS else ""
             after = "\t" if node.name in _CELLS else "\n" if node.name == "br" else edge
             pending += [after, *reversed(node.contents), edge]
     # \v marks a block's edge: any number of them together make one line break.

@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from urllib.parse import quote, unquote
 
 from ...engine._names import NameBook
 from ...engine._records import Channel
 from ...engine._rulebook import Machine
 from .._read.values import Stamp, as_floor, as_round
+from .naming import resolved
 from .posts import maybe
 from .times import agree, finer, gap, stamp_of, stamp_text
-from .wording import resolved
 
 _CLOCKS_APART = timedelta(minutes=10)  # further apart than this, different names make different ballots
 _BETWEEN, _WITHIN = "‖", "｜"
-_ESCAPES = str.maketrans({_WITHIN: "|", "、": "､", _BETWEEN: "∥", "\n": " "})
+_ESCAPES = str.maketrans({char: quote(char) for char in (_BETWEEN, _WITHIN, "、", "%")})  # for names that hold them
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,8 +110,8 @@ def from_trace(text: str, roster: NameBook) -> list[Sighting]:
                 Sighting(
                     round,
                     Channel(channel),
-                    resolved(voter, roster),
-                    tuple(dict.fromkeys(resolved(name, roster) for name in names.split("、"))),
+                    resolved(unquote(voter), roster),
+                    tuple(dict.fromkeys(resolved(unquote(name), roster) for name in names.split("、"))),
                     maybe(as_floor, floor),
                     stamp_of(time),
                     edited="已编辑" in flags,

@@ -13,15 +13,16 @@ from .._read.table import Entry, Table
 from .._read.values import Stamp, as_floor, as_stamp, as_text
 from .._schema import ROSTER, SIGN_UPS, YES
 from .material import Material
+from .naming import resolved, unknown
 from .plan import Fate, Line, Plan, added_rows, counts, writable_table
 from .posts import Post, maybe
-from .reader import read
-from .times import agree, finer, stamp_cell, stamp_of, stamp_text
-from .wording import resolved, unknown
+from .reader import read_all
+from .times import agree, finer, gap, stamp_cell, stamp_of, stamp_text
 
 _SHORTEST_POEM = 20  # characters; anything shorter is chat
 _SHORTEST_SIGN_UP = 40  # the least that an edition has asked for
 _LONGEST_NAME = 30
+_MOST_COMPARED = 40  # of one author's rows
 _LEFT_OUT = "没有写入；如果是报道，请到「报道」表手填。"
 
 
@@ -44,7 +45,7 @@ class _Mark:
             return agree(self.time, other.time)
         if self.floor and other.floor:
             return self.floor == other.floor
-        return agree(self.time, other.time) if self.time and other.time else None
+        return False if gap(self.time, other.time) else None
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Row:
 
 
 def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameBook, start_roster: bool) -> Plan:
-    readings = [read(material, names) for material in materials]
+    readings = read_all(materials, names)
     posts = [(reading.label, post) for reading in readings for post in reading.posts]
     if all(post.floor for _, post in posts):
         posts.sort(key=lambda labelled: labelled[1].floor or 0)
@@ -108,7 +109,9 @@ class _Register:
         mark = _Mark(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
         length = sum(map(str.isalnum, post.text))
         line = replace(line, read=f"{length} 字" + "（已编辑）" * post.edited)
-        if row := self._find(mark, post, length):
+        if row := self._find(mark, post.text, length):
+            if not (is_player or row.imported or self.roster.match(author)):
+                self._enrol(author)
             return self._update(row, mark, line)
         if refusal := self._refusal(post, author, length, is_player=is_player):
             return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT)
@@ -123,15 +126,15 @@ class _Register:
         why = f"{doubts}{notes}已写入第 {row.number} 行，请核对。" if doubts else notes
         return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.IMPORTED, why=why, place=self._place(row))
 
-    def _find(self, mark: _Mark, post: Post, length: int) -> _Row | None:
-        for row in self.rows[fold(mark.author)]:
+    def _find(self, mark: _Mark, text: str, length: int) -> _Row | None:
+        """The row that has this very post. Where floors and times cannot tell, the words must."""
+        for row in self.rows[fold(mark.author)][-_MOST_COMPARED:]:
             again = row.mark.is_again(mark)
-            awaits_text = not row.text and (length >= _SHORTEST_POEM or not post.text)
-            same_text = fold(row.text) == fold(post.text)
-            by_minute = again and not (row.mark.floor and mark.floor) and mark.time and mark.time.rough
-            if (again and not (by_minute and length < _SHORTEST_POEM and not same_text)) or (
-                again is None and (same_text or awaits_text or (row.imported and row.mark == mark))
-            ):
+            if again is None:
+                is_chat = bool(text) and length < _SHORTEST_POEM
+                as_imported = row.imported and row.mark == mark
+                again = fold(row.text) == fold(text) or (not is_chat and (as_imported or not row.text))
+            if again:
                 return row
         return None
 
@@ -173,7 +176,7 @@ class _Register:
     def _update(self, row: _Row, mark: _Mark, line: Line) -> Line:
         """Add what the row lacks. A cell that the referee has filled, or emptied since an import, is left alone."""
         old = row.mark
-        known = _cells(old, "known") if row.imported else {}
+        known = _cells(old, line.post.text) if row.imported else {}
         news = _cells(mark, line.post.text).items()
         changes = {h: value for h, value in news if value and h not in row.filled and not known.get(h)}
         if row.imported and agree(row.time, old.time) and finer(old.time, mark.time) != old.time:

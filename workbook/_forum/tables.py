@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from ...engine._names import NameBook, fold
 from ...engine._records import Channel
@@ -55,8 +55,16 @@ def _field(heading: str) -> Field | None:
 
 def _header(cells: Sequence[str]) -> Header | None:
     fields = [_field(cell) for cell in cells]
-    known = set(fields) - {None}
-    return fields if len(known) > 1 and not any(TIME.search(cell) for cell in cells) else None
+    if len(set(fields) - {None}) < 2 or any(TIME.search(cell) for cell in cells):
+        return None
+    plain_voter = next((n for n, cell in enumerate(cells) if fields[n] is Field.VOTER and "投票" in cell), None)
+    other_player = None if Field.NAMES in fields else Field.NAMES  # beside 投票人, 玩家 is the one voted for
+    for n, cell in enumerate(cells):
+        if fields[n] is Field.VOTER and plain_voter not in (None, n):
+            fields[n] = other_player
+        elif n and not cell and fields[n - 1] is Field.NAMES:  # under a merged heading
+            fields[n] = Field.NAMES
+    return fields
 
 
 def split_cells(text: str) -> Rows:
@@ -82,7 +90,7 @@ def record_posts(label: str, rows: Rows, names: NameBook) -> Reading:
     notes: dict[str, None] = {}
     for header, body in _sections(rows):
         if header and Field.VOTER in header and not _unaligned(header, body):
-            posts += _table_posts(header, body)
+            posts += _table_posts(header, body, names)
         else:
             found, note = line_posts(body, names, _voter_comes_last(header))
             posts += found
@@ -117,10 +125,10 @@ def _voter_comes_last(header: Header | None) -> bool | None:
     return None
 
 
-def _table_posts(header: Header, body: Rows) -> Iterator[Post]:
+def _table_posts(header: Header, body: Rows, names: NameBook) -> Iterator[Post]:
     round = None
     for row in body:
-        post = _table_post(header, _fitted(header, row))
+        post = _table_post(header, _fitted(header, row), names)
         round = post.round or round  # a merged 轮次 cell fills only its first row
         yield replace(post, round=round, raw=" ".join(filter(None, row)))
 
@@ -137,39 +145,54 @@ def _fitted(header: Header, row: Sequence[str]) -> Sequence[str]:
     return [*row[:at], "、".join(filter(None, row[at : at + surplus + 1])), *row[at + surplus + 1 :]]
 
 
-def _table_post(header: Header, row: Sequence[str]) -> Post:
+def _table_post(header: Header, row: Sequence[str], names: NameBook) -> Post:
     cells: dict[Field | None, list[str]] = {field: [] for field in (*Field, None)}
-    for field, cell in zip(header, row, strict=False):
+    for field, cell in zip_longest(header, row):
         if cell:
             cells[field].append(cell)
     first = {field: texts[0] if texts else "" for field, texts in cells.items()}
-    if sum(map(bool, row)) == 1 and not first[Field.VOTER]:
-        return line_posts([row], NameBook(()), None)[0][0]
-    day, clock = first[Field.DAY], first[Field.TIME]
-    stamp = stamp_of(clock)
-    when = clock if stamp and stamp.day else f"{re.sub(r' 00:00(:00)?$', '', day) if clock else day} {clock}".strip()
-    edited, struck = (maybe(as_flag, first[f].replace("已编辑", "是").replace("作废", "是") or "否") for f in _FLAGS)
+    filled = [cell for cell in row if cell]
+    if len(filled) == 1 and TIME.search(filled[0]) and not stamp_of(filled[0]):  # a whole line in one cell
+        return line_posts([filled], names, _voter_comes_last(header))[0][0]
+    when = _when(first[Field.DAY], first[Field.TIME])
+    edited, struck = _flag(first[Field.EDITED]), _flag(first[Field.STRUCK])
     channel = maybe(lambda value: as_choice(value, Channel), first[Field.CHANNEL])
     unclear = edited is None or struck is None or (first[Field.CHANNEL] and not channel)
-    doubt = "「方式」「已编辑」或「作废」一栏看不懂，没有照填。" if unclear else ""
-    if cancelled := _CANCELLED.search(" ".join([*cells[None], *row[len(header) :]])):
-        doubt = f"这一行写着「{cancelled[0]}」。如果此票不算，请在「作废」下选「是」。"
     return Post(
         first[Field.VOTER],
         "、".join(cells[Field.NAMES]) or "\n".join(cells[Field.TEXT]),
         when,
         maybe(as_floor, first[Field.FLOOR]),
         edited=bool(edited),
-        doubt=doubt,
+        doubt="「方式」「已编辑」或「作废」一栏看不懂，没有照填。" if unclear else _remark(cells[None], first, names),
         listed=bool(cells[Field.NAMES]) or Field.TEXT not in header,
-        caption=bool(re.match("合计|总计|共 ?\\d", next(filter(None, row), ""))) and not stamp,
+        caption=not TIME.search(when) and not any(names.scan(fold("".join(filled)[:200]))) and _is_footer(filled),
         round=maybe(as_round, first[Field.ROUND]),
         channel=channel,
         struck=bool(struck),
     )
 
 
-_FLAGS = (Field.EDITED, Field.STRUCK)
+def _when(day: str, clock: str) -> str:
+    if (stamp := stamp_of(clock)) and stamp.day:
+        return clock
+    return f"{re.sub(r' 0?0:00(:00)?$', '', day)} {clock}".strip() if clock else day  # a date cell has a midnight
+
+
+def _flag(text: str) -> bool | None:
+    return maybe(as_flag, re.sub("^已?(编辑过?|作废)$", "是", text) or "否")
+
+
+def _is_footer(filled: Sequence[str]) -> bool:
+    return len(filled) == 1 or bool(re.match(r"合计|总计|共 ?\d|(?i:total)", filled[0]))
+
+
+def _remark(unread: Sequence[str], first: Mapping[Field | None, str], names: NameBook) -> str:
+    """What matters in the cells whose headings are unknown."""
+    if cancelled := _CANCELLED.search(" ".join(unread)):
+        return f"这一行写着「{cancelled[0]}」。如果此票不算，请在「作废」下选「是」。"
+    others = (cell for cell in unread if names.match(cell) not in ((), names.match(first[Field.VOTER])))
+    return next((f"「{cell}」所在那一列的表头不认识，没有算作票。" for cell in others), "")
 
 
 def _joined(posts: Sequence[Post]) -> Iterator[Post]:

@@ -1,0 +1,38 @@
+"""The phrases by which a vote is told from talk about votes. They are matched against masked text."""
+
+import re
+
+from .masking import NAME
+
+VERB = rf"(?:把票)?(?:投票|票杀|票选|投|票|选择?(?= ?{NAME}))(?:[一两二12]票|[一二12](?=[: ]))?(?:给|出|死)?了?"
+NUMBER = rf"(?<![0-9a-z])(?:\(?[1-9一二三][.、:)]|第[一二三1-3]票:?|[1-9](?= ?{NAME}))"
+JOIN = r"、|以及|还有|[和与跟及&+/]"
+ONE_VOTE = r"(?<![第投])各?[一1]票"  # as in 甲一票，乙一票
+PADDING = (
+    r"凑[够个点下]?(?:十个?)?字[数节]?|字数补丁|补字数?|十个?字节?|谢谢|多谢|抱歉|对不[起住]|不好意思|得罪|不解释|没商量"
+    rf"|完毕|以上|如[上下]|如题|理由|直觉|随便|盲投|跟风|晚安|{ONE_VOTE}|[两二]位|[哈呵嘿嘻吧了啦啊呀哦喽咯呗嘞]"
+)
+
+# Before the verb: what still leaves it the writer's own vote, now, and what does not.
+OWN_VOICE = re.compile(
+    r"(?:我的?|俺|偶|咱|本人|在下|那么?|就是?|先|还是|也|再|来|要|决定|只好|只能|果断|继续|正式|直接|跟|改|重新?|补"
+    r"|[本这此]一?轮|今[天晚日]|第.轮|第?[一二两12]|[半全]票?|好|嗯)*"
+)
+NOT_A_VOTE = re.compile(
+    r"[不别没勿莫甭未谁你他她被代替帮托想请撤凭]|如果|要是|假如|万一|打算|准备|考虑|可能|也许|或许|本来|原来|差点|建议|大家"
+    rf"|有人|等会|一会|待会|明天|下一?轮|取消|收回|反对|拒绝|为啥|为何|为什么|怎么|{NAME}"
+)
+HISTORY = re.compile(r"上一?[届轮局次回]|往届|昨[天晚]|前天|去年|当年|曾经")
+
+# Anywhere in a clause.
+UNDECIDED = re.compile(rf"\?|[吗么呢](?!\w)|要不要|是不是|干嘛|或|{NAME} ?(?:还是|[改换][成为票投]? ?{NAME}|的)")
+ABOUT_HIM = re.compile(r"[是很太挺也就都还不没别的有像才真肯应你他她除]")  # the start of a word after a name
+GRAMMAR = re.compile(r"[的是了不没我你他她谁们这那么吗呢完好过错机楼数]|大家|截止|时间|结束|开始|规则|结果|记录")
+
+# Anywhere in a post.
+SECOND_THOUGHTS = re.compile(
+    r"[改换撤]票?|收回|取消|不算|作废|无效|玩笑|才怪|逗你|骗你|不可能|[投票写打]错|为准|暂|重[新投]|如果|要是|假如|建议|打算"
+    r"|好不好|行不行|如何|怎么样|[好行对以]吗|[代托][投票]|不[投票]"
+)
+ABOUT_VOTING = re.compile(r"[票投]|弃权|同上|同楼上|跟楼上|附议|^\+?1$")
+SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|N/A|NULL!|DIV/0!|NUM!)|Err:\d+")
