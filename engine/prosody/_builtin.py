@@ -3,7 +3,7 @@
 from functools import cache, partial
 
 from ._tables import rows
-from ._tunes import Phrasing, Refrain, RhymeSet, Tune, TuneBook, Variant
+from ._tunes import Alternative, Phrasing, Refrain, RhymeSet, Tune, TuneBook, Variant, mask
 
 
 @cache
@@ -32,12 +32,13 @@ def _variants(name: str) -> tuple[Variant, ...]:
 
 
 def parse_variant(row: str) -> Variant:
-    _name, _length, examples, lines, pauses, tones, rhymes, refrains, evidence = row.split("\t")
+    _name, _length, examples, lines, pauses, tones, rhymes, refrains, alternatives, evidence = row.split("\t")
     return Variant(
         tones,
         _phrasing(lines, pauses),
         tuple(map(_rhyme_set, rhymes.split())),
         tuple(map(_refrain, refrains.split())),
+        tuple(map(_alternative, alternatives.split())),
         int(examples),
         evidence,
     )
@@ -56,6 +57,12 @@ def _rhyme_set(text: str) -> RhymeSet:
 def _refrain(text: str) -> Refrain:
     end, source, length = map(int, text.rstrip("?").split(","))
     return Refrain(end, source, length, required=text[-1] != "?")
+
+
+def _alternative(text: str) -> Alternative:
+    """`61,62:5` is five examples with the other tone at both 61 and 62."""
+    places, examples = text.split(":")
+    return Alternative(mask(map(int, places.split(","))), int(examples))
 
 
 def _numbers(text: str) -> list[int]:

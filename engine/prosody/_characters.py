@@ -1,5 +1,6 @@
 """How each character is read, in either script."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -60,8 +61,14 @@ def character(glyph: str) -> Character:
     return Character(glyph, readings, tone, int(level_uses), int(oblique_uses))
 
 
-def tones_of(text: str) -> str:
-    return "".join([character(glyph).tone for glyph in text])
+def tones_of(text: str, ends: int) -> str:
+    """The tone of each character of a poem, given the mask of its line ends."""
+    tones = [character(glyph).tone for glyph in text]
+    # 不 is 平 only as the question word that closes a line.
+    for match in re.finditer("不", text):
+        if not ends >> match.start() & 1:
+            tones[match.start()] = OBLIQUE
+    return "".join(tones)
 
 
 def reading_doubt(index: int, glyph: str, wanted: str) -> Doubt:

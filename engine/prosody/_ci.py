@@ -9,7 +9,7 @@ from ._characters import UNKNOWN, character, reading_doubt, tones_of
 from ._model import Doubt, Fault, Kind, Poem
 from ._rhymes import EITHER, LEVEL, OBLIQUE, group_name
 from ._shapes import Shape
-from ._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, RhymeSet, Variant, marked, positions
+from ._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
 
 _WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
@@ -28,16 +28,25 @@ class Lyric:
 
     def __init__(self, text: str, shape: Shape) -> None:
         self.text, self.shape = text, shape
-        self.tones = tones_of(text)
+        self.tones = tones_of(text, shape.breaks | shape.run_on)
         self._level, self._oblique = marked(self.tones, LEVEL), marked(self.tones, OBLIQUE)
 
     def breaches(self, variant: Variant) -> tuple[int, int]:
         """Masks of the characters that go against a fixed tone, and against a usual one."""
         level, oblique, usually_level, usually_oblique = variant.masks
-        return (
-            level & self._oblique | oblique & self._level,
-            usually_level & self._oblique | usually_oblique & self._level,
-        )
+        fixed = level & self._oblique | oblique & self._level
+        usual = usually_level & self._oblique | usually_oblique & self._level
+        excused = 0
+        for alternative in self.alternatives(variant) if fixed else ():
+            excused |= alternative.places & fixed
+        return fixed & ~excused, usual | excused
+
+    def alternatives(self, variant: Variant) -> list[Alternative]:
+        """The variant's other line patterns that the text follows."""
+        level, oblique = variant.masks[:2]
+        kept = level & self._level | oblique & self._oblique
+        turned = level & self._oblique | oblique & self._level
+        return [a for a in variant.alternatives if not a.places & kept and (a.places & turned).bit_count() > 1]
 
     def distance(self, variant: Variant) -> float:
         """How badly the text suits a variant, in faults."""
@@ -80,7 +89,8 @@ def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
         group, off = lyric.off_rhyme(variant, rhyme_set)
         rhymes |= {at: group_name(group) for at in rhyme_set.required + rhyme_set.usual if group}
         marks += _rhyme_marks(lyric, start, variant, rhyme_set, group, off)
-    marks += [*_tone_marks(lyric, start, candidate, pattern), *_refrain_marks(lyric.text, start, variant)]
+    marks += _tone_marks(lyric, start, variant, pattern)
+    marks += _refrain_marks(lyric.text, start, variant, {m.index - start for m in marks if isinstance(m, Fault)})
     faults = {mark.index: mark for mark in reversed(marks) if isinstance(mark, Fault)}
     doubts = [mark for mark in marks if isinstance(mark, Doubt) and mark.index not in faults]
     doubts += _phrasing_doubts(lyric.shape, start, variant)
@@ -90,6 +100,7 @@ def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
         form=candidate.tune,
         start=start,
         text=lyric.text,
+        tones=lyric.tones,
         line_ends=tuple(start + at for at in positions(ends)),
         book=f"{candidate.book}、词林正韵",
         pattern=pattern,
@@ -100,16 +111,18 @@ def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
     )
 
 
-def _tone_marks(lyric: Lyric, start: int, candidate: Candidate, pattern: str) -> Iterator[Fault | Doubt]:
-    variant = candidate.variant
+def _tone_marks(lyric: Lyric, start: int, variant: Variant, pattern: str) -> Iterator[Fault | Doubt]:
     fixed, usual = lyric.breaches(variant)
     for at in positions(fixed):
         yield Fault(start + at, Kind.TONE, _tone_reason(lyric.text[at], "应", pattern[at], variant.counts(at)))
     for at in positions(usual):
         reason = _tone_reason(lyric.text[at], "宜", pattern[at], variant.counts(at))
-        yield Doubt(
-            start + at, Kind.TONE, f"{reason}，{'不足以定为出律' if variant.evidence else '谱中此体只录一首词的平仄'}"
-        )
+        others = [a.examples for a in lyric.alternatives(variant) if a.places >> at & 1]
+        if others:
+            reason += f"，但有{max(others)}例把这一句写成同样的句式"
+        else:
+            reason += "，不足以定为出律" if variant.evidence else "，不过谱中此体只录了一首词的平仄"
+        yield Doubt(start + at, Kind.TONE, reason)
     for at, tone in enumerate(lyric.tones):
         if tone == UNKNOWN or (tone == EITHER and variant.tones[at] in (LEVEL, OBLIQUE)):
             yield reading_doubt(start + at, lyric.text[at], pattern[at])
@@ -142,10 +155,12 @@ def _rhyme_marks(
         used.add(entry.glyph)
 
 
-def _refrain_marks(text: str, start: int, variant: Variant) -> Iterator[Fault | Doubt]:
+def _refrain_marks(text: str, start: int, variant: Variant, faulted: set[int]) -> Iterator[Fault | Doubt]:
+    """A character that is already at fault is not blamed again for spoiling the repetition."""
     for refrain in variant.refrains:
         words = text[refrain.source + 1 - refrain.length : refrain.source + 1]
-        if text[refrain.end + 1 - refrain.length : refrain.end + 1] != words:
+        pairs = [(refrain.source - back, refrain.end - back) for back in range(refrain.length)]
+        if any(text[first] != text[again] and faulted.isdisjoint((first, again)) for first, again in pairs):
             if refrain.required:
                 yield Fault(start + refrain.end, Kind.REFRAIN, f"此处应重复前面的“{words}”")
             else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ._builtin import builtin_book
+from ._characters import tones_of
 from ._ci import Candidate, Lyric, judge_ci
 from ._model import Doubt, Kind, Poem, Standard
 from ._rhymes import LEVEL
@@ -18,22 +19,25 @@ _LONGEST_POEM = 1400
 class Heading:
     """What a poem's title says of its form."""
 
-    tune: str = ""
-    """The tune's name as the author wrote it."""
+    tunes: tuple[str, ...] = ()
+    """The tune names in it, as the author wrote them. There may be several, since code names are tune names too."""
     shi: bool = False
 
 
-def tune_named(titles: Sequence[str], standard: Standard) -> str:
-    """The first word of the titles that some book knows as a tune."""
+def tunes_named(titles: Sequence[str], standard: Standard) -> tuple[str, ...]:
+    """From each title, the first word that some book knows as a tune."""
     books = _books(standard)
-    return next((word for title in titles for word in title_words(title) if any(b.named(word) for b in books)), "")
+    firsts = (next((w for w in title_words(title) if any(b.named(w) for b in books)), "") for title in titles[-4:])
+    return tuple(filter(None, firsts))
 
 
 def judge(text: str, shape: Shape, start: int, heading: Heading, standard: Standard) -> Poem:
     if len(text) > _LONGEST_POEM:
         return _unjudged(text, shape, start, "不像诗词")
-    if heading.tune and not heading.shi:
-        return _as_titled(Lyric(text, shape), start, heading.tune, standard)
+    if heading.tunes:
+        lyric = Lyric(text, shape)
+        poems = [_as_titled(lyric, start, name, standard) for name in heading.tunes]
+        return min(poems, key=lambda poem: (not poem.recognised, len(poem.faults)))
     shi = _as_shi(text, shape, start, standard)
     if shi and (heading.shi or not (shi.faults or any(doubt.kind == Kind.FORM for doubt in shi.doubts))):
         return shi
@@ -42,7 +46,7 @@ def judge(text: str, shape: Shape, start: int, heading: Heading, standard: Stand
 
 
 def _as_shi(text: str, shape: Shape, start: int, standard: Standard) -> Poem | None:
-    poems = [judge_shi(text, start, width, standard) for width in shape.shi_widths()]
+    poems = [judge_shi(text, start, width, standard) for width in shape.shi_widths() if len(text) != 6 * width]
     poem = min(poems, key=lambda poem: len(poem.faults), default=None)
     # Without punctuation, only the metre can show that a text is verse at all.
     return None if poem and shape.run_on and len(poem.faults) > 1 + len(text) // 10 else poem
@@ -130,7 +134,7 @@ def _why_no_form(shape: Shape) -> str:
     width = max((5, 7), key=sizes.count)
     odd = [(number, size) for number, size in enumerate(sizes, 1) if size != width]
     if len(sizes) >= 3 and not odd:
-        return f"{width}字一句，共{len(sizes)}句，句数不合近体诗"
+        return f"{width}字一句，共{len(sizes)}句，不是绝句、律诗或排律的句数"
     if len(sizes) >= 4 and len(odd) <= len(sizes) // 4:
         return f"像{width}字一句的诗，但" + "，".join(f"第{number}句有{size}字" for number, size in odd[:3])
     return "不是五言、七言近体诗，也对不上词谱里的词牌"
@@ -138,7 +142,7 @@ def _why_no_form(shape: Shape) -> str:
 
 def _unjudged(text: str, shape: Shape, start: int, reason: str) -> Poem:
     ends = positions(shape.breaks & ~shape.light | 1 << shape.length - 1)
-    return Poem("", start, text, tuple(start + at for at in ends), remark=reason)
+    return Poem("", start, text, tones_of(text, shape.breaks), tuple(start + at for at in ends), remark=reason)
 
 
 def _books(standard: Standard) -> tuple[TuneBook, ...]:

@@ -68,6 +68,8 @@ class Poem:
     """七律, 浣溪沙 and so on; empty when the poem cannot be judged."""
     start: int
     text: str
+    tones: str
+    """For each character 平, 仄, 中 when it has both, or ？ when the tables lack it."""
     line_ends: tuple[int, ...]
     """The position of the last character of each line."""
     book: str = ""

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from ._forms import Heading, judge, tune_named
+from ._forms import Heading, judge, tunes_named
 from ._layout import Piece
-from ._model import Poem, Standard
+from ._model import Kind, Poem, Standard
 from ._post import Section
 from ._shapes import Shape, names_shi_form
 
 _SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
-_MOST_PIECES, _LONGEST_TUNE, _MOST_SECTIONS = 80, 240, 30
+_MOST_PIECES, _MOST_SECTIONS = 80, 30
+_SHORTEST_TUNE, _LONGEST_TUNE = 16, 240
 # In faults: what it costs to suppose that a new poem begins, so that a faulty 律诗 does not pass as two 绝句.
 _CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
 
@@ -21,7 +23,7 @@ def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
     for section in sections:
         if not section.titles or not all(re.fullmatch(_SEQUEL, title) for title in section.titles):
             shi = any(map(names_shi_form, section.titles))
-            heading = Heading("" if shi else tune_named(section.titles, standard), shi)
+            heading = Heading(() if shi else tunes_named(section.titles, standard), shi)
         division = _Division(section, start, heading, standard)
         yield from division.best() if len(sections) <= _MOST_SECTIONS else [division.whole()]
         start += sum(piece.length for piece in section.pieces)
@@ -43,8 +45,10 @@ class _Division:
             return [whole]
         cuts = self._cut_costs()
         bar = len(whole.faults) if whole.recognised else float("inf")
-        if bar <= min(cuts, default=bar) or (whole.recognised and self.heading.tune and bar <= 4):
+        if bar <= min(cuts, default=bar) or (whole.recognised and self.heading.tunes and bar <= 4):
             return [whole]
+        if whole.recognised and Shape.of(self.pieces).shi_widths() and not self.heading.tunes:
+            self.heading = replace(self.heading, shi=True)  # so that its halves do not pass for short tunes
         cost, poems = self._search([0, *cuts])
         return poems if poems and cost < bar else [whole]
 
@@ -64,7 +68,7 @@ class _Division:
             if first not in best:
                 continue
             for stop, shape in _growing(self.pieces, first):
-                if (first, stop) == (0, count) or 0 < offsets[-1] - offsets[stop] < 14:
+                if (first, stop) == (0, count) or 0 < offsets[-1] - offsets[stop] < _SHORTEST_TUNE:
                     continue
                 stanza = all(at in (0, count) or cuts[at] == _CUT_AT_BLANK_LINE for at in (first, stop))
                 poem = self._judge(offsets[first], shape, follows=first > 0, stanza=stanza)
@@ -78,7 +82,7 @@ class _Division:
     def _judge(self, offset: int, shape: Shape, follows: bool, stanza: bool) -> Poem | None:
         text, start = self.text[offset : offset + shape.length], self.start + offset
         poem = judge(text, shape, start, self.heading, self.standard)
-        if follows and not poem.recognised and self.heading != Heading():
+        if follows and not poem.recognised and self.heading.tunes:
             untitled = judge(text, shape, start, Heading(), self.standard)
             poem = untitled if untitled.recognised else poem
         return poem if poem.recognised or stanza else None
@@ -90,9 +94,11 @@ def _growing(pieces: Sequence[Piece], first: int) -> Iterator[tuple[int, Shape]]
         shape += Shape.of([pieces[stop - 1]])
         if shape.length > _LONGEST_TUNE:
             return
-        if shape.length >= 14:
+        if shape.length >= _SHORTEST_TUNE:
             yield stop, shape
 
 
 def _cost(poem: Poem) -> float:
-    return len(poem.faults) if poem.recognised else 4 + len(poem.text) / 4
+    """A tune with few examples turns faults into doubts, so those weigh too."""
+    weighty = sum(doubt.kind in (Kind.TONE, Kind.OFF_RHYME, Kind.PHRASING) for doubt in poem.doubts)
+    return len(poem.faults) + weighty / 2 if poem.recognised else 4 + len(poem.text) / 4

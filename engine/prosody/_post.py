@@ -39,8 +39,8 @@ def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
     """Every piece of a post; those that are not verse have a role."""
     pieces = pieces_of(text, signatures)
     settled: list[Piece] = []
-    for title, run in _runs(pieces):
-        verse = iter(_settle([piece for piece in run if not piece.role], title, search=len(pieces) <= MOST_PIECES))
+    for titles, run in _runs(pieces):
+        verse = iter(_settle([piece for piece in run if not piece.role], titles, search=len(pieces) <= MOST_PIECES))
         settled += [piece if piece.role else next(verse) for piece in run]
     return settled if any(not piece.role for piece in settled) else plain_pieces(text)
 
@@ -61,26 +61,26 @@ def sections_of(pieces: Sequence[Piece]) -> Iterator[Section]:
         yield Section(tuple(titles), tuple(verse))
 
 
-def _runs(pieces: Sequence[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+def _runs(pieces: Sequence[Piece]) -> Iterator[tuple[list[str], list[Piece]]]:
     """The pieces from each evident title to the next."""
     titles: list[str] = []
     run: list[Piece] = []
     has_verse = False
     for piece in pieces:
         if piece.role == TITLE and has_verse:
-            yield " ".join(titles), run
+            yield titles, run
             titles, run, has_verse = [], [], False
         if piece.role == TITLE:
             titles.append(piece.text)
         has_verse = has_verse or not piece.role
         run.append(piece)
-    yield " ".join(titles), run
+    yield titles, run
 
 
-def _settle(pieces: list[Piece], title: str, search: bool) -> list[Piece]:
+def _settle(pieces: list[Piece], titles: list[str], search: bool) -> list[Piece]:
     if not pieces:
         return []
-    run = _Run(pieces, title)
+    run = _Run(pieces, titles)
     poems = run.find_poems() if search else []
     return [replace(piece, role=role) if role else piece for piece, role in zip(pieces, run.roles(poems), strict=True)]
 
@@ -88,9 +88,9 @@ def _settle(pieces: list[Piece], title: str, search: bool) -> list[Piece]:
 class _Run:
     """Pieces that may each be verse, a plain title, a preface or a signature."""
 
-    def __init__(self, pieces: list[Piece], title: str) -> None:
+    def __init__(self, pieces: list[Piece], titles: list[str]) -> None:
         self.pieces = pieces
-        self.title = title
+        self.titles = titles
         self.lines = [list(line) for _, line in groupby(pieces, key=lambda piece: piece.line)]
         self.apart = [apart for at, line in enumerate(self.lines) for apart in self._standing_apart(at, line)]
 
@@ -169,10 +169,8 @@ class _Run:
 
     def _tunes(self, start: int) -> list[str]:
         """The tunes named by the nearest title above a piece."""
-        for at in reversed(range(max(0, start - 12), start)):
-            if self._names_tune(at):
-                return tunes_in(self.pieces[at].text)
-        return tunes_in(self.title) if self.title else []
+        above = (self.pieces[at].text for at in range(max(0, start - 6), start) if self._names_tune(at))
+        return [tune for title in (*self.titles[-4:], *above) for tune in tunes_in(title)]
 
     def roles(self, poems: list[range]) -> list[str]:
         """Each piece's role: none inside a poem, and outside one only when it is plainly not verse."""
@@ -193,7 +191,7 @@ class _Run:
         """A title or a signature, if the piece is one."""
         piece, count = self.pieces[at], len(self.pieces)
         if piece.signs:
-            return TITLE if at == 0 and self._names_tune(at) and not self.title else SIGNATURE
+            return TITLE if at == 0 and self._names_tune(at) and not self.titles else SIGNATURE
         if not piece.bare or piece.length > _LONGEST_TITLE or count == 1 or self._completes_couplet(at):
             return ""
         if self.apart[at] or (at == 0 and self._names_tune(at)):
@@ -241,8 +239,8 @@ class _Run:
         if shares_line:
             return ""
         lone = len({pieces[at].line for at in gap if not roles[at]}) == 1
-        if lone and role == PREFACE and gap.start == 0 and (self.title or roles[0] == TITLE or sum(sizes) < 14):
-            return PREFACE if self.title or roles[0] else TITLE
+        if lone and role == PREFACE and gap.start == 0 and (self.titles or roles[0] == TITLE or sum(sizes) < 14):
+            return PREFACE if self.titles or roles[0] else TITLE
         set_off = gap.start > 0 and pieces[line[0]].line - pieces[gap.start - 1].line > 1
         after_shi = role == NOTE and Shape.of(pieces[max(0, gap.start - 4) : gap.start]).length % 35 in (
             0,

@@ -69,7 +69,7 @@ class Shape:
             for width in (7, 5)
             if self.length % (2 * width) == 0
             and self.length >= 4 * width
-            and not self.missed(lines := _even_lines(width, self.length // width))
+            and not self.missed(lines := even_lines(width, self.length // width))
             and self.stray(lines).bit_count() <= (not self.run_on)
         ]
 
@@ -81,7 +81,7 @@ class Shape:
 
 
 @cache
-def _even_lines(width: int, count: int) -> Phrasing:
+def even_lines(width: int, count: int) -> Phrasing:
     return Phrasing.of([width] * count)
 
 

@@ -9,6 +9,7 @@ from itertools import product
 from ._characters import UNKNOWN, character, reading_doubt, tones_of
 from ._model import Doubt, Fault, Kind, Poem, Standard
 from ._rhymes import EITHER, LEVEL, OBLIQUE, neighbours, rhyme_name
+from ._shapes import even_lines
 
 _OTHER = {LEVEL: OBLIQUE, OBLIQUE: LEVEL}
 # Ties go to a wrong character before a wrong line, and to the plain pattern before a licence.
@@ -28,14 +29,16 @@ class _Line:
 
 @dataclass(frozen=True, slots=True)
 class _Couplet:
-    keys: tuple[str, str]
-    """The tone that each line's second character should have."""
+    key: str
+    """The tone that the upper line's second character should have. The lower line's is the opposite."""
+    stray: int | None
+    """The line, 0 or 1, that follows the other line's pattern instead of opposing it (失对)."""
     lines: tuple[_Line, _Line]
     cost: int
 
 
 def judge_shi(text: str, start: int, width: int, standard: Standard) -> Poem:
-    tones = tones_of(text)
+    tones = tones_of(text, even_lines(width, len(text) // width).breaks)
     ends = tones[2 * width - 1 :: 2 * width]
     # 近体 rhymes in 平. A poem that plainly rhymes in 仄 is held to the same lines, the other way round.
     rhyme_tone = OBLIQUE if ends.count(OBLIQUE) > ends.count(LEVEL) + ends.count(EITHER) else LEVEL
@@ -58,6 +61,7 @@ def judge_shi(text: str, start: int, width: int, standard: Standard) -> Poem:
         form=_form(width, len(text) // width),
         start=start,
         text=text,
+        tones=tones,
         line_ends=tuple(range(start + width - 1, start + len(text), width)),
         book="平水韵",
         pattern=pattern,
@@ -70,7 +74,7 @@ def judge_shi(text: str, start: int, width: int, standard: Standard) -> Poem:
 
 def _form(width: int, lines: int) -> str:
     size = "五" if width == 5 else "七"
-    return size + {4: "绝", 6: "言小律", 8: "律"}.get(lines, "言排律")
+    return size + {4: "绝", 8: "律"}.get(lines, "言排律")
 
 
 def _choose_rhyme(text: str, width: int, tone: str) -> str:
@@ -89,17 +93,9 @@ def _best_reading(tones: str, width: int, rhyme_tone: str, may_rhyme: bool, stan
     paths: list[tuple[int, list[_Couplet]]] = []
     for at in range(0, len(tones), 2 * width):
         upper, lower = tones[at : at + width], tones[at + width : at + 2 * width]
-        ending = _OTHER[rhyme_tone]
-        if at == 0 and (upper[-1] == rhyme_tone or (upper[-1] != ending and may_rhyme)):
-            ending = (
-                EITHER
-                if may_rhyme and upper[-1] != rhyme_tone
-                else ending + rhyme_tone
-                if not may_rhyme
-                else rhyme_tone
-            )
+        endings = _endings(upper[-1], rhyme_tone, may_rhyme) if at == 0 else ((_OTHER[rhyme_tone], 0),)
         steps = []
-        for couplet in _couplets(upper, lower, ending, rhyme_tone, standard.three_oblique):
+        for couplet in _couplets(upper, lower, endings, rhyme_tone, standard.three_oblique):
             costs = [(cost + link_cost * _unlinked(path[-1], couplet), path) for cost, path in paths] or [(0, [])]
             cost, path = min(costs, key=lambda step: step[0])
             steps.append((cost + couplet.cost, [*path, couplet]))
@@ -107,29 +103,34 @@ def _best_reading(tones: str, width: int, rhyme_tone: str, may_rhyme: bool, stan
     return min(paths, key=lambda step: step[0])[1]
 
 
+def _endings(last: str, rhyme_tone: str, may_rhyme: bool) -> tuple[tuple[str, int], ...]:
+    """The first line may rhyme or not. To read it as rhyming when it does not costs one 出韵."""
+    unrhymed = (_OTHER[rhyme_tone], 0)
+    if last == _OTHER[rhyme_tone]:
+        return unrhymed, (rhyme_tone, _LICENCE)
+    return unrhymed, (rhyme_tone, 0 if may_rhyme else _FAULT - _LICENCE)
+
+
 def _unlinked(before: _Couplet, after: _Couplet) -> bool:
-    """A line already blamed for 失对 is not blamed for 失粘 as well."""
-    return before.keys[1] != after.keys[0] and len(set(before.keys)) == len(set(after.keys)) == 2
+    return before.key == after.key
 
 
 @lru_cache(maxsize=8192)
-def _couplets(upper: str, lower: str, ending: str, rhyme_tone: str, three_oblique: bool) -> list[_Couplet]:
-    """The best reading of a couplet for each pair of keys.
-
-    `ending` is how the upper line may end: one tone; 中 for either; or both tones for a first line that ends in the
-    rhyme's tone without rhyming, which is one fault however it is read.
-    """
+def _couplets(
+    upper: str, lower: str, endings: tuple[tuple[str, int], ...], rhyme_tone: str, three_oblique: bool
+) -> list[_Couplet]:
+    """The best reading of a couplet for each key. `endings` are the tones that may end the upper line, each at a cost."""
     found = []
-    for keys in product((LEVEL, OBLIQUE), repeat=2):
+    for key in (LEVEL, OBLIQUE):
         options = []
-        for end in (LEVEL, OBLIQUE) if ending == EITHER else ending:
-            toll = _FAULT - _LICENCE if len(ending) == 2 and end == rhyme_tone else 0
-            above, below = _read(upper, keys[0], end, three_oblique), _read(lower, keys[1], rhyme_tone, three_oblique)
-            options.append((toll + above.cost + below.cost, (above, below)))
+        for (end, toll), stray in product(endings, (None, 1, 0)):
+            keys = (_OTHER[key] if stray == 0 else key, key if stray == 1 else _OTHER[key])
+            readings = [(_read(upper, keys[0], end, three_oblique), _read(lower, keys[1], rhyme_tone, three_oblique))]
             if rhyme_tone == LEVEL and (rescued := _rescue(upper, lower, keys, end)):
-                options.append((rescued[0].cost + rescued[1].cost, rescued))
-        cost, lines = min(options, key=lambda option: option[0])
-        found.append(_Couplet((keys[0], keys[1]), lines, cost + _WRONG_LINE * (keys[0] == keys[1])))
+                readings.append(rescued)
+            toll += _WRONG_LINE * (stray is not None)
+            options += [_Couplet(key, stray, lines, toll + lines[0].cost + lines[1].cost) for lines in readings]
+        found.append(min(options, key=lambda couplet: couplet.cost))
     return found
 
 
@@ -229,15 +230,11 @@ class _Marks:
                         or f"应{line.pattern[at]}，此字属{character(self.text[offset + at]).described()}"
                     )
                     self.add(offset + at, kind, reason, counted.get(kind, True))
-            if couplet.keys[0] == couplet.keys[1]:
-                upper_strays = number > 0 and couplets[number - 1].keys[1] != couplet.keys[0]
-                self._whole_line(
-                    start + (0 if upper_strays else width), width, Kind.BROKEN_PAIR, "上下两句的平仄应当相对", True
-                )
-            elif number and _unlinked(couplets[number - 1], couplet):
-                self._whole_line(
-                    start, width, Kind.BROKEN_LINK, "本句第二字应与上一句第二字平仄相同", self.standard.broken_link
-                )
+            if couplet.stray is not None:
+                self._whole_line(start + width * couplet.stray, width, Kind.BROKEN_PAIR, "上下两句的平仄应当相对", True)
+            if number and _unlinked(couplets[number - 1], couplet):
+                reason = "本句第二字应与上一句第二字平仄相同"
+                self._whole_line(start, width, Kind.BROKEN_LINK, reason, self.standard.broken_link)
 
     def _whole_line(self, start: int, width: int, kind: Kind, reason: str, counted: bool) -> None:
         """Marked on the second character, which gives a line its key."""

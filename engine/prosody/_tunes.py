@@ -52,6 +52,14 @@ class Refrain:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    """Another way that some poets have with one line, turning the tones at all of `places` (a mask) together."""
+
+    places: int
+    examples: int
+
+
+@dataclass(frozen=True)
 class Variant:
     """One 体 of a tune."""
 
@@ -60,6 +68,7 @@ class Variant:
     phrasing: Phrasing
     rhymes: tuple[RhymeSet, ...]
     refrains: tuple[Refrain, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
     examples: int = 0
     """How many classical poems have this variant; 0 in a book that does not say."""
     evidence: str = ""

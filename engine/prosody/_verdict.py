@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from ._characters import character
 from ._model import Doubt, Fault, Kind, Poem, Report
 from ._rhymes import numeral
 
@@ -21,7 +22,26 @@ def verdict_on(report: Report) -> str:
     return line + ("序文未计入字数。" if any(aside.role == "序" for aside in report.left_out) else "")
 
 
-def where(poem: Poem, index: int) -> str:
+def particulars(poem: Poem) -> str:
+    """What the verdict leaves out: how the poem was read, its further faults and doubts, and the two-tone readings."""
+    if not poem.recognised:
+        return ""
+    further = (*poem.faults[_MOST_LISTED:], *_weighty(poem)[_MOST_LISTED:])[: 5 * _MOST_LISTED]
+    parts = [poem.remark, *(_described(poem, mark) for mark in further)]
+    two_toned = [doubt.index - poem.start for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]
+    readings = (f"{poem.text[at]}须读{poem.pattern[at]}（{character(poem.text[at]).described()}）" for at in two_toned)
+    return "；".join(filter(None, [*parts, *dict.fromkeys(readings)]))
+
+
+def _weighty(poem: Poem) -> tuple[Doubt, ...]:
+    return tuple(doubt for doubt in poem.doubts if doubt.kind != Kind.TWO_TONES)
+
+
+def _described(poem: Poem, mark: Fault | Doubt) -> str:
+    return f"{_where(poem, mark.index)}{_label(mark)}（{mark.reason}）"
+
+
+def _where(poem: Poem, index: int) -> str:
     """第3句第2字“春”."""
     line = bisect_left(poem.line_ends, index)
     first = poem.line_ends[line - 1] + 1 if line else poem.start
@@ -41,7 +61,7 @@ def _on_poem(poem: Poem) -> str:
         return f"正文{len(poem.text)}字，无法判断：{poem.remark}。"
     line = f"{poem.form}，{len(poem.text)}字，依{poem.book}，"
     line += f"{len(poem.faults)}处出律：{_listed(poem, poem.faults)}。" if poem.faults else "未见出律。"
-    if weighty := tuple(doubt for doubt in poem.doubts if doubt.kind != Kind.TWO_TONES):
+    if weighty := _weighty(poem):
         line += f"{len(weighty)}处存疑：{_listed(poem, weighty)}。"
     if two_toned := [poem.text[doubt.index - poem.start] for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]:
         line += f"多音字{'、'.join(list(dict.fromkeys(two_toned))[: 2 * _MOST_LISTED])}按合律的读音算。"
@@ -49,7 +69,7 @@ def _on_poem(poem: Poem) -> str:
 
 
 def _listed(poem: Poem, marks: tuple[Fault, ...] | tuple[Doubt, ...]) -> str:
-    listed = "；".join(f"{where(poem, mark.index)}{_label(mark)}（{mark.reason}）" for mark in marks[:_MOST_LISTED])
+    listed = "；".join(_described(poem, mark) for mark in marks[:_MOST_LISTED])
     return listed + ("等" if len(marks) > _MOST_LISTED else "")
 
 

@@ -8,6 +8,7 @@ from .._tables import DATA
 from .characters import character_rows
 from .sources import Sources
 from .spellings import read_spellings
+from .tunes import derive_book
 
 
 def write(name: str, columns: str, rows: Iterable[str]) -> None:
@@ -22,6 +23,15 @@ def main(folder: Path) -> None:
         "characters.tsv",
         "character, readings (平水韵 rhyme and 词林正韵 部), uses as 平, uses as 仄, source",
         character_rows(sources, spellings),
+    )
+    # The tunes are read with the two tables just written.
+    book = derive_book(list(sources.ci()))
+    write("tunes.tsv", "tune, lengths of its variants, other names", book.tunes)
+    write(
+        "variants.tsv",
+        "tune, length, examples, line lengths, optional pauses, tones, rhyme sets, refrains, other line patterns, "
+        "平/仄 counts by position",
+        book.variants,
     )
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pypinyin import lazy_pinyin
+from pypinyin import Style, lazy_pinyin, pinyin
 
 from .._rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
 from .sources import Sources
@@ -51,7 +51,7 @@ def character_rows(sources: Sources, spellings: Spellings) -> Iterator[str]:
     for glyph in sorted(entries.keys() | usage.keys()):
         entry = entries.setdefault(glyph, Entry(set(), ""))
         spelt = {glyph, *spellings.standard.get(glyph, "")}
-        old = Entry({code for form in spelt for code in guangyun.get(form, ())}, "广")
+        old = Entry(guangyun.get(glyph) or {code for form in spelt for code in guangyun.get(form, ())}, "广")
         _follow_practice(glyph, entry, old, _pooled(usage, spelt))
     for glyph, *codes in notes("readings.txt"):
         entry = entries.setdefault(glyph, Entry(set(), ""))
@@ -68,10 +68,15 @@ def _row(glyph: str, forms: str, entries: dict[str, Entry], usage: dict[str, Usa
     found = found or ([entries[glyph]] if glyph in entries else [])
     codes = {code for entry in found for code in entry.codes}
     codes -= {_tone(code) for code in codes if code[1:]}
+    tones = _pooled(usage, {glyph, *forms}).tones
+    if tones.total() >= 5 * _MANY_USES:
+        # 了 also stands for 瞭, but is not on that account ever read in 平.
+        main = max(forms, key=lambda form: _pooled(usage, {form}).tones.total())
+        own = entries[main].codes if main in entries else codes
+        codes = {code for code in codes if code in own or tones[_tone(code)] * 200 >= tones.total()}
     if not codes:
         return ""
     listed = " ".join(sorted(codes, key=lambda code: (_ORDER.find(code[0]), code)))
-    tones = _pooled(usage, {glyph, *forms}).tones
     source = "".join(dict.fromkeys("".join(entry.source for entry in found)))
     return f"{glyph}\t{listed}\t{tones[LEVEL]}\t{tones[OBLIQUE]}\t{source}"
 
@@ -84,13 +89,22 @@ def _listed(sources: Sources, guangyun: dict[str, set[str]], spellings: Spelling
             entries.setdefault(glyph, Entry(set(), "平")).codes |= known or {_code(glyph, rhyme)}
     pingshui = dict(entries)
     for glyph, codes in guangyun.items():
-        entries.setdefault(glyph, Entry(set(codes), "广"))
+        if glyph not in entries and not _is_namesake(glyph, codes):
+            entries[glyph] = Entry(set(codes), "广")
     for glyph, forms in spellings.standard.items():
         if glyph not in pingshui:
             found = [pingshui[f] for f in forms if f in pingshui] or [entries[f] for f in forms if f in entries]
             if found:
                 entries[glyph] = Entry({code for entry in found for code in entry.codes}, "异")
     return entries
+
+
+def _is_namesake(glyph: str, codes: set[str]) -> bool:
+    """Whether 广韵 means some other word: its 您 and 够 have tones that today's words cannot descend from."""
+    today = {
+        LEVEL if s[-1] in "12" else OBLIQUE for s in pinyin(glyph, Style.TONE3, heteronym=True)[0] if s[-1] in "1234"
+    }
+    return bool(today) and all(TONE_OF[code[0]] != "入" and _tone(code) not in today for code in codes)
 
 
 def _follow_practice(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:

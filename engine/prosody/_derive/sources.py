@@ -55,7 +55,7 @@ class Sources:
         """Each entry of 广韵: the character, its rhyme and its phonological description."""
         for row in csv.DictReader(io.StringIO(self._unzip(QIEYUN, "Qieyun/rhyme_book.csv"))):
             if row["資料名稱"] == "廣韻":
-                yield row["字頭"], row["韻部原貌"], row["最簡描述"]
+                yield row["字頭"] or row["字頭覈校前"], row["韻部原貌"], row["最簡描述"]
 
     def shi(self) -> Iterator[Work]:
         return self._works(_SHI, "title")

@@ -28,6 +28,8 @@ class Spellings:
 def read_spellings() -> Spellings:
     traditional = _dictionary("STCharacters")
     simple = {glyph: forms[0] for glyph, forms in _dictionary("TSCharacters").items()}
+    # 苧 is the simplified form of one character and the traditional form of another.
+    traditional |= {glyph: glyph + forms for glyph, forms in traditional.items() if simple.get(glyph, glyph) != glyph}
     standard = dict(traditional)
     for name in ("TWVariants", "HKVariants"):
         for glyph, forms in _dictionary(name).items():

@@ -1,0 +1,73 @@
+"""Find a variant's rhyme scheme and its refrains."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from .._characters import character
+from .._rhymes import EITHER, LEVEL
+from .._tunes import Refrain, RhymeSet
+from .clusters import Cluster, Example
+
+# Song poets rhymed by ear across these 部. That still shows where a rhyme falls; a post is held to the book.
+_BY_EAR = {5: 3, 11: 6, 13: 6, 14: 7, 16: 15, 18: 17, 19: 17}
+_SAME_SET, _REQUIRED = 0.75, 0.9
+_FEWEST_REFRAINS = 8
+
+
+def rhyme_sets(cluster: Cluster) -> Iterator[RhymeSet]:
+    """Line ends that rhyme with each other in most examples. Where poets may change rhyme, a new set begins."""
+    sets: list[list[int]] = []
+    for at in cluster.ends:
+        if _share([at in e.rhymed if e.rhymed is not None else at not in e.light for e in cluster.examples]) >= 0.5:
+            scored = [(_agreement(cluster, at, places), places) for places in reversed(sets)]
+            agreement, places = max(scored, key=lambda pair: pair[0], default=(0, []))
+            if agreement >= _SAME_SET:
+                places.append(at)
+            else:
+                sets.append([at])
+    for places in sets:
+        if len(places) > 1:
+            required = tuple(at for at in places if _is_required(cluster, at, places))
+            yield RhymeSet(required, tuple(at for at in places if at not in required))
+
+
+def _agreement(cluster: Cluster, at: int, places: list[int]) -> float:
+    # 叶韵 across tones is rare enough that one or two poems could show it by chance.
+    if len(cluster) < 3 and {cluster.usual(at), cluster.usual(places[-1])} >= {LEVEL, "仄"}:
+        return 0
+    return _share([_rhymes(example, at, places) for example in cluster.examples])
+
+
+def _is_required(cluster: Cluster, at: int, places: list[int]) -> bool:
+    kept = [_rhymes(e, at, places) or (e.rhymed is not None and at in e.rhymed) for e in cluster.examples]
+    # In a thinly attested variant, the opening line or a two-character 短韵 may rhyme only by its author's choice.
+    clause = next(clause for clause in cluster.clauses if clause[-1] == at)
+    elective = len(cluster) < 3 and len(places) > 3 and (clause.start == 0 or len(clause) <= 2)
+    return _share(kept) >= _REQUIRED and not elective
+
+
+def _rhymes(example: Example, at: int, places: list[int]) -> bool:
+    sounds = _sounds(example.text[at])
+    return not sounds or any(sounds & _sounds(example.text[other]) for other in places if other != at)
+
+
+@cache
+def _sounds(glyph: str) -> frozenset[int]:
+    return frozenset(_BY_EAR.get(group, group) for group in character(glyph).groups(EITHER))
+
+
+def refrains(cluster: Cluster, rhymed: set[int]) -> Iterator[Refrain]:
+    """叠韵: a rhyming line that repeats the end of the line before it."""
+    for before, clause in zip(cluster.clauses, cluster.clauses[1:], strict=False):
+        source, end = before[-1], clause[-1]
+        if {source, end} <= rhymed and _share([e.text[source] == e.text[end] for e in cluster.examples]) >= 0.5:
+            shares = {
+                size: _share([e.text[: source + 1][-size:] == e.text[: end + 1][-size:] for e in cluster.examples])
+                for size in range(1, min(len(before), len(clause)) + 1)
+            }
+            size = max(size for size, share in shares.items() if share >= 0.9 * shares[1])
+            yield Refrain(end, source, size, required=shares[size] >= _REQUIRED and len(cluster) >= _FEWEST_REFRAINS)
+
+
+def _share(flags: list[bool]) -> float:
+    return sum(flags) / len(flags)
