@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from enum import StrEnum
 
-from ._findings import Source
+from ._findings import Place, Source
 from ._rulebook import Quota, Role, Rules, Side
 
 
@@ -43,6 +43,11 @@ class Player:
         return self.code_name or self.role.name
 
 
+def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[str, int]:
+    """A round's numbers under their headings on 进程."""
+    return {"每人票数": votes_each, "票出人数": places} | {quota.value: size for quota, size in quotas.items()}
+
+
 @dataclass(frozen=True, slots=True)
 class Round:
     number: int
@@ -55,6 +60,10 @@ class Round:
     closed: bool
     result_posted: datetime | None
     source: Source
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return round_numbers(self.votes_each, self.places, self.quotas)
 
     def at(self, hour: time) -> datetime:
         """The moment with that clock time in the 24 hours before the deadline."""
@@ -100,6 +109,12 @@ class KillPost:
     source: Source
     rough_times: frozenset[str] = frozenset()  # the headings of times that may lack their seconds
 
+    @property
+    def latest_text(self) -> tuple[str, str] | None:
+        """The heading and the words of the text handed in last."""
+        versions = (("重写正文", self.rewrite.text), ("补帖正文", self.makeup.text), ("正文", self.text))
+        return next((version for version in versions[: 2 if self.iou else 3] if version[1]), None)
+
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
@@ -113,6 +128,10 @@ class Ballot:
     struck: bool  # marked 作废
     source: Source
     rough_time: bool = False  # the time may have been typed without seconds
+    headings: tuple[str, ...] = ()  # the column of each name
+
+    def place_of(self, name: str) -> Place:
+        return self.source.at(dict(zip(self.names, self.headings, strict=False)).get(name, "票一"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,3 +156,8 @@ class Game:
     posts: tuple[KillPost, ...]
     ballots: tuple[Ballot, ...]
     rulings: tuple[Ruling, ...]
+
+    def targets_due(self, round: Round) -> datetime | None:
+        """The last moment for handing in a round's targets, once the previous result has been posted."""
+        posted = next((other.result_posted for other in self.rounds if other.number == round.number - 1), None)
+        return posted + self.rules.target_window if posted and self.rules.target_window is not None else None

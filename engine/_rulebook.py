@@ -147,6 +147,7 @@ class Rules:
     unite_after_round: int | None
     bomb_joins_once_out: bool
     duel_table: bool
+    final_survivors: int  # how many the printed schedule means to leave
 
     def is_default(self, topic: str) -> bool:
         return self.clauses.get(topic, "").startswith(DEFAULT)
@@ -154,6 +155,6 @@ class Rules:
     def cite(self, topic: str) -> str:
         """The clause behind a sentence, in brackets, to follow it."""
         if self.is_default(topic):
-            return f"（{DEFAULT}规则未写明，按默认办法）"
+            return f"（{DEFAULT}规则未写明，按本局办法）"
         clause = self.clauses.get(topic)
         return f"（规则{clause}）" if clause else ""

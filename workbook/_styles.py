@@ -62,3 +62,5 @@ class Style(Enum):
     GOOD = replace(_MID, bold=True, color=GREEN, fill="E5F4EA")
     GOOD_TEXT = replace(_CELL, color=GREEN, fill="E5F4EA")
     COOL = replace(_MID, color=BLUE, fill="E7F0FA")
+    BAR_LEFT = replace(_CELL, align="right", bold=True)
+    BAR_RIGHT = replace(_CELL, color=BLUE, bold=True)

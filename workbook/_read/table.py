@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, time
 from enum import StrEnum
 from typing import TypeVar
 
-from ...engine._findings import Finding, Place, Source, error
+from ...engine._findings import Finding, Place, Source, error, warning
 from ...engine._names import NameBook, fold
+from .._book import UnusableError
 from .._grid import BadCell, Edit, Grid, Sheets, Value, column_letter
 from .._schema import InputSheet
 from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
@@ -77,6 +78,12 @@ class Entry:
 
     def stamp(self, heading: str, *, required: bool = False) -> Stamp | None:
         return self.read(heading, lambda value: as_stamp(value, self.date1904), required=required)
+
+    def warn_of_midnight(self, heading: str, stamp: Stamp) -> None:
+        """A spreadsheet stores a date typed with no time as midnight."""
+        if stamp.day and stamp.rough and stamp.clock == time.min:
+            problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
+            self.findings.append(warning("midnight", self.source.at(heading), problem, "请核对钟点。", self.round))
 
     def choice(self, heading: str, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
         return self.read(heading, lambda value: as_choice(value, options), required=required)
@@ -173,6 +180,14 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
         sound = False
     own = frozenset(column.heading for column in sheet.columns if column.required)
     return Table(sheet.name, grid, top, columns, own, findings) if sound else None
+
+
+def writable_table(sheets: Sheets, sheet: InputSheet) -> Table:
+    """The table that an action is about to change."""
+    findings: list[Finding] = []
+    if (table := open_table(sheets, sheet, findings)) is None:
+        raise UnusableError(findings[0].message)
+    return table
 
 
 def _headings(row: Mapping[int, Value]) -> list[tuple[str, int]]:

@@ -1,0 +1,25 @@
+"""What the referee can do. A button and its command call the same action, which reads once and writes once."""
+
+from .closing import adjust_schedule, reopen, resolve
+from .dealing import draw
+from .exporting import export_review
+from .importing import import_ballots, import_sign_ups
+from .outcome import Confirm, HeldBook, Outcome
+from .viewing import check, pages_of, preview, recompute
+
+__all__ = [
+    "Confirm",
+    "HeldBook",
+    "Outcome",
+    "adjust_schedule",
+    "check",
+    "draw",
+    "export_review",
+    "import_ballots",
+    "import_sign_ups",
+    "pages_of",
+    "preview",
+    "recompute",
+    "reopen",
+    "resolve",
+]

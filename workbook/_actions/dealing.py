@@ -1,0 +1,53 @@
+"""抽签: dealing roles and code names onto the roster."""
+
+import secrets
+from datetime import datetime
+
+from ...engine._draw import draw_lots
+from .._assessment import Assessment, assess
+from .._book import Book
+from .._grid import Edit
+from .._read.table import writable_table
+from .._schema import NOTICES, ROLES, ROSTER, RULES
+from .outcome import Outcome, applied, finish, refuse, summary
+
+_SHORTEST_SAFE_SEED = 12  # characters; a shorter one might be found by trying seeds against the fingerprint
+
+
+def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Outcome:
+    before = assess(book.read(), book.path, now)
+    roster, options = before.reading.roster, before.reading.options
+    if roster.dealt or any(player.code_name for player in roster.players.values()):
+        return refuse(book, before, "名单上已经有身份或代号，抽签不会覆盖。要重抽，请先自己清空这两列。")
+    if any(
+        error.place.sheet in (ROSTER.name, ROLES.name, RULES.name) and error.code != "no-roles"
+        for error in before.errors
+    ):
+        return refuse(book, before, f"不能抽签：{summary(before)}")
+    if seed and options.seed and seed != options.seed:
+        return refuse(book, before, "「规则」表里已经有另一个抽签种子。请清掉它，或者就用它来抽。")
+    chosen = "".join((seed or options.seed).split()) or secrets.token_hex(16)
+    if not (lots := draw_lots(chosen, roster.players, before.verdict.game.roles)):
+        return refuse(
+            book, before, f"名单上只有 {len(roster.players)} 人，不够分。请添上玩家，或在「身份」表减少人数。"
+        )
+
+    table = writable_table(before.sheets, ROSTER)
+    edits = _settings(before, {"抽签种子": chosen, "抽签指纹": lots.fingerprint, "抽签凭据": lots.proof})
+    for name, seat in lots.deal.items():
+        edits += table.set(roster.players[name].source.row, {"身份": seat.role, "代号": seat.code_name or None})
+    weak = "种子太短，别人可能凭指纹猜出全部身份，建议清空后重抽。" if len(chosen) < _SHORTEST_SAFE_SEED else ""
+    message = f"已给 {len(lots.names)} 人抽好身份，通知在「私信」表。{weak}指纹已写入开局公告：{lots.fingerprint}"
+    return finish(book, applied(before, edits), message, NOTICES, edits=edits)
+
+
+def _settings(assessment: Assessment, values: dict[str, str]) -> list[Edit]:
+    table = writable_table(assessment.sheets, RULES)
+    rows = {entry.text("设置"): entry.source.row for entry in table}
+    return [
+        edit
+        for name, value in values.items()
+        for edit in (
+            table.set(rows[name], {"值": value}) if name in rows else table.append({"设置": name, "值": value})
+        )
+    ]

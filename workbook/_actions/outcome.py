@@ -1,0 +1,81 @@
+"""How every action ends: its edits, the archive and all the output sheets go into the book in one write."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...engine._findings import Level
+from .._archive import archive_edits, notes_due
+from .._assessment import Assessment, assess
+from .._book import Book
+from .._grid import Edit, Sheets, edited
+from .._page import Page
+from .._pages.every import every_page
+from .._schema import CHECKS, HOME
+
+Confirm = Callable[[str], bool]  # shows a question and gives the referee's answer
+
+
+@dataclass(frozen=True)
+class Outcome:
+    message: str  # for the referee; 首页 shows it too
+    done: bool  # False if the action was refused or declined
+    sheet: str  # the one to bring to the front
+    assessment: Assessment
+    details: str = ""  # for a terminal, which has no sheet to look at
+
+
+def applied(before: Assessment, edits: Sequence[Edit]) -> Assessment:
+    return assess(edited(before.sheets, edits), before.path, before.verdict.now) if edits else before
+
+
+def finish(
+    book: Book,
+    after: Assessment,
+    message: str,
+    sheet: str = HOME,
+    *,
+    edits: Sequence[Edit] = (),
+    pages: Sequence[Page] = (),
+    done: bool = True,
+    voting: bool = False,
+) -> Outcome:
+    """`after` already reflects the edits."""
+    notes = (*after.archive.beside, *notes_due(after.archive, after.reading, after.verdict, voting=voting))
+    book.write((*edits, *archive_edits(after.sheets, notes)), (*every_page(after, message), *pages))
+    return Outcome(message, done, sheet, after)
+
+
+def refuse(book: Book, assessment: Assessment, message: str) -> Outcome:
+    return finish(book, assessment, message, CHECKS if assessment.errors else HOME, done=False)
+
+
+def summary(assessment: Assessment) -> str:
+    if assessment.errors:
+        return f"有 {len(assessment.errors)} 处错误，请看「检查」表。"
+    if assessment.drift:
+        return "注意：已发布的结果被改动了，请看「检查」表。"
+    fresh = sum(f.level is Level.WARNING and not assessment.is_settled(f) for f in assessment.findings)
+    return f"没有错误，有 {fresh} 条提醒，见「检查」表。" if fresh else "没有错误。"
+
+
+@dataclass
+class HeldBook:
+    """A book whose write waits for `release`, so that a refusal, or a mere look, leaves the file untouched."""
+
+    book: Book
+    edits: Sequence[Edit] = field(default=(), init=False)
+    pages: Sequence[Page] = field(default=(), init=False)
+
+    @property
+    def path(self) -> Path:
+        return self.book.path
+
+    def read(self) -> Sheets:
+        return self.book.read()
+
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+        self.edits, self.pages = edits, pages
+
+    def release(self) -> None:
+        self.book.write(self.edits, self.pages)

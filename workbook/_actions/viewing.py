@@ -1,0 +1,47 @@
+"""The actions that decide nothing: they only bring the output up to date."""
+
+from datetime import datetime
+from pathlib import Path
+
+from .._archive import keep_beside, notes_due
+from .._assessment import Assessment, assess
+from .._book import Book
+from .._grid import Sheets
+from .._page import Page
+from .._pages.every import every_page
+from .._schema import CHECKS, HOME, RESULTS
+from .importing import pasted_page
+from .outcome import Outcome, finish, summary
+
+
+def check(book: Book, now: datetime | None = None) -> Outcome:
+    assessment = assess(book.read(), book.path, now)
+    return finish(book, assessment, _message(assessment), CHECKS)
+
+
+def recompute(book: Book, now: datetime | None = None) -> Outcome:
+    assessment = assess(book.read(), book.path, now)
+    worrying = assessment.errors or assessment.drift
+    return finish(
+        book, assessment, _message(assessment), CHECKS if worrying else RESULTS if assessment.verdict.rounds else HOME
+    )
+
+
+def _message(assessment: Assessment) -> str:
+    return f"各表已更新。{summary(assessment)}"
+
+
+def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
+    """The output of a book that may not be written. What the archive should gain is kept beside it."""
+    assessment = assess(book.read(), book.path, now)
+    if notes := notes_due(assessment.archive, assessment.reading, assessment.verdict):
+        keep_beside(book.path, notes)
+    return (*every_page(assessment, summary(assessment), watched=True), pasted_page(assessment))
+
+
+def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:
+    """The output for a file that is about to be made."""
+    from .._pages.imported import import_page
+
+    assessment = assess(sheets, path)
+    return (*every_page(assessment, _message(assessment)), import_page(None))

@@ -1,0 +1,65 @@
+"""Everything that the input sheets amount to. Every action starts here."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from ..engine._findings import Finding, Level
+from ..engine._replay import replay
+from ..engine._verdict import Verdict
+from ._archive import DRIFT, Archive, check_archive, read_archive
+from ._grid import Sheets
+from ._read.game import Reading, read_game
+from ._schema import INPUT_SHEETS
+from ._wording import Wording, read_wording
+
+_SHEET_ORDER = {sheet.name: n for n, sheet in enumerate(INPUT_SHEETS)}
+
+
+@dataclass(frozen=True)
+class Assessment:
+    sheets: Sheets
+    path: Path
+    reading: Reading
+    verdict: Verdict
+    archive: Archive
+    wording: Wording
+    findings: tuple[Finding, ...]  # the most pressing first
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.level is Level.ERROR)
+
+    @property
+    def drift(self) -> tuple[Finding, ...]:
+        """Where a closed round no longer comes out as it was published."""
+        return tuple(finding for finding in self.findings if finding.code == DRIFT)
+
+    def errors_in(self, round: int) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.errors if (finding.round or 0) <= round)
+
+    def is_settled(self, finding: Finding) -> bool:
+        """It is a mere warning about a round whose result is already out."""
+        closed = len(self.verdict.closed_rounds)
+        return finding.level is not Level.ERROR and finding.code != DRIFT and 0 < (finding.round or 0) <= closed
+
+
+def assess(sheets: Sheets, path: Path, now: datetime | None = None) -> Assessment:
+    found: list[Finding] = []
+    reading = read_game(sheets, path.parent, found)
+    wording = read_wording(sheets, found)
+    archive = read_archive(sheets, path, found)
+    verdict = replay(reading.game, now or reading.options.now, found)
+    findings = sorted((*verdict.findings, *check_archive(archive, reading, verdict)), key=_urgency)
+    return Assessment(sheets, path, reading, verdict, archive, wording, tuple(findings))
+
+
+def _urgency(finding: Finding) -> tuple[int, bool, float, int, int]:
+    row = "".join(filter(str.isdigit, finding.place.cell or ""))
+    return (
+        list(Level).index(finding.level),
+        finding.code != DRIFT,
+        -(finding.round or float("inf")),
+        _SHEET_ORDER.get(finding.place.sheet, 0),
+        int(row or 0),
+    )
