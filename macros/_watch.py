@@ -34,7 +34,7 @@ _Signature = tuple[int, int, int] | None
 def watch(path: Path, pages: Callable[[], Sequence[Page]], *, open_browser: bool = True, once: bool = False) -> None:
     """Keep the page current until interrupted. With `once`, write one dated page, or raise UnusableError."""
     if once:
-        html = web_page(f"{path.stem}（{_clock('{1}月{2}日 {3:02}:{4:02}')} 的结果）", pages(), live=False)
+        html = web_page(f"{path.stem}（{time.strftime('%m-%d %H:%M')} 的结果）", pages(), live=False)
         page = _first_page(path, html)
         _announce(page)
         if open_browser:
@@ -97,7 +97,7 @@ class Watcher:
             return
         if notice != self._notice:
             _say(notice or "已恢复正常。")
-        self._notice, self._status = notice, f"保存即更新 · {_clock('{3:02}:{4:02}:{5:02}')} 算过"
+        self._notice, self._status = notice, f"保存即更新 · {time.strftime('%H:%M:%S')} 算过"
         self._html = web_page(self._path.stem, self._pages, live=True, notice=notice)
         self._due, self._next_beat = now + (_RETRY if notice else _RECOMPUTE), now
 
@@ -120,17 +120,13 @@ def _signature(path: Path) -> _Signature:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _clock(layout: str) -> str:
-    return layout.format(*time.localtime())  # strftime cannot take Chinese on every Windows
-
-
 def _first_page(path: Path, html: str) -> Path:
     """Write the page beside the workbook or, if that folder is read-only, in a private temporary one."""
     try:
-        return _put(path.absolute().with_name(f"{path.name} 实时页面（保密）.html"), html, like=path)
+        return _put(path.absolute().with_name(f"{path.name} 看板（保密）.html"), html, like=path)
     except OSError:
         try:
-            return _put(Path(tempfile.mkdtemp(prefix="fengyun-"), "实时页面（保密）.html"), html, like=path)
+            return _put(Path(tempfile.mkdtemp(prefix="fengyun-"), "看板（保密）.html"), html, like=path)
         except OSError:
             raise UnusableError("页面写不出来：磁盘已满或是只读的。请腾出空间后再试。") from None
 
@@ -166,7 +162,7 @@ def _say(text: str) -> None:
 def write_launcher(path: Path) -> Path:
     """A script beside the workbook that starts watching it at a double click. The two can be moved together."""
     suffix, script = launcher_script(sys.platform, sys.executable, path.name)
-    launcher = path.with_name(f"{path.name} 实时查看{suffix}")
+    launcher = path.with_name(f"{path.name} 打开看板{suffix}")
     try:
         if launcher.is_symlink() or (launcher.exists() and _LAUNCHER_MARK.encode() not in launcher.read_bytes()[:200]):
             raise UnusableError(f"「{launcher}」已经存在，而且不是程序生成的，没有覆盖它。请先给它改个名字。")

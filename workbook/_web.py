@@ -17,7 +17,7 @@ _TALLEST_GAP = 14  # points; a taller empty row only makes room for buttons, whi
 _CLASSES = {style.name: f"s{n}" for n, style in enumerate(Style)}
 _STOPPED = (
     '<p class="alarm" id="stopped" role="alert" hidden><b>已停止更新，下面可能是旧的结果</b>'
-    "请重新双击工作簿旁边的「实时查看」，或重新运行 fengyun watch；本页会自己恢复。</p>"
+    "请重新双击工作簿旁边的「打开看板」，或重新运行 fengyun watch；本页会自己恢复。</p>"
 )
 
 
@@ -58,6 +58,7 @@ def _text(text: str) -> str:
 def _css(look: Look) -> str:
     rules = (
         f"font-size: {look.size:g}pt; color: #{look.color}; text-align: {look.align};",
+        "padding-inline: 1px;" if look.align == "center" else "",  # such columns may be one character wide
         "font-weight: bold;" if look.bold else "",
         f"background: #{look.fill};" if look.fill else "",
         f"border: 1px solid #{LINE};" if look.ruled else "",
@@ -72,9 +73,10 @@ def _section(page: Page, names: Sequence[str]) -> str:
     rows = list(_rows(page, names))
     head, body = "".join(rows[: page.frozen_rows]), "".join(rows[page.frozen_rows :])
     hidden = "" if page.name == names[0] else " hidden"
+    pinned = ' class="pinned"' if page.frozen_columns else ""
     return (
         f'\n<section role="tabpanel" style="--width:{total * _PIXELS_PER_UNIT:.0f}px"{hidden}>'
-        f"<table><colgroup>{columns}</colgroup><thead>{head}</thead><tbody>{body}</tbody></table></section>"
+        f"<table{pinned}><colgroup>{columns}</colgroup><thead>{head}</thead><tbody>{body}</tbody></table></section>"
     )
 
 
