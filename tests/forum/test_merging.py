@@ -54,8 +54,8 @@ def test_a_time_is_written_with_no_more_than_was_shown(when, cell):
     assert Edit("投票", 3, 3, cell) in run(machine((1, "听雨", "疏影", when)))[0].edits
 
 
-@pytest.mark.parametrize("when", ["2026-1-6 20:59:59", "2026-1-8 21:00:00", "01/07/2026 20:30:09"])
-def test_another_days_ballot_or_an_ambiguous_date_needs_a_look(when):
+@pytest.mark.parametrize("when", ["2026-1-6 20:59:59", "2026-1-8 21:00:00", "02/07/2026 20:30:09", "下午"])
+def test_another_days_ballot_or_an_unreadable_time_needs_a_look(when):
     plan, sheets = run(machine((1, "听雨", "疏影", when)))
     assert (rows(sheets), fates(plan)) == ([], ["待核对"])
 

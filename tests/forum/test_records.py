@@ -50,6 +50,8 @@ def test_columns_in_any_order(delimiter):
         ("{a},{b}\t{v}\t{t}", "投票对象\t大侠\t时间"),
         ("{v}\t{a}\t{b}\t{t}", "玩家\t投票对象\t\t时间"),
         ("{a},{b}\t{v}\t{t}", "玩家\t投票人\t时间"),
+        ("{b},{t},{a},{v}", "票二,时间,票一,投票人"),
+        ("{n},{v},{a}、{b},{t}", "序号,玩家,投票对象,何时"),
         ("{n}\t{v}\t{a},{b}\t{t}", ""),
         ("{a},{b}\t{t}\t{v}\t{n}", ""),
         ("{n},{t},{v},{a},{b},", ""),
@@ -107,6 +109,20 @@ def test_a_name_under_an_unknown_heading_is_not_dropped_silently():
     assert "墨池" in plan.lines[0].why
 
 
+def test_with_no_column_of_voters_nobody_is_taken_for_one():
+    plan, sheets = run(lines("{t},{a},{b}", "时间,票一,票二"))
+    assert (rows(sheets), plan.needs_look) == ([], 16)
+
+
+@pytest.mark.parametrize("day", ["01/07/2026", "07/01/2026", "7.1.2026"])
+def test_the_round_tells_day_from_month(day):
+    assert_ballots(lines("{v} {a} {b} " + day + " {c}"))
+
+
+def test_an_unreadable_floor_is_remarked():
+    assert run(sample_text("machine.txt").replace("\n2\t", "\n2E+00\t"))[0].needs_look == 1
+
+
 def test_a_line_that_is_no_whole_record_needs_a_look():
     plan, sheets = run("票疏影和霜天晓\n听雨\n疏影,渡头人\n落梅风 票 疏影")
     assert (rows(sheets), plan.needs_look) == ([], 4)
@@ -147,9 +163,8 @@ UNUSABLE = {
     "是空的": lambda: b" \r\n",
     "不是文字文件": lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8,
     "另存为": lambda: b"\xd0\xcf\x11\xe0" + bytes(600),
-    "已损坏": lambda: zipped("word/document.xml", "<a/>"),
+    "损坏|不是": lambda: zipped("word/document.xml", "<a/>"),
     "太大": lambda: b"a" * (SOURCE_BYTES + 1),
-    "上限": lambda: zipped("xl/sharedStrings.xml", bytes(5 * SOURCE_BYTES)),
     "太多了": lambda: b"a\n" * (ROWS + 1),
 }
 

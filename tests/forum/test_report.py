@@ -47,3 +47,13 @@ def test_the_terminal_gets_the_summary_and_the_doubts():
     assert summary == plan.summary
     assert doubt.startswith("[待核对] 文本 19楼 墨池")
     assert "只见于版面" in difference
+
+
+def test_a_preview_lists_the_cells_to_change_by_hand():
+    plan, _ = run(sample("copied.txt"), sheets=run(sample("machine.txt"))[1])
+    assert ["投票 H9", "是"] in texts(import_page(plan, preview=True))
+    assert ["投票 H9", "是"] not in texts(import_page(plan))
+
+
+def test_a_problem_takes_the_place_of_the_hint():
+    assert texts(import_page(None, problem="名单还是空的。"))[-1] == ["名单还是空的。"]

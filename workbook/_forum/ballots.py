@@ -15,11 +15,11 @@ from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
 from .matching import Arrival, Ledger
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Difference, Fate, Line, Plan, added_rows, counts, writable_table
+from .plan import Difference, Fate, Line, Plan, added_rows, changed_cells, counts, writable_table
 from .posts import Post, Reading
 from .reader import read_all
 from .sightings import Sighting
-from .times import RELATIVE, gap, stamp_of, stamp_text
+from .times import RELATIVE, gap, readings_of, stamp_of, stamp_text
 from .wording import Vote, read_list, read_vote
 
 _LONGEST_NAME = 100
@@ -55,7 +55,8 @@ def plan_ballots(
         "" if channel else _assumed(readings),
         *dict.fromkeys(reading.note for reading in readings),
     ]
-    return Plan(BALLOTS.name, edits, lines, "".join(summary), added_rows(table, edits), differences)
+    new_rows, changes = added_rows(table, edits), changed_cells(table, edits)
+    return Plan(BALLOTS.name, edits, lines, "".join(summary), new_rows, changes, differences)
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,9 @@ class _Clerk:
         return f"属于第 {post.round} 轮。" if post.round not in (None, self.round.number) else ""
 
     def _time(self, post: Post) -> Stamp | None:
-        """A missing year is the round's. A missing date stays missing: 21:00:30 could be early or late."""
-        stamp = stamp_of(post.when)
+        """The round supplies a missing year, and tells day from month. It cannot date 21:00:30, which may be late."""
+        stamps = readings_of(post.when)
+        stamp = next((stamp for stamp in stamps if not self._out_of_round(stamp)), stamps[0] if stamps else None)
         moment = stamp and stamp.dated(self.round.deadline)
         return Stamp(moment.time(), moment.date(), rough=stamp.rough) if stamp and moment else stamp
 

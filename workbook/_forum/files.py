@@ -1,18 +1,14 @@
 """A file to import, whatever its name says: text in any usual encoding, a saved page or a workbook."""
 
 import codecs
-import io
 import re
-import warnings
-import zipfile
 from pathlib import Path
 
 from .._book import UnusableError
-from .._grid import Grid, Value
-from .._limits import CELLS, ROWS, SOURCE_BYTES
+from .._books.file import read_any
+from .._limits import SOURCE_BYTES
 from .material import Material, Rows, plain, rows_of
 
-_UNPACKED_BYTES = 4 * SOURCE_BYTES
 _SAMPLE = 4000  # characters outside ASCII that are enough to tell encodings apart
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -27,16 +23,16 @@ _FORMATS = "能导入的是 txt、csv、xlsx 和保存下来的网页（html、m
 def from_file(path: Path) -> Material:
     data = _bytes_of(path)
     if data.startswith(b"PK\x03\x04"):
-        return Material(path.name, _workbook_rows(data, path.name))
+        return Material(path.name, _workbook_rows(path))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnusableError(f"「{path.name}」是旧版或加了密码的 Office 文件。请另存为不带密码的 xlsx 或 csv 再导入。")
     if re.search(rb"(?im)^content-type:\s*multipart/related", data[:4000]):
         data = _archived_page(data)
-    text = None if data.startswith(b"%PDF") else decode(data)
+    text = None if data.startswith(b"%PDF") else _decoded(data)
     if text is None:
         raise UnusableError(f"「{path.name}」不是文字文件，读不了。{_FORMATS}")
     if not text.strip():
-        raise UnusableError(f"「{path.name}」是空的。请重新保存一次再导入。")
+        raise _empty(path.name)
     return Material(path.name, text)
 
 
@@ -50,17 +46,16 @@ def _bytes_of(path: Path) -> bytes:
     except OSError as fault:
         raise UnusableError(f"打不开「{path}」。请关掉正在使用它的程序，或检查读取权限。") from fault
     if len(data) > SOURCE_BYTES:
-        raise _too_big(path.name)
+        limit = f"{SOURCE_BYTES // 1_000_000} MB"
+        raise UnusableError(f"「{path.name}」太大（上限 {limit}）。请只留本轮的内容；网页请存为「仅 HTML」。")
     return data
 
 
-def _too_big(name: str) -> UnusableError:
-    return UnusableError(
-        f"「{name}」太大（上限 {SOURCE_BYTES // 1_000_000} MB、{ROWS} 行）。请只留本轮的内容；网页请存为「仅 HTML」。"
-    )
+def _empty(name: str) -> UnusableError:
+    return UnusableError(f"「{name}」是空的。请重新保存一次再导入。")
 
 
-def decode(data: bytes) -> str | None:
+def _decoded(data: bytes) -> str | None:
     """The likeliest reading, or None for bytes that are no text. A page's own charset may lie, so it is not asked."""
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
     unmarked = ["utf-8", "utf-16-le", "utf-16-be"] if b"\0" in data.rstrip(b"\0") else ["utf-8", "gb18030", "cp950"]
@@ -95,36 +90,9 @@ def _archived_page(data: bytes) -> bytes:
     return b""
 
 
-def _workbook_rows(data: bytes, name: str) -> Rows:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
-                raise _too_big(name)
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            grid = _visible_cells(data, name)
-    except UnusableError:
-        raise
-    except Exception as fault:  # openpyxl lets through whatever its XML and zip readers raise
-        raise UnusableError(f"「{name}」已损坏，或者不是 xlsx 表格。{_FORMATS}") from fault
-    if not grid.rows:
-        raise UnusableError(f"「{name}」是空的。请重新保存一次再导入。")
-    return rows_of(grid)
-
-
-def _visible_cells(data: bytes, name: str) -> Grid:
-    """Every sheet that is not hidden, one below another."""
-    import openpyxl
-
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    rows: dict[int, dict[int, Value]] = {}
-    number = scanned = 0
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # some programs write a wrong size
-            for values in sheet.iter_rows(values_only=True):
-                number, scanned = number + 1, scanned + len(values) + 1
-                if any(value is not None for value in values):
-                    rows[number] = {column: v for column, v in enumerate(values, 1) if isinstance(v, Value)}
-                if len(rows) > ROWS or scanned > 20 * CELLS:
-                    raise _too_big(name)
-    return Grid(rows, book.epoch.year == 1904)
+def _workbook_rows(path: Path) -> Rows:
+    """Every sheet, one below another."""
+    rows = tuple(row for grid in read_any(path).values() for row in rows_of(grid))
+    if not any(map(any, rows)):
+        raise _empty(path.name)
+    return rows

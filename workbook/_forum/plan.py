@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 
 from ...engine._findings import Finding, Place
 from .._book import UnusableError
-from .._grid import Edit, Sheets
+from .._grid import Edit, Sheets, column_letter
 from .._read.table import Table, open_table
 from .._schema import InputSheet
 from .posts import Post
@@ -51,6 +50,7 @@ class Plan:
     lines: tuple[Line, ...]
     summary: str
     new_rows: tuple[tuple[str, ...], ...]  # each from column A of `sheet`
+    changes: tuple[tuple[Place, str], ...]  # to the rows that were there already
     differences: tuple[Difference, ...] = ()
     new_players: tuple[str, ...] = ()
 
@@ -80,7 +80,18 @@ def added_rows(table: Table, edits: Iterable[Edit]) -> tuple[tuple[str, ...], ..
     rows: dict[int, dict[int, str]] = {}
     for edit in edits:
         if edit.row > last and edit.value is not None:
-            text = f"{edit.value:%Y-%m-%d %H:%M:%S}" if isinstance(edit.value, datetime) else str(edit.value)
-            rows.setdefault(edit.row, {})[edit.column] = text
+            rows.setdefault(edit.row, {})[edit.column] = str(edit.value)
     width = max(table.columns.values())
     return tuple(tuple(row.get(column, "") for column in range(1, width + 1)) for row in rows.values())
+
+
+def changed_cells(table: Table, edits: Iterable[Edit]) -> tuple[tuple[Place, str], ...]:
+    """The cells above the new rows that the edits set, but for the program's own notes."""
+    last, notes = max(table.header_row, *table.grid.rows), table.columns.get("导入记录")
+    return tuple(
+        (Place(table.name, f"{column_letter(edit.column)}{edit.row}"), "" if edit.value is None else str(edit.value))
+        for edit in edits
+        if edit.row <= last
+        and edit.column != notes
+        and edit.value != table.grid.rows.get(edit.row, {}).get(edit.column)
+    )

@@ -14,7 +14,7 @@ from .._read.values import Stamp, as_floor, as_stamp, as_text
 from .._schema import ROSTER, SIGN_UPS, YES
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Fate, Line, Plan, added_rows, counts, writable_table
+from .plan import Fate, Line, Plan, added_rows, changed_cells, counts, writable_table
 from .posts import Post, maybe
 from .reader import read_all
 from .times import agree, finer, gap, stamp_cell, stamp_of, stamp_text
@@ -77,8 +77,9 @@ def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameB
         *dict.fromkeys(reading.note for reading in readings if reading.thread),
     ]
     edits = tuple({(edit.sheet, edit.row, edit.column): edit for edit in register.edits}.values())
-    new_rows = added_rows(register.table, (edit for edit in edits if edit.sheet == SIGN_UPS.name))
-    return Plan(SIGN_UPS.name, edits, lines, "".join(summary), new_rows, new_players=players)
+    own = [edit for edit in edits if edit.sheet == SIGN_UPS.name]
+    new_rows, changes = added_rows(register.table, own), changed_cells(register.table, own)
+    return Plan(SIGN_UPS.name, edits, lines, "".join(summary), new_rows, changes, new_players=players)
 
 
 @dataclass

@@ -26,6 +26,12 @@ def stamp_of(text: str) -> Stamp | None:
         return None
 
 
+def readings_of(text: str) -> list[Stamp]:
+    """What a time may mean: 01/07/2026 20:58 has two readings."""
+    either = (re.sub(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})", order, text) for order in (r"\3-\1-\2", r"\3-\2-\1"))
+    return list(dict.fromkeys(filter(None, map(stamp_of, either))))
+
+
 def stamp_text(stamp: Stamp | None) -> str:
     """No more than is known: a missing date, year or second stays missing."""
     if stamp is None:

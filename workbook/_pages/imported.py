@@ -14,22 +14,20 @@ from .._styles import Style
 _WIDTHS = (10, 14, 14, 20, 34, 20, 44, 11)
 _HEADINGS = ("去向", "出处", "马甲", "时间", "原文", "读到的", "说明", "所在行")
 _QUOTED = 100  # characters of a post
+_HINT = "还没有导入过。把投票机记录、投票楼或报道楼贴到「粘贴」表，再点「导入投票」或「导入报道」。"
+_PREVIEW = "这是「粘贴」表的导入预览，工作簿还没有改动；下面说的「已导入」「已写入」，要等你把新行贴过去才算数。"
 _STYLES = {Fate.IMPORTED: Style.GOOD, Fate.MERGED: Style.COOL, Fate.NEEDS_LOOK: Style.WARN}
 
 
-def import_page(plan: Plan | None) -> Page:
+def import_page(plan: Plan | None, *, preview: bool = False, problem: str = "") -> Page:
+    """A preview shows a plan that nothing will write. `problem` says why there is no plan."""
     page = PageBuilder(IMPORT_REPORT, _WIDTHS)
-    page.heading("导入", "最近一次导入的每一帖、每一行都列在这里。本表只在导入时更新。")
+    page.heading("导入", _PREVIEW if preview else "最近一次导入的每一帖、每一行都列在这里。本表只在导入时更新。")
     if plan is None:
-        page.line("还没有导入过。把投票机记录、投票楼或报道楼贴到「粘贴」表，再点「导入投票」或「导入报道」。")
+        page.line(problem or _HINT, Style.BAD_TEXT if problem else Style.TEXT)
         return page.build(landscape=True)
     page.line(plan.summary, Style.WARN_TEXT if plan.needs_look or "注意" in plan.summary else Style.GOOD_TEXT)
-    if plan.new_rows:
-        page.line(f"新增 {len(plan.new_rows)} 行，在「{plan.sheet}」表的最下面。", Style.NOTE)
-        page.clip(f"复制这些行（贴到「{plan.sheet}」表第一个空行的 A 列）", _tab_separated(plan.new_rows))
-    if plan.new_players:
-        page.line(f"「{ROSTER.name}」新增：{'、'.join(plan.new_players)}", Style.NOTE)
-        page.clip(f"复制这些马甲（贴到「{ROSTER.name}」表）", _tab_separated([name] for name in plan.new_players))
+    _additions(page, plan, preview=preview)
     _lines(page, "请核对", [line for line in plan.lines if line.fate is Fate.NEEDS_LOOK])
     if plan.differences:
         page.section(f"投票机与版面的不同（{len(plan.differences)}）")
@@ -50,6 +48,20 @@ def plan_text(plan: Plan) -> str:
     ]
     skipped = [_sentence(line) for line in plan.lines if line.fate in (Fate.NOT_A_VOTE, Fate.NOT_A_SIGN_UP)]
     return "\n".join([plan.summary, *doubtful, *differences, *skipped])
+
+
+def _additions(page: PageBuilder, plan: Plan, *, preview: bool) -> None:
+    if plan.new_rows:
+        verb = "请复制后贴到" if preview else "已添在"
+        page.line(f"新的 {len(plan.new_rows)} 行，{verb}「{plan.sheet}」表的最下面，从 A 列起。", Style.NOTE)
+        page.clip(f"复制新的 {len(plan.new_rows)} 行", _tab_separated(plan.new_rows))
+    if plan.new_players:
+        page.line(f"「{ROSTER.name}」的新马甲：{'、'.join(plan.new_players)}", Style.NOTE)
+        page.clip("复制新的马甲", _tab_separated([name] for name in plan.new_players))
+    if preview and plan.changes:
+        page.line(f"已有的行还须手工改 {len(plan.changes)} 处：", Style.WARN_TEXT)
+        for place, text in plan.changes:
+            page.row(Cell(str(place), Style.LINK, 2, place), Cell(excerpt(text, _QUOTED) or "（清空）", span=6))
 
 
 def _lines(page: PageBuilder, title: str, lines: Sequence[Line]) -> None:
