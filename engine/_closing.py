@@ -24,7 +24,8 @@ def exits_by_vote(play: Play, count: Count, alive: Collection[str], revivable: C
 def _voted_out(play: Play, count: Count) -> Iterator[Exit]:
     for rank, line in enumerate(count.tally[: count.cut], 1):
         reason = f"得 {score(play.rules.half_votes, line)}，列第 {rank}，本轮票出 {play.round.places} 人"
-        tie = line.tie_break if rank == count.cut else ""
+        level_with_safe = all(each.tie_break for each in count.tally[rank - 1 : count.cut])
+        tie = line.tie_break if level_with_safe else ""
         yield play.exit(line.player, Cause.VOTED, f"{reason}{play.rules.cite('票杀')}。{tie}")
 
 

@@ -16,7 +16,7 @@ from ..engine._findings import Finding
 from ..engine._words import listed
 from ..workbook._assessment import Assessment
 from ..workbook._book import UnusableError
-from ..workbook._limits import TEXT_LENGTH
+from ..workbook._limits import SOURCE_BYTES, TEXT_LENGTH
 from ..workbook._pages.announcements import public_posts
 from ..workbook._pages.checks import LEVEL_NAMES
 from ..workbook._pages.every import every_page
@@ -82,24 +82,21 @@ def page(assessment: Assessment, name: str) -> Iterator[str]:
         yield "　".join(str(cell.value).replace("\n", " ") for cell in row.cells if cell.value != "")
 
 
-def read_text(file: Path | None, prompt: str) -> str:
+def read_poem(file: Path | None) -> str:
     """The text of a file, or of standard input, in any usual encoding."""
-    from ..workbook._forum.files import decode
+    from ..workbook._forum.files import decoded, file_bytes
 
-    if file is None or file == Path("-"):
-        if sys.stdin.isatty():
-            complain(f"{prompt}最后另起一行按 {'Ctrl+Z 再回车' if sys.platform == 'win32' else 'Ctrl+D'}：")
-        data = sys.stdin.buffer.read(4 * TEXT_LENGTH + 1)
+    if file and file != Path("-"):
+        data = file_bytes(file)
     else:
-        try:
-            with file.open("rb") as stream:
-                data = stream.read(4 * TEXT_LENGTH + 1)
-        except OSError:
-            raise UnusableError(f"「{file}」读不了。请检查文件名和所在的文件夹。") from None
-    if len(data) > 4 * TEXT_LENGTH or len(text := decode(data) or "") > TEXT_LENGTH:
+        if sys.stdin.isatty():
+            complain(f"请贴入诗词，最后另起一行按 {'Ctrl+Z 再回车' if sys.platform == 'win32' else 'Ctrl+D'}：")
+        data = sys.stdin.buffer.read(SOURCE_BYTES)
+    text = decoded(data) or ""
+    if len(text) > TEXT_LENGTH:
         raise UnusableError(f"内容太长，最多 {TEXT_LENGTH} 字。请一次只给一个帖子。")
     if not text.strip():
-        raise UnusableError("没有读到任何文字。")
+        raise UnusableError("没有读到任何文字。请把诗词存成 txt 文件再试。")
     return text
 
 

@@ -144,7 +144,8 @@ class Announcer:
         exits = ((exit.player, exit.role, exit.cause, exit.reason) for exit in round.exits)
         fields: Fields = {
             "轮次": round.number,
-            "出局": _listing("出局", ("马甲", "身份", "方式", "原因"), exits, "{}，{}，{}。{}") or "本轮无人出局。",
+            "出局": _listing("出局", ("马甲", "身份", "方式", "原因"), exits, "〔{2}〕{0}，身份是{1}。{3}")
+            or "本轮无人出局。",
             "复活": self._revivals(round),
             **(self._count(round.count) if round.count else {}),
             "出局线": round.count.cut_reason if round.count else "",

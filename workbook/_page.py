@@ -104,7 +104,8 @@ class PageBuilder:
         for cell in cells:
             size = cell.style.value.size
             # A width unit holds one digit at 11 points; the rest is margin for wider fonts and early line breaks.
-            room = max(2.0, (sum(self._widths[column : column + cell.span]) - 1) * 10.2 / size)
+            width = sum(self._widths[column : column + cell.span]) - (2 if cell.style.value.indented else 1)
+            room = max(2.0, width * 10.2 / size)
             text = str(cell.value)
             lines = 1 if len(text) <= 1 else sum(max(1, ceil(text_width(line) / room)) for line in text.split("\n"))
             tallest = max(tallest, lines * size * 1.5 + 5)

@@ -47,6 +47,7 @@ class Round:
     revived: tuple[str, ...]
     tally: tuple[Tally, ...]
     votes: tuple[Vote, ...]
+    absent: tuple[str, ...]  # had to vote, and have not
     alive: tuple[str, ...]
     black_united: bool
     bomb_joins_swords: bool
@@ -127,6 +128,7 @@ def _round(result: RoundResult) -> Round:
         revived=tuple(revival.player for revival in result.revivals),
         tally=tuple(Tally(line.player, line.full, line.half) for line in tally),
         votes=tuple(Vote(b.ballot.voter, name, b.weight is Weight.HALF) for b in ballots for name in b.names),
+        absent=count.absent if count else (),
         alive=result.after.alive,
         black_united=result.after.black_united,
         bomb_joins_swords=result.after.bomb_joins_swords,

@@ -28,6 +28,11 @@ class Look:
     underline: bool = False
     wrap: bool = True  # every look is centred vertically
 
+    @property
+    def indented(self) -> bool:
+        """Text keeps clear of a border or the edge of a fill."""
+        return self.align != "center" and (self.ruled or self.fill is not None)
+
 
 _CELL = Look(ruled=True)
 _MID = replace(_CELL, align="center")

@@ -46,10 +46,15 @@ def notices_page(assessment: Assessment) -> Page:
         page.section(heading)
         page.header("发给", "内容")
         for notice in notices:
-            # One line, because Excel puts quotes round a copied cell that has several.
-            page.row(Cell(notice.to, Style.NAME), " ".join(notice.text.split()).replace("。 ", "。"))
+            page.row(Cell(notice.to, Style.NAME), _one_line(notice.text))
             page.clip("复制", notice.text)
     return page.build()
+
+
+def _one_line(text: str) -> str:
+    """Excel puts quotes round a copied cell that has several lines."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "".join(line if line.endswith(tuple("。！？：；，.!?")) else f"{line}。" for line in lines if line)
 
 
 def _requests(game: Game, result: RoundResult, wording: Wording) -> Iterator[Notice]:

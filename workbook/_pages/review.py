@@ -98,4 +98,4 @@ def _hits(game: Game, verdict: Verdict, name: str) -> str:
     ballots = (ballot for result in verdict.rounds if result.count for ballot in result.count.ballots)
     votes = [target for b in ballots if b.ballot.voter == name and b.weight is not Weight.NONE for target in b.names]
     friendly = of_side(game, votes, game.players[name].role.side)
-    return f"{len(votes)} 票中 {len(votes) - len(friendly)}" if votes else ""
+    return f"{len(votes) - len(friendly)}／{len(votes)} 票" if votes else ""

@@ -34,7 +34,7 @@ class RoundColumn:
             for counted in (b for b in count.ballots if b.weight is not Weight.NONE):
                 half = "（半）" if counted.weight is Weight.HALF else ""
                 cast[counted.ballot.voter] = listed(counted.names, "落空") + half
-            received = {line.player: f"{line.full}" + (f"+{line.half}半" if line.half else "") for line in count.tally}
+            received = {line.player: f"{line.full}票" + (f"{line.half}半" if line.half else "") for line in count.tally}
         return cls(result, cast, received, {exit.player: exit.cause for exit in result.exits})
 
     def cells(self, name: str) -> tuple[Cell, Cell]:
@@ -51,7 +51,7 @@ class RoundColumn:
 def standing_page(assessment: Assessment) -> Page:
     verdict, game = assessment.verdict, assessment.verdict.game
     columns = [RoundColumn.of(result) for result in verdict.rounds]
-    page = PageBuilder(STANDING, (12, 7, 11, 11, *(21, 11) * max(len(columns), 1)))
+    page = PageBuilder(STANDING, (12, 7, 11, 13, *(24, 17) * max(len(columns), 1)))
     page.row(Cell("态势", Style.TITLE, 4), Cell("本表保密。灰色表示此前已经出局。", Style.NOTE, 2))
     if not columns:
         page.line("名单和身份准备好以后，这里会列出每人每轮的情况。")

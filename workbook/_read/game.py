@@ -14,6 +14,7 @@ from .entries import read_posts, read_rulings, read_sign_ups
 from .roster import Roster, read_roles, read_roster
 from .rules import Options, read_rules
 from .schedule import Schedule, read_schedule
+from .table import UNREADABLE_SHEET
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ def read_game(sheets: Sheets, folder: Path, findings: list[Finding]) -> Reading:
     sound = all(finding.level is not Level.ERROR for finding in findings)
     schedule = read_schedule(sheets, rules.round_length, findings)
     # Without a roster every name would be unknown, and the one real problem lost among them.
-    names_known = bool(roster.players) or sound
-    problems = findings if names_known else []
+    problems = findings if roster.players or sound else []
     near = schedule.rounds[0].deadline if schedule.rounds else options.now
     game = Game(
         rules,
@@ -45,15 +45,16 @@ def read_game(sheets: Sheets, folder: Path, findings: list[Finding]) -> Reading:
         read_ballots(sheets, roster, schedule, problems),
         read_rulings(sheets, roster, schedule, problems),
     )
-    obstacles = list(_obstacles(game, roster, schedule, findings)) if sound else []
+    sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
+    obstacles = list(_obstacles(game, roster, schedule)) if sound else []
     findings += obstacles
     if not sound or obstacles or not roster.dealt:
         game = replace(game, rounds=(), posts=(), ballots=(), rulings=())
     return Reading(game, roster, schedule, options)
 
 
-def _obstacles(game: Game, roster: Roster, schedule: Schedule, findings: list[Finding]) -> Iterator[Finding]:
-    if not schedule.rows and all(finding.place.sheet != SCHEDULE.name for finding in findings):
+def _obstacles(game: Game, roster: Roster, schedule: Schedule) -> Iterator[Finding]:
+    if not schedule.rows:
         yield error("no-rounds", Place(SCHEDULE.name), "「进程」表里一轮也没有。", "请至少填上第 1 轮。")
     if roster.dealt:
         for side in Side:

@@ -78,7 +78,7 @@ class Roster:
 
     def _aliases(self) -> Iterator[tuple[str, str]]:
         for name, player in self.players.items():
-            yield from ((alias, name) for alias in player.aliases)
+            yield from ((part, name) for alias in player.aliases for part in (alias, *alias.split()))
             if name.isascii() and name.isdigit():  # a spreadsheet turns 007 into 7
                 yield name.lstrip("0"), name
 
@@ -110,7 +110,9 @@ def split_names(book: NameBook, typed: str, level: int = 0) -> list[str]:
         return [typed]
     pieces = (piece.strip() for piece in re.split(_SEPARATORS[level], typed))
     parts = [part for piece in pieces if visible(piece) for part in split_names(book, piece, level + 1)]
-    return parts if parts and (level == 0 or all(map(book.match, parts))) else [typed]
+    if parts and (level == 0 or all(map(book.match, parts))):
+        return parts
+    return split_names(book, typed, level + 1)
 
 
 def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]) -> Roster:

@@ -80,6 +80,10 @@ class _Sheet:
         return self.required(name, lambda value: as_choice(value, options), next(iter(options)))
 
     def switch(self, name: str) -> bool:
+        """Blank means 否, as it does for every flag."""
+        if name in self.rows and "值" not in self.rows[name].cells:
+            self.shown[name] = _shown(False)
+            return False
         return bool(self.optional(name, as_flag))
 
     def count(self, name: str) -> int | None:

@@ -13,6 +13,7 @@ from .._grid import BadCell, Edit, Grid, Sheets, Value, column_letter
 from .._schema import InputSheet
 from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
 
+UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
 _HEADER_WITHIN = 10
 _OTHER_SPELLINGS = {
     "票1": "票一",

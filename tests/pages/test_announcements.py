@@ -1,0 +1,138 @@
+"""公告 holds public facts and nothing else."""
+
+import random
+import re
+from datetime import datetime, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fengyun.workbook._markup import harmless, split_post
+from fengyun.workbook._pages.announcements import announcements_page, public_posts
+from fengyun.workbook._wording import Listing
+from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
+from support.simulation import simulate
+
+BALLOTS = "轮次,时间,投票人,票一,方式\n1,10:00:01,甲,丁,\n1,10:01:01,乙,甲,\n1,10:02:01,丙,丁,"
+
+
+def post(game, title):
+    return "\n".join(next(part for part in public_posts(game) if title in part.title).plain)
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from(["诗词32", "风云76"]), st.integers(0, 10_000), st.integers(1, 4), st.booleans(), st.integers(0, 23)
+)
+def test_redealing_hidden_roles_changes_no_cell(rules, seed, rounds, leave_open, hours_left):
+    tables = simulate(rules, seed, rounds=rounds, leave_open=leave_open)
+    now = tables["进程"][rounds - 1]["截止时间"] - timedelta(hours=hours_left)
+    game = judged(sheets_of(rules, **tables), now)
+    verdict = game.verdict
+    if verdict.ending:
+        return
+    # A result reveals those who went out. A post's target stays put too, since hitting him shows if he is a bomb.
+    fixed = {exit.player for result in verdict.closed_rounds for exit in result.exits}
+    fixed |= {p.post.target for result in verdict.rounds for p in result.posts}
+    fixed |= {p.post.author for result in verdict.rounds for p in result.posts if p.on_bomb}
+    rng = random.Random(seed)
+    hidden = [row for row in tables["名单"] if row["马甲"] not in fixed]
+    dealt = [{**seat, "马甲": row["马甲"]} for row, seat in zip(hidden, rng.sample(hidden, len(hidden)), strict=True)]
+    roster = dealt + [row for row in tables["名单"] if row["马甲"] in fixed]
+    rng.shuffle(roster)
+    assert announcements_page(judged(sheets_of(rules, **{**tables, "名单": roster}), now)) == announcements_page(game)
+
+
+def test_the_secret_settings_wait_for_the_finale():
+    secrets = {"暗蛋楼层": 4321, "抽签种子": "sesame", "抽签凭据": "sesame|甲|游侠"}
+    during = words(announcements_page(judge("风云76", secrets, 进程=NO_VOTE)))
+    after = words(announcements_page(judge("风云76", secrets, 进程=NO_VOTE, 裁定="轮次,裁定\n1,判平")))
+    assert "4321" not in during and "sesame" not in during
+    assert "4321" in after and "sesame|甲|游侠" in after
+
+
+def test_a_pending_proxy_changes_nothing():
+    plain = judge(进程=OPEN_VOTE, 投票=BALLOTS)
+    proxied = judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,9:00:01,甲,戊,托票\n1,11:00:01,己,戊,托票")
+    assert announcements_page(proxied) == announcements_page(plain)
+    assert "己" in post(plain, "票况").split("尚未见票")[1]
+
+
+def test_a_revival_waits_for_the_referee_and_does_not_name_the_author():
+    def game(confirmed, now):
+        posts = f"轮次,出帖人,目标,白条,确认复活\n1,甲,戊,是,{confirmed}"
+        return judge(进程=OPEN_VOTE, 投票=BALLOTS, 杀帖=posts, now=datetime(2026, 1, 6, now))
+
+    assert announcements_page(game("", 13)) == announcements_page(game("", 11)) == announcements_page(game("是", 11))
+    confirmed = game("是", 13)
+    assert "戊" in post(confirmed, "复活") and "甲" not in post(confirmed, "复活")
+    assert "甲" in re.search("全票.*", post(confirmed, "投票楼"))[0]
+    assert "甲 1 票" in post(confirmed, "票况")
+
+
+def test_a_firework_reveals_both_and_a_plain_kill_neither():
+    game = judge(进程=OPEN_VOTE, 杀帖="轮次,出帖人,目标\n1,甲,庚\n1,乙,丙")
+    assert "庚是明蛋，与出帖人甲（联杀）" in post(game, "花心动")
+    assert post(game, "花想容") == "【第1轮杀帖】花想容 贴 丙"
+    assert "半票（可以不投）：丙、庚" in post(game, "投票楼")
+
+
+def test_rulings_give_away_neither_their_reason_nor_who_is_behind_a_code_name():
+    rulings = "轮次,裁定,对象,理由\n1,警告,花心动,甲私下串联\n1,杀帖无效,乙,乙抄袭"
+    text = post(judge(进程=NO_VOTE, 杀帖="轮次,出帖人,目标\n1,乙,丁", 裁定=rulings), "结果")
+    before_survivors = text.split("场上还有")[0]
+    assert "花心动，警告" in text and "花想容" in text
+    assert "甲" not in before_survivors and "乙" not in before_survivors
+
+
+def test_an_error_withholds_what_it_may_have_made_wrong():
+    titles = [part.title for part in public_posts(judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,11:00:01,赓,丁,"))]
+    assert [title.split("】")[1] for title in titles] == ["开局公告", "第1轮投票楼"]
+    assert len(public_posts(judge(投票=BALLOTS + "\n1,11:00:01,赓,丁,"))) == 1
+
+
+def test_players_text_cannot_become_bbcode_or_a_field_and_no_cell_has_two_lines():
+    name = "[b]丁[/b]"
+    posts = [{"轮次": 1, "出帖人": "甲", "目标": name, "正文": "[img]x[/img]\r\n{目标}\t[/td]"}]
+    game = judge(名单=SEVEN.replace("丁", name), 进程=NO_VOTE, 杀帖=posts)
+    page = announcements_page(game)
+    assert "［img］x［/img］\n{目标} ［/td］" in post(game, "杀帖")
+    assert "[img]" not in words(page) and name not in words(page)
+    assert not [cell for row in page.rows for cell in row.cells if re.search("[\n\r\t]", str(cell.value))]
+
+
+def test_the_referee_may_reword_a_post_and_use_bbcode():
+    game = judge(进程=OPEN_VOTE, 措辞=[{"条目": "投票楼", "措辞": "第{轮次}轮\n[color=red]快投：{候选}[/color]"}])
+    part = public_posts(game)[1]
+    assert part.plain == ("第1轮", "快投：丙、丁、庚、己、甲、戊、乙")
+    assert part.bbcode[1].startswith("[color=red]快投")
+
+
+def test_an_unknown_field_warns_and_falls_back():
+    game = judge(进程=OPEN_VOTE, 措辞=[{"条目": "投票楼", "措辞": "{身份表}"}])
+    assert found(game, "unknown-field")
+    assert "投票截止" in post(game, "投票楼")
+
+
+@given(
+    st.lists(st.text("风云。a[", max_size=900), max_size=6), st.integers(0, 60), st.sampled_from([1000, 2500, 10_000])
+)
+def test_parts_fit_the_limit_lose_nothing_and_close_their_tables(lines, rows, limit):
+    cells = tuple((f"玩家{n}", "票" * (n * 7 % 50)) for n in range(rows))
+    table = Listing("得票", ("马甲", "票"), cells, tuple("".join(row) for row in cells))
+    lines = [harmless(line) for line in lines]
+    parts = split_post(["标题", *lines, table, table], limit)
+    for part in parts:
+        code = "\r\n".join(part.bbcode)
+        assert max(len(code.encode()), len("\r\n".join(part.plain).encode())) <= limit
+        assert code.count("[table") == code.count("[/table]")
+    whole = "".join(line for part in parts for line in part.plain[1:])
+    assert whole == "".join(lines) + ("得票：" + "".join(table.lines)) * 2
+
+
+@pytest.mark.parametrize("rules", ["诗词32", "风云76"])
+def test_a_finished_game_has_every_kind_of_post(rules):
+    tables = simulate(rules, 2)
+    titles = " ".join(part.title for part in public_posts(judged(sheets_of(rules, **tables))))
+    assert all(kind in titles for kind in ("开局公告", "第1轮结果", "杀帖", "大结局"))
