@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..workbook._book import UnusableError
 from ..workbook._books.live import LiveBook
-from ..workbook._schema import HOME
+from ..workbook._schema import CHECKS, HOME
 
 if TYPE_CHECKING:
     from ..workbook._actions import Outcome
@@ -39,9 +39,7 @@ def press(action: str) -> None:
                 book, f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log}"
             )
         else:
-            book.show(outcome.sheet)
-            if outcome.sheet != HOME and not outcome.done:
-                book.tell(outcome.message, alarm=True)
+            _present(book, outcome)
 
 
 def _run(action: str, book: LiveBook) -> "Outcome":
@@ -64,13 +62,28 @@ def _run(action: str, book: LiveBook) -> "Outcome":
     return actions[action]()
 
 
+def _present(book: LiveBook, outcome: "Outcome") -> None:
+    shown = _tried(lambda: book.show(outcome.sheet))
+    # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
+    in_view = shown and outcome.done and outcome.sheet in (HOME, CHECKS)
+    if not in_view and not book.declined:
+        book.tell(outcome.message, alarm=not outcome.done)
+
+
 def _report(book: LiveBook, message: str) -> None:
-    try:
-        book.say(message)
-        book.show(HOME)
-    except Exception:
-        _log.exception("Could not write to %s", HOME)
+    if _tried(lambda: book.say(message)):
+        _tried(lambda: book.show(HOME))
     book.tell(message, alarm=True)
+
+
+def _tried(step: Callable[[], None]) -> bool:
+    """For a step that a protected workbook may refuse, and that a dialog can make up for."""
+    try:
+        step()
+    except Exception:
+        _log.exception("Could not show the message")
+        return False
+    return True
 
 
 @contextmanager

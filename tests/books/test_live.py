@@ -24,6 +24,7 @@ def page(name="结果", lines=3):
     builder.heading("标题")
     for number in range(lines):
         builder.row(Cell("007", Style.LINK, 2, Place("投票", "D3")), number)
+    builder.page_break()
     builder.row("=1+1")
     return builder.build()
 
@@ -168,12 +169,13 @@ def test_pages_look_as_they_do_in_a_file(path):
     FileBook(path).write([], [page()])
     live, saved = excel["结果"], Excel(path)["结果"]
     assert (live.cells, live.merges, live.heights) == (saved.cells, saved.merges, saved.heights)
+    assert live.breaks == saved.breaks == {4}
     assert live.cell(2, 1).link == "'投票'!D3"
     assert excel.books == [excel.book]
     assert not excel.opened[-1].parent.exists()
 
 
-@pytest.mark.parametrize("member", ["Open", "Copy", "Close"])
+@pytest.mark.parametrize("member", ["Open", "Copy", "PageBreak", "Close"])
 def test_a_formatting_failure_leaves_right_values_and_no_stale_ones(path, member):
     excel = Excel(path)
     excel.failing = {member}

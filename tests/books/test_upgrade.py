@@ -10,6 +10,7 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from pyopenvba import ExcelFile
 
+from fengyun.workbook._archive import Note, keep_beside
 from fengyun.workbook._book import UnusableError
 from fengyun.workbook._books.build import build
 from fengyun.workbook._books.doctor import diagnose
@@ -91,6 +92,12 @@ def test_a_rearranged_sheet_keeps_every_cell_and_is_typed_where_its_columns_now_
     assert sheet["E6"].fill.fgColor.rgb == "FFFFFF00"
     assert sheet.column_dimensions["D"].number_format.endswith(":ss")
     assert not notes
+
+
+def test_rounds_recorded_beside_the_old_file_come_along(old):
+    keep_beside(old, [Note(1, "出局", "甲", "2026-01-06 21:05:00")])
+    out, _ = upgraded(old)
+    assert FileBook(out).read()["存档"].rows[3] == {1: 1, 2: "出局", 3: "甲", 4: datetime(2026, 1, 6, 21, 5)}
 
 
 def test_merged_rounds_are_spelt_out(old):

@@ -1,6 +1,7 @@
 """What a click in LibreOffice starts: the button's own command, over the stand-in for Excel."""
 
 import sys
+import traceback
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -9,7 +10,11 @@ from fengyun.workbook._schema import HOME, MESSAGE_CELL
 from support.excel import Excel
 
 folder = Path(sys.argv[1])
-excel = Excel(folder / "game.xlsm")
-with excel.calling():
-    exec((folder / "command.txt").read_text(encoding="utf-8"))
-(folder / "answer.txt").write_text(f"{excel.book.front}\n{excel[HOME][MESSAGE_CELL]}", encoding="utf-8")
+try:
+    excel = Excel(folder / "game.xlsm")
+    with excel.calling():
+        exec((folder / "command.txt").read_text(encoding="utf-8"))
+    answer = f"{excel.book.front}\n{excel[HOME][MESSAGE_CELL]}"
+except Exception:
+    answer = traceback.format_exc()
+(folder / "answer.txt").write_text(answer, encoding="utf-8")

@@ -24,6 +24,7 @@ import xlwings
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.datetime import to_excel
+from openpyxl.worksheet.merge import MergedCellRange
 
 from fengyun.macros import buttons
 from fengyun.workbook._books.live import LiveBook
@@ -77,19 +78,22 @@ class Cell:
     link: str | None = None
 
 
-def _stored(cell, formula, epoch):
+def _stored(cell, results):
+    formula = cell.value if cell.data_type == "f" else ""
+    if formula:
+        cell = results()[cell.parent.title][cell.coordinate]
     value = cell.value
     if isinstance(value, datetime | date | time | timedelta):
-        value = to_excel(value, epoch)
+        value = to_excel(value, cell.parent.parent.epoch)
     if cell.data_type == "e":
         value = ERRORS[value]
     elif type(value) is int:
         value = float(value)
-    elif value is None and formula.data_type == "f":
+    elif value is None and formula:
         value = ""
     look = (cell.font.sz, cell.font.b, cell.fill.fgColor.rgb) if cell.has_style else ()
     link = cell.hyperlink.location if cell.hyperlink else None
-    return Cell(value, cell.number_format, formula.value if formula.data_type == "f" else "", look, link)
+    return Cell(value, cell.number_format, formula, look, link)
 
 
 def _typed(value, cell):
@@ -192,6 +196,11 @@ class Range(Com):
         assert len(self.rows) == len(self.columns) == 1
         return Range(self.sheet, *self.merges()[0]) if self.merges() else self
 
+    def set_break(self, kind):
+        self.sheet.breaks = {*self.sheet.breaks, self.rows[0] - 1} if kind == -4135 else set()
+
+    PageBreak = property(fset=set_break)
+
     def Clear(self):
         assert len(self.rows) == LAST_ROW
         self.sheet.check_unprotected()
@@ -209,16 +218,17 @@ class Sheet(Com):
         self.excel, self.book, self.name = book.excel, book, name
         self.cells, self.merges, self.heights, self.widths, self.column_formats = {}, set(), {}, {}, {}
         self.formatted_to = (1, 1)  # the row and column to which empty cells stretch the used range
-        self.filtered, self.protected = set(), False
+        self.breaks, self.filtered, self.protected = set(), set(), False
 
-    def load(self, values, formulas):
-        for row in values.iter_rows():
+    def load(self, source, results):
+        for row in source.iter_rows():
             for cell in row:
-                if cell.value is not None or cell.has_style or formulas[cell.coordinate].value:
-                    self.cells[cell.row, cell.column] = _stored(cell, formulas[cell.coordinate], values.parent.epoch)
-        self.merges = {str(area) for area in values.merged_cells.ranges}
-        self.heights = {number: row.height for number, row in values.row_dimensions.items()}
-        for column in values.column_dimensions.values():
+                if cell.value is not None or cell.has_style:
+                    self.cells[cell.row, cell.column] = _stored(cell, results)
+        self.merges = {str(area) for area in source.merged_cells.ranges}
+        self.breaks = {page_break.id for page_break in source.row_breaks.brk}
+        self.heights = {number: row.height for number, row in source.row_dimensions.items()}
+        for column in source.column_dimensions.values():
             for number in range(column.min, column.max + 1):
                 self.widths[number], self.column_formats[number] = column.width, column.number_format
         return self
@@ -254,7 +264,7 @@ class Sheet(Com):
 
     def Range(self, address):
         left, top, right, bottom = range_boundaries(address)
-        return Range(self, top, left, bottom, right)
+        return Range(self, top, left or 1, bottom, right or LAST_COLUMN)
 
     def Evaluate(self, formula):
         left, top, right, bottom = range_boundaries(re.fullmatch(r"COUNTA\((.*)\)", formula)[1])
@@ -303,9 +313,12 @@ class Items(Com):
 class Book(Com):
     def __init__(self, excel, path):
         self.excel, self.name, self.full_name, self.front = excel, path.name, str(path), None
-        values, formulas = openpyxl.load_workbook(path, data_only=True), openpyxl.load_workbook(path)
-        self.date1904 = values.epoch.year == 1904
-        self.sheets = [Sheet(self, sheet.title).load(sheet, formulas[sheet.title]) for sheet in values]
+        # Redrawing the borders of merged cells would take openpyxl most of the time.
+        with mock.patch.multiple(MergedCellRange, format=lambda self: None, _get_borders=lambda self: None):
+            written = openpyxl.load_workbook(path)
+        self.date1904 = written.epoch.year == 1904
+        results = cache(lambda: openpyxl.load_workbook(path, data_only=True))
+        self.sheets = [Sheet(self, sheet.title).load(sheet, results) for sheet in written]
         excel.opened.append(path)
 
     Name = property(lambda self: self.name)

@@ -105,11 +105,11 @@ class InputWriter:
         if not layout.header_row:
             return
         if layout.header_row > 1:
-            target.set_row(0, 26, self._format(bg_color=f"#{WHITE}"))
+            target.set_row(0, 26, self._unruled())
             if 1 not in grid.rows:
                 # Left to run over its neighbours: a merged cell would stop columns from being moved.
                 target.write_string(0, 0, sheet.hint, self.format_at(sheet, layout, 1, 1, sheet.hint))
-        target.set_row(layout.header_row - 1, 24)
+        target.set_row(layout.header_row - 1, 24, self._unruled() if sheet is PASTE else None)
         for number, column in layout.columns.items():
             target.write_string(layout.header_row - 1, number - 1, column.heading, self._heading())
         first = PASTE_FIRST_ROW if sheet is PASTE else layout.header_row + 1
@@ -133,8 +133,8 @@ class InputWriter:
             target.write_blank(PASTE_OPTIONS_ROW - 1, number - 1, None, self._entry(PASTE, column))
             _advise(target, PASTE_OPTIONS_ROW, PASTE_OPTIONS_ROW, number, column.hint, self._dropdown(column))
         target.set_column(len(PASTE.columns), _PASTE_COLUMNS - 1, 20, text)
-        target.set_row(PASTE_OPTIONS_ROW - 1, 22)
-        target.set_row(PASTE_FIRST_ROW - 2, 39, self._format(bg_color=f"#{WHITE}"))  # holds the buttons
+        target.set_row(PASTE_OPTIONS_ROW - 1, 22, self._unruled())
+        target.set_row(PASTE_FIRST_ROW - 2, 39, self._unruled())  # holds the buttons
         _advise(target, PASTE_FIRST_ROW, PASTE_FIRST_ROW, 1, "单击这一格，再粘贴。", None)
         target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
@@ -156,6 +156,9 @@ class InputWriter:
                 return f'=OFFSET({header},1,0,MAX(1,SUMPRODUCT(MAX(({names}<>"")*ROW({names})))-ROW({header})),1)'
         return None
 
+    def _unruled(self) -> "Format":
+        return self._format(bg_color=f"#{WHITE}")
+
     def _heading(self) -> "Format":
         return self._format(bold=True, align="center", bg_color=_HEADER_FILL, border=1, border_color=_RULE)
 
@@ -165,7 +168,8 @@ class InputWriter:
         number_format = TIME_FORMAT if column.kind is Kind.TIME else "@" if is_text else "General"
         return self._format(
             **{"num_format": number_format, **_number_format(value)},
-            align="left" if is_text and not column.choices else "center",
+            **({"align": "left", "indent": 1} if is_text and not column.choices else {"align": "center"}),
+            shrink=column.kind is Kind.TIME,  # never ####, whichever font stands in
             valign="top" if long and fixed else "vcenter",
             text_wrap=long or (is_text and not fixed),
             font_color=f"#{GREY if column.heading == '导入记录' else INK}",
@@ -210,7 +214,7 @@ def _number_format(value: Value) -> Mapping[str, str]:
 
 def _lines_shown(cells: Mapping[int, Value], layout: Layout) -> int:
     counts = (
-        sum(1 + int(text_width(line) / (column.width - 3)) for line in str(cells[number]).split("\n"))
+        sum(1 + int(text_width(line) / (column.width - 4)) for line in str(cells[number]).split("\n"))
         for number, column in layout.columns.items()
         if column.kind is Kind.LONG_TEXT and number in cells
     )

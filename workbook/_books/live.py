@@ -16,7 +16,7 @@ from .._grid import Edit, Grid, Sheets
 from .._page import Page
 from .._schema import HOME, INPUT_SHEETS, MESSAGE_CELL
 from .build import TAB_ORDER, page_workbook
-from .live_cells import Area, NewValue, put_block, read_grid, set_cells, uses_1904
+from .live_cells import Area, NewValue, put_block, read_grid, set_cells, set_page_breaks, uses_1904
 
 if TYPE_CHECKING:
     import xlwings
@@ -29,6 +29,7 @@ class LiveBook:
 
     def __init__(self, book: "xlwings.Book") -> None:
         self._book = book
+        self.declined = False  # whether the referee answered the last question with no
 
     @cached_property
     def path(self) -> Path:
@@ -64,10 +65,13 @@ class LiveBook:
     def show(self, name: str) -> None:
         sheet = self._sheet(name)
         sheet.visible = True
-        sheet.activate()
+        # Sheet.activate would also insist that this Excel be the foremost of those running, and raise if it is not.
+        self._book.impl.activate()
+        sheet.impl.activate()
 
     def ask(self, question: str) -> bool:
-        return bool(self._app.alert(question, "风云", "yes_no") == "yes")
+        self.declined = self._app.alert(question, "风云", "yes_no") != "yes"
+        return not self.declined
 
     def tell(self, message: str, *, alarm: bool = False) -> None:
         self._app.alert(message, "风云", "ok", "critical" if alarm else "info")
@@ -156,6 +160,10 @@ class LiveBook:
             # The sheet itself stays, and with it the buttons and any formula of the referee's that points here.
             target.clear()
             source.cells.copy(target.range("A1"))
+            try:
+                set_page_breaks(target, page.breaks)
+            except Exception:  # as on a computer with no printer; not worth the page's formatting
+                _log.exception("Could not set the page breaks")
         else:
             self._sheets[page.name] = source.copy(**self._place(page.name))
 

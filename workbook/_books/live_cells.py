@@ -30,6 +30,7 @@ _BLOCK = 100_000  # cells fetched in one call
 _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A", 45: "#SPILL!"}
 _FIRST_ERROR = -2146826288  # COM's number for #NULL!; a real number always arrives as a float
 _DAY_ZERO = (date(1899, 12, 30), date(1904, 1, 1))
+_NO_BREAK, _MANUAL_BREAK = -4142, -4135  # xlPageBreakNone, xlPageBreakManual
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
 
@@ -71,6 +72,14 @@ class Area:
 
 def uses_1904(book: "Book") -> bool:
     return bool(book.api.date_1904.get() if _MAC else book.api.Date1904)
+
+
+def set_page_breaks(sheet: "Sheet", after_rows: Sequence[int]) -> None:
+    """On Windows only. Breaks belong to the sheet, so copying its cells does not bring them."""
+    if after_rows and not _MAC:
+        sheet.api.Cells.PageBreak = _NO_BREAK
+        for row in after_rows:
+            sheet.range(f"{row + 1}:{row + 1}").api.PageBreak = _MANUAL_BREAK
 
 
 def read_grid(sheet: "Sheet", date1904: bool) -> Grid:

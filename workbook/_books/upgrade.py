@@ -5,8 +5,10 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from ...engine._findings import Finding
+from .._archive import archive_edits, read_archive, side_file
 from .._book import UnusableError
-from .._grid import Sheets
+from .._grid import Sheets, edited
 from .._page import Page
 from .._preset import grid_of, preset_names, preset_sheets
 from .._schema import INPUT_SHEETS, WORDING
@@ -21,11 +23,16 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
     if out.suffix.lower() not in (".xlsm", ".xlsx"):
         raise UnusableError(f"新文件「{out}」的名字要以 .xlsm（有按钮）或 .xlsx（没有按钮）结尾。")
     found = FileBook(path).read()
+    if side_file(out).exists() and not out.exists():
+        raise UnusableError(f"旁边还留着另一局的「{side_file(out).name}」。请把它移走，或换一个文件名。")
     sheets = _completed(found)
+    unreadable: list[Finding] = []
+    # Rounds that closed while the old file was open are recorded beside it, under its name.
+    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
     carrier = Carrier(path, sheets)
     data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=carrier.carry)
     create_file(out, data)
-    return [*_supplied(found), *carrier.notes, *_own_macros(path)]
+    return [*_supplied(found), *carrier.notes, *_own_macros(path), *(finding.problem for finding in unreadable)]
 
 
 def _completed(found: Sheets) -> Sheets:
