@@ -23,7 +23,7 @@ def test_a_relative_time_is_imported_blank_and_only_up_to_the_last_floor(when):
     text = copied((5, "听雨", when, "票疏影"), (6, "墨池", when, "票画屏"))
     plan, sheets = run(text)
     assert (rows(sheets), plan.needs_look) == ([], 2)
-    assert "最后有效楼层" in plan.lines[0].why
+    assert "最后有效楼层" in plan.summary
     plan, sheets = run(text, last_floor=5)
     assert (rows(sheets, "楼层", "时间"), fates(plan)) == ([("5", "")], ["已导入", "待核对"])
 
@@ -102,6 +102,11 @@ def test_a_post_edited_since_the_last_import_is_updated_and_shown():
 def test_a_ballot_edited_into_chat_is_shown():
     plan, _ = run(EDITED.replace("票疏影 画屏", "算了算了"), sheets=run(BOARD)[1])
     assert fates(plan) == ["待核对"]
+
+
+@pytest.mark.parametrize("when", [AT, "2026-1-7 20:30"])
+def test_two_posts_at_one_time_are_two_ballots(when):
+    assert len(rows(run(copied((5, "听雨", when, "票疏影"), (6, "听雨", when, "票墨池")))[1])) == 2
 
 
 def test_floors_that_moved_up_after_a_deletion_add_nothing():

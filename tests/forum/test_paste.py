@@ -78,11 +78,22 @@ def test_a_page_pasted_with_its_layout():
     assert plan.needs_look == 0
 
 
-@pytest.mark.parametrize("shown", ["#NAME?", "=+票疏影"])
-def test_a_line_turned_into_a_formula_is_not_dropped(shown):
+def test_a_layout_whose_author_cells_are_merged():
+    pasted, _ = paste(
+        "哨子\t楼主 发表于 2026-1-7 20:00:09|只看该作者\n哨子\t开始投票\n哨子\n"
+        "听雨\t沙发 发表于 2026-1-7 20:30:09|只看该作者\n听雨\t票疏影\n听雨\t上届我票了墨池\n"
+        "画屏\t5# 发表于 2026-1-7 20:31:09|只看该作者\n画屏\t票醉翁\n画屏"
+    )
+    plan, sheets = run(pasted.material)
+    assert rows(sheets, "楼层", "投票人", "票一") == [("2", "听雨", "疏影"), ("5", "画屏", "醉翁")]
+    assert plan.lines[0].post.opening
+
+
+@pytest.mark.parametrize(("shown", "fate"), [("#NAME?", "待核对"), ("=+票疏影", "已导入")])
+def test_a_line_turned_into_a_formula_is_not_dropped(shown, fate):
     text = copied((5, "听雨", "2026-1-7 20:30:09", "X"))
     pasted, _ = paste(text, cells={(PASTE_FIRST_ROW + text.splitlines().index("X"), 1): BadCell(shown)})
-    assert run(pasted.material)[0].lines[0].fate in ("待核对", "已导入")
+    assert run(pasted.material)[0].lines[0].fate == fate
 
 
 @pytest.mark.parametrize(("second", "written"), [("20:31", "20:30"), ("20:31:05", "20:30:00")])

@@ -165,6 +165,8 @@ UNUSABLE = {
     "另存为": lambda: b"\xd0\xcf\x11\xe0" + bytes(600),
     "损坏|不是": lambda: zipped("word/document.xml", "<a/>"),
     "太大": lambda: b"a" * (SOURCE_BYTES + 1),
+    "网页标签": lambda: b"<html>" + b"<b>" * 100_000,
+    "格，": lambda: b"," * 500_000,
     "太多了": lambda: b"a\n" * (ROWS + 1),
 }
 

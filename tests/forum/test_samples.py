@@ -1,11 +1,13 @@
 """One round's thread, three ways, against the ballots that samples/expected.csv lists."""
 
+import subprocess
+import sys
 from itertools import permutations
 
 import pytest
 
 from fengyun.engine._records import Channel
-from support.forum import BOARD_RULES, COMPARED, MACHINE_RULES, expected, fates, rows, run, sample
+from support.forum import BOARD_RULES, COMPARED, MACHINE_RULES, SAMPLES, expected, fates, rows, run, sample
 
 SOURCES = [("page1.html", "page2-gbk.html"), ("copied.txt",), ("machine.txt",), ("expected.csv",)]
 
@@ -71,3 +73,12 @@ def test_saying_afterwards_that_a_thread_is_the_machine_mends_its_rows():
 def test_new_rows_are_what_the_edits_write():
     plan, sheets = run(sample("copied.txt"))
     assert list(plan.new_rows) == rows(sheets)
+
+
+def test_text_is_imported_without_the_slow_libraries():
+    script = (
+        "import sys; from support.forum import run, sample; run(sample('machine.txt'));"
+        "print({'bs4', 'pandas', 'pypinyin'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=SAMPLES.parents[1], capture_output=True, check=True)
+    assert done.stdout.strip() == b"set()"

@@ -169,6 +169,5 @@ def test_a_printable_page_that_may_have_stopped_short_is_announced():
     assert "只显示前 100 帖" in run("作者: 听雨    时间: 2026-1-7 20:30\n顶\n" * 100)[0].summary
 
 
-def test_a_record_whose_lines_begin_with_floors_is_no_mobile_page():
-    plan, _ = run("5# 听雨 疏影\n2026-1-7 20:30:09\n")
-    assert "不是投票" not in fates(plan)[:1]
+def test_a_page_with_no_thread_says_so():
+    assert "一张票也没有" in run("<html><p>抱歉，您尚未登录</p></html>")[0].summary

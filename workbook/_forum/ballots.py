@@ -51,6 +51,7 @@ def plan_ballots(
     summary = [
         _voided(ledger.rows, rules),
         f"第 {round.number} 轮投票：{counts(lines, Fate.NOT_A_VOTE)}",
+        _stuck(lines, arrivals, last_floor),
         f"投票机与版面有 {len(differences)} 处不同。" if differences else "",
         "" if channel else _assumed(readings),
         *dict.fromkeys(reading.note for reading in readings),
@@ -203,6 +204,16 @@ def _outcome(machine: Sighting | None, board: Sighting | None, rules: Rules) -> 
 
 def _shown(seen: Sighting | None) -> str:
     return f"{'、'.join(seen.names)} {stamp_text(seen.time)}".strip() if seen else "（没有）"
+
+
+def _stuck(lines: Sequence[Line], arrivals: Sequence[Arrival], last_floor: int | None) -> str:
+    """The remedy, where the import as a whole has not done what was hoped."""
+    if all(line.fate is Fate.NOT_A_VOTE for line in lines):
+        return "一张票也没有认出来，请看导入的是不是本轮的投票楼或投票机记录。"
+    untimed = sum(arrival.row is None and bool(arrival.sighting.floor) for arrival in arrivals)
+    if last_floor or not untimed:
+        return ""
+    return f"有 {untimed} 张票没有准确时间，请改用保存的网页，或填上「最后有效楼层」。"
 
 
 def _assumed(readings: Sequence[Reading]) -> str:

@@ -15,12 +15,10 @@ from .times import TIME
 _LONGEST_MARKER = 160
 _FLOOR = r"(?:来自 ?)?\d{1,6} ?[#楼]|楼主|沙发|板凳|地板"
 _FLOOR_LINE = re.compile(rf"(?:电梯直达 ?)?(?:跳转到指定楼层 ?)?({_FLOOR}|推荐)(?: ?电梯直达)?")
-_POSTED = re.compile(
-    r"(?:(?P<floor>(?:来自 ?)?\d{1,6} ?[#楼]|沙发|板凳|地板) ?)?(?P<starter>楼主 ?\|? ?)?发表于(?P<rest>.*)"
-)
+_POSTED = re.compile(rf"(?:(?P<floor>{_FLOOR}) ?)?(?P<starter>楼主 ?\| ?)?发表于(?P<rest>.*)")
 _PRINTED = re.compile(r"作者 ?: ?(?P<author>.+?) 时间 ?: ?(?P<when>.+)")
 _MOBILE = re.compile(rf"(?P<floor>{_FLOOR}) ?(?P<author>\S+)|(?P<author_first>\S+?) ?(?P<floor_last>{_FLOOR})")
-_QUOTE = re.compile(rf"(?:引用: ?|原帖由 )?(?P<author>\S.{{0,30}}?) ?(?:发表于|于) ?(?:{TIME.pattern})(?: 发表)?")
+_QUOTE = re.compile(rf"(?:引用: ?)?(?P<author>\S.{{0,30}}?) ?发表于 ?(?:{TIME.pattern})")
 _BUTTONS = re.compile(r"(?=.*(?:回复|举报))(?:回复|举报|支持|反对|使用道具|点评|编辑|评分|引用|[ \d|])+")
 _AFTER_BODY = re.compile(
     r"点评|评分|本帖被以下淘专辑推荐.*|分享到:.*|收藏.{0,4}收藏.*|欢迎光临 .*|.*Powered by Discuz.*|返回列表.*"
@@ -65,7 +63,7 @@ def unspread(rows: Rows) -> str:
     heads = [(n, c) for n, row in enumerate(rows) for c, cell in enumerate(row) if _is_dateline(cell)]
     if not heads or not (split := min(column for _, column in heads)):
         return "\n".join("\t".join(row).rstrip("\t") for row in rows)
-    starts = [n - 1 if n and any(rows[n - 1][split:]) else n for n, _ in heads]
+    starts = [n - 1 if n and _FLOOR_LINE.fullmatch(_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads]
     lines: list[str] = []
     for start, end in pairwise([*starts, len(rows)]):
         author = next((cell for row in rows[start:end] for cell in row[:split] if cell), "")
@@ -106,9 +104,9 @@ def _datelines(lines: Sequence[_Line]) -> Iterator[tuple[Post, int, int]]:
         above = _previous(lines, above) if starter_above else above
         seat = _FLOOR_LINE.fullmatch(lines[above].key) if above >= 0 else None
         if seat or posted["floor"] or "|" in posted["rest"] or "只看" in posted["rest"]:  # else a comment's date
-            floor = maybe(as_floor, posted["floor"] or (seat[1] if seat else None))
+            floor = maybe(as_floor, seat[1] if seat else posted["floor"])
             when = found[0] if (found := TIME.search(posted["rest"])) else posted["rest"].split("|")[0].strip()
-            by_starter = bool(posted["starter"]) or starter_above
+            by_starter = starter_above or line.key.startswith("楼主") or bool(posted["starter"])
             yield Post("", "", when, floor, opening=floor == 1, by_starter=by_starter), above if seat else index, index
 
 

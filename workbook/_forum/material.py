@@ -23,7 +23,7 @@ class Material:
 
 def plain(text: str) -> str:
     """The text with one kind of line end, and without the characters that a workbook cannot hold."""
-    return _UNWRITABLE.sub("", re.sub("\r*\n|[\r\x85\u2028\u2029]", "\n", text))
+    return _UNWRITABLE.sub("", re.sub("\r{0,2}\n|[\r\x85\u2028\u2029]", "\n", text))
 
 
 def rows_of(grid: Grid) -> Rows:

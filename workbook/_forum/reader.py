@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...engine._names import NameBook, fold
 from .._book import UnusableError
-from .._limits import ROWS
+from .._limits import CELLS, ROWS
 from .copied import copied_posts, unspread
 from .material import Material, Rows, plain
 from .posts import Post, Reading
@@ -16,6 +16,7 @@ from .tables import record_posts, split_cells
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
 _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
+_MOST_TAGS = 100_000  # a saved page has a few thousand
 _PRINTABLE_POSTS = 100
 
 
@@ -39,8 +40,10 @@ def _with_clashes(readings: Sequence[Reading]) -> list[Reading]:
 def _read(material: Material, names: NameBook) -> Reading:
     content, label = material.content, material.label
     text = plain(content) if isinstance(content, str) else unspread(content)
-    _refuse_over(_MOST_LINES, text.count("\n"), label)
+    _refuse_over(_MOST_LINES, text.count("\n"), "行", label)
+    _refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
     if text.lstrip().startswith("<") and _HTML.search(text):
+        _refuse_over(_MOST_TAGS, text.count("<"), "个网页标签", label)
         page = read_page(text)
         if not isinstance(page, str):
             return Reading(label, tuple(page), thread=True)
@@ -50,10 +53,10 @@ def _read(material: Material, names: NameBook) -> Reading:
         note = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页再导入。" if cut_off else ""
         return Reading(label, tuple(posts), thread=True, note=note)
     rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
-    _refuse_over(ROWS, sum(map(any, rows)), label)
+    _refuse_over(ROWS, sum(map(any, rows)), "行", label)
     return record_posts(label, rows, names)
 
 
-def _refuse_over(limit: int, lines: int, label: str) -> None:
-    if lines > limit:
-        raise UnusableError(f"「{label}」超过 {limit} 行，太多了。请只留要导入的那一部分。")
+def _refuse_over(limit: int, count: int, unit: str, label: str) -> None:
+    if count > limit:
+        raise UnusableError(f"「{label}」超过 {limit} {unit}，太多了。请只留要导入的那一部分。")

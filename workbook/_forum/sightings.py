@@ -37,12 +37,17 @@ class Sighting:
 
     def is_again(self, other: "Sighting") -> bool:
         """Whether one source is showing the same voter's same post twice, perhaps in another format or edited."""
-        if self.time and other.time:
-            exact = not (self.time.rough or other.time.rough)
-            floors_differ = self.channel is Channel.BOARD and None not in (self.floor, other.floor)
-            alike = self.same_floor(other) or (self.same_names(other) and not floors_differ)
-            return agree(self.time, other.time) and (exact or alike)
-        return self.same_floor(other) or (None in (self.floor, other.floor) and self.same_names(other))
+        both_numbered = None not in (self.floor, other.floor)
+        if not (self.time and other.time):
+            return self.same_floor(other) if both_numbered else self.same_names(other)
+        if not agree(self.time, other.time):
+            return False
+        if self.same_floor(other):
+            return True
+        # Floors move when a post is deleted, and a machine may number its lines afresh; but within one minute
+        # two floors of a thread are two posts.
+        rough = self.time.rough or other.time.rough
+        return self.same_names(other) and not (rough and both_numbered and self.channel is Channel.BOARD)
 
     def distance(self, other: "Sighting") -> tuple[bool, bool, timedelta, bool] | None:
         """How unlike two sources show a voter's ballot, for sorting; None if these are two ballots."""
