@@ -2,8 +2,9 @@
 
 from functools import cache, partial
 
+from ._books import Tune, TuneBook
 from ._tables import rows
-from ._tunes import Alternative, Phrasing, Refrain, RhymeSet, Tune, TuneBook, Variant, mask
+from ._tunes import Alternative, Phrasing, Refrain, RhymeSet, Variant, mask
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ._books import Tune, TuneBook
 from ._builtin import builtin_book
 from ._characters import tones_of
 from ._ci import Candidate, Lyric, judge_ci
@@ -10,7 +11,7 @@ from ._model import Doubt, Kind, Poem, Standard
 from ._rhymes import LEVEL
 from ._shapes import Shape, title_words
 from ._shi import judge_shi
-from ._tunes import Tune, TuneBook, positions
+from ._tunes import USUALLY_LEVEL, positions
 
 _LONGEST_POEM = 1400
 
@@ -41,7 +42,7 @@ def judge(text: str, shape: Shape, start: int, heading: Heading, standard: Stand
     shi = _as_shi(text, shape, start, standard)
     if shi and (heading.shi or not (shi.faults or any(doubt.kind == Kind.FORM for doubt in shi.doubts))):
         return shi
-    ci = None if heading.shi else _as_any_tune(Lyric(text, shape), start, standard, rival=shi)
+    ci = None if heading.shi or shape.nearly_shi() else _as_any_tune(Lyric(text, shape), start, standard, rival=shi)
     return ci or shi or _unjudged(text, shape, start, _why_no_form(shape))
 
 
@@ -55,7 +56,7 @@ def _as_shi(text: str, shape: Shape, start: int, standard: Standard) -> Poem | N
 def _as_titled(lyric: Lyric, start: int, name: str, standard: Standard) -> Poem:
     shape = lyric.shape
     if nearest := _nearest_in_first_book(lyric, name, standard):
-        return judge_ci(lyric, start, nearest)
+        return _noting_rarity(judge_ci(lyric, start, nearest), nearest)
     lengths = sorted({len(v.tones) for _, tunes in _entries(name, standard) for tune in tunes for v in tune.variants()})
     shi = _as_shi(lyric.text, shape, start, standard)
     if shi and len(shi.faults) <= 2 and all(abs(length - shape.length) > 2 for length in lengths):
@@ -67,9 +68,22 @@ def _as_titled(lyric: Lyric, start: int, name: str, standard: Standard) -> Poem:
         reason = f"句读与《{name}》的各体都不合"
     else:
         near = sorted(sorted(lengths, key=lambda length: abs(length - shape.length))[:4])
-        reason = f"词谱里的《{name}》有{'、'.join(map(str, near))}字{'等' if len(lengths) > 4 else ''}体，这首是{shape.length}字"
+        known = "、".join(map(str, near)) + ("字等体" if len(lengths) > len(near) else "字体")
+        reason = f"词谱里的《{name}》有{known}，这首是{shape.length}字"
     other = _as_any_tune(lyric, start, standard, rival=None)
     return _unjudged(lyric.text, shape, start, reason + (f"，字句倒像《{other.form}》" if other else ""))
+
+
+def _noting_rarity(poem: Poem, candidate: Candidate) -> Poem:
+    """A poem that fits only a freak variant has more likely lost or gained a character."""
+    examples = candidate.variant.examples
+    if not 0 < examples <= 2:
+        return poem
+    variants = builtin_book().named(candidate.tune)[0].variants()
+    if variants[0].examples < 10 * examples or any(v.examples > 2 and len(v.tones) == len(poem.text) for v in variants):
+        return poem
+    reason = f"这是少见的别体，前人只有{examples}首；通常是{len(variants[0].tones)}字，请核对有无脱字衍字"
+    return replace(poem, doubts=(Doubt(poem.start, Kind.FORM, reason), *poem.doubts))
 
 
 def _nearest_in_first_book(lyric: Lyric, name: str, standard: Standard) -> Candidate | None:
@@ -107,7 +121,7 @@ def _as_any_tune(lyric: Lyric, start: int, standard: Standard, rival: Poem | Non
         return None
     if standard.books:
         candidate = _nearest_in_first_book(lyric, candidate.tune, standard) or candidate
-    poem = judge_ci(lyric, start, candidate)
+    poem = _noting_rarity(judge_ci(lyric, start, candidate), candidate)
     if rival and (len(poem.faults) > len(rival.faults) or distance > 2):
         return None
     return replace(poem, remark=f"词牌是按字句认出的；{poem.remark}")
@@ -117,7 +131,7 @@ def _is_shi_in_disguise(candidate: Candidate) -> bool:
     """瑞鹧鸪 has the lines of a 七律. An untitled 七律 must not escape 平水韵 by passing for it."""
     variant = candidate.variant
     lines = len(variant.phrasing.ends)
-    return lines == 4 or (lines != 6 and len(variant.rhymes) == 1 and variant.tones[-1] in (LEVEL, "○"))
+    return lines == 4 or (lines != 6 and len(variant.rhymes) == 1 and variant.tones[-1] in (LEVEL, USUALLY_LEVEL))
 
 
 def _fitting(shape: Shape, book: TuneBook, tunes: Sequence[Tune], titled: bool) -> Iterator[Candidate]:
@@ -129,8 +143,7 @@ def _fitting(shape: Shape, book: TuneBook, tunes: Sequence[Tune], titled: bool) 
 
 
 def _why_no_form(shape: Shape) -> str:
-    ends = positions(shape.breaks & ~shape.light)
-    sizes = [end - before for before, end in zip([-1, *ends], ends, strict=False)]
+    sizes = shape.line_lengths()
     width = max((5, 7), key=sizes.count)
     odd = [(number, size) for number, size in enumerate(sizes, 1) if size != width]
     if len(sizes) >= 3 and not odd:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ._tunes import TuneBook
+from ._books import TuneBook
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from ._forms import Heading, judge, tunes_named
-from ._layout import Piece
 from ._model import Kind, Poem, Standard
 from ._post import Section
-from ._shapes import Shape, names_shi_form
+from ._shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form
+from ._shi import SHI_BOOK
 
 _SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
 _MOST_PIECES, _MOST_SECTIONS = 80, 30
-_SHORTEST_TUNE, _LONGEST_TUNE = 16, 240
 # In faults: what it costs to suppose that a new poem begins, so that a faulty 律诗 does not pass as two 绝句.
 _CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
 
@@ -33,22 +31,23 @@ class _Division:
     def __init__(self, section: Section, start: int, heading: Heading, standard: Standard) -> None:
         self.pieces, self.start, self.heading, self.standard = section.pieces, start, heading, standard
         self.text = "".join(clause for piece in self.pieces for clause in piece.clauses)
+        self.shape = Shape.of(self.pieces)
         titles = "".join(section.titles)
         self.single = bool(re.search("[五七排]言?律", titles)) and "首" not in titles and len(self.text) in (40, 56)
 
     def whole(self) -> Poem:
-        return judge(self.text, Shape.of(self.pieces), self.start, self.heading, self.standard)
+        return judge(self.text, self.shape, self.start, self.heading, self.standard)
 
     def best(self) -> list[Poem]:
         whole = self.whole()
-        if len(self.pieces) > _MOST_PIECES or self.single:
+        if len(self.pieces) > _MOST_PIECES or self.single or self.shape.nearly_shi():
             return [whole]
         cuts = self._cut_costs()
         bar = len(whole.faults) if whole.recognised else float("inf")
         if bar <= min(cuts, default=bar) or (whole.recognised and self.heading.tunes and bar <= 4):
             return [whole]
-        if whole.recognised and Shape.of(self.pieces).shi_widths() and not self.heading.tunes:
-            self.heading = replace(self.heading, shi=True)  # so that its halves do not pass for short tunes
+        if whole.book == SHI_BOOK:
+            self.heading = Heading(shi=True)  # so that its halves do not pass for short tunes
         cost, poems = self._search([0, *cuts])
         return poems if poems and cost < bar else [whole]
 
@@ -63,12 +62,13 @@ class _Division:
         """The cheapest division into known forms. A stanza set off by blank lines may be left unjudged."""
         count = len(self.pieces)
         offsets = [0, *accumulate(piece.length for piece in self.pieces)]
+        shapes = [Shape.of([piece]) for piece in self.pieces]
         best: dict[int, tuple[float, list[Poem]]] = {0: (0, [])}
         for first in range(count):
             if first not in best:
                 continue
-            for stop, shape in _growing(self.pieces, first):
-                if (first, stop) == (0, count) or 0 < offsets[-1] - offsets[stop] < _SHORTEST_TUNE:
+            for stop, shape in _growing(shapes, first):
+                if (first, stop) == (0, count) or 0 < offsets[-1] - offsets[stop] < SHORTEST_TUNE:
                     continue
                 stanza = all(at in (0, count) or cuts[at] == _CUT_AT_BLANK_LINE for at in (first, stop))
                 poem = self._judge(offsets[first], shape, follows=first > 0, stanza=stanza)
@@ -80,6 +80,8 @@ class _Division:
         return cost, poems if any(poem.recognised for poem in poems) else []
 
     def _judge(self, offset: int, shape: Shape, follows: bool, stanza: bool) -> Poem | None:
+        if self.heading.shi and not stanza and not shape.shi_widths():
+            return None
         text, start = self.text[offset : offset + shape.length], self.start + offset
         poem = judge(text, shape, start, self.heading, self.standard)
         if follows and not poem.recognised and self.heading.tunes:
@@ -88,13 +90,13 @@ class _Division:
         return poem if poem.recognised or stanza else None
 
 
-def _growing(pieces: Sequence[Piece], first: int) -> Iterator[tuple[int, Shape]]:
+def _growing(shapes: Sequence[Shape], first: int) -> Iterator[tuple[int, Shape]]:
     shape = Shape()
-    for stop in range(first + 1, len(pieces) + 1):
-        shape += Shape.of([pieces[stop - 1]])
-        if shape.length > _LONGEST_TUNE:
+    for stop in range(first + 1, len(shapes) + 1):
+        shape += shapes[stop - 1]
+        if shape.length > LONGEST_TUNE:
             return
-        if shape.length >= _SHORTEST_TUNE:
+        if shape.length >= SHORTEST_TUNE:
             yield stop, shape
 
 

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 from ._builtin import builtin_book, phrasings
-from ._layout import FORM, Piece, han
+from ._layout import SHI_FORM
+from ._pieces import Piece, han
 from ._tables import simplified
-from ._tunes import Phrasing, TuneBook
+from ._tunes import Phrasing, positions
 
+SHORTEST_TUNE, LONGEST_TUNE = 16, 240
 LONGEST_LINE = 9
 """A longer clause is several lines with the punctuation left out."""
 
@@ -73,11 +76,22 @@ class Shape:
             and self.stray(lines).bit_count() <= (not self.run_on)
         ]
 
-    def tune_misfit(self, titled: Sequence[str]) -> tuple[int, bool] | None:
+    def line_lengths(self) -> list[int]:
+        ends = positions(self.breaks & ~self.light)
+        return [end - before for before, end in pairwise([-1, *ends])]
+
+    def nearly_shi(self) -> bool:
+        """A 绝句 or 律诗 but for one line that is a character out."""
+        sizes = self.line_lengths()
+        return len(sizes) in (4, 8) and any(sum(abs(size - width) for size in sizes) == 1 for width in (5, 7))
+
+    def tune_misfit(self, titled: Sequence[str]) -> tuple[int, bool]:
         """How far it is from the nearest built-in tune, and whether that is one of the `titled` tunes."""
-        misfits = [(name not in titled, self.misfit(phrasing)) for name, phrasing in phrasings(self.length)]
-        best = min((fit for fit in misfits if fit[1] <= self.tolerance(not fit[0])), default=None)
-        return best and (best[1], not best[0])
+        tunes = phrasings(self.length)
+        own = min((self.misfit(phrasing) for name, phrasing in tunes if name in titled), default=LONGEST_TUNE)
+        if own <= self.tolerance(titled=True):
+            return own, True
+        return min((self.misfit(phrasing) for _, phrasing in tunes), default=LONGEST_TUNE), False
 
 
 @cache
@@ -85,18 +99,19 @@ def even_lines(width: int, count: int) -> Phrasing:
     return Phrasing.of([width] * count)
 
 
-def title_words(title: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def title_words(title: str) -> tuple[str, ...]:
     """The words of a title that could be a tune's name: 调寄浣溪沙二首·春 gives 浣溪沙 and 春."""
     words = map(han, re.split(r"[\W\d_]+", simplified(title)))
     trimmed = (re.sub(r"^(?:调寄|词牌)|(?:[其之].|[一二三四五六两][首阕]|并序)$", "", word) for word in words)
-    return [word for word in trimmed if word]
+    return tuple(filter(None, trimmed))
 
 
-def tunes_in(title: str, book: TuneBook | None = None) -> list[str]:
-    """The tunes that the first tune name in a title can mean."""
-    book = book or builtin_book()
-    return next(([tune.name for tune in tunes] for word in title_words(title) if (tunes := book.named(word))), [])
+def tunes_in(title: str) -> list[str]:
+    """The built-in tunes that the first tune name in a title can mean."""
+    named = map(builtin_book().named, title_words(title))
+    return [tune.name for tune in next(filter(None, named), [])]
 
 
 def names_shi_form(title: str) -> bool:
-    return bool(re.search(FORM, title))
+    return bool(re.search(SHI_FORM, title))

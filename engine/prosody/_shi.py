@@ -11,6 +11,7 @@ from ._model import Doubt, Fault, Kind, Poem, Standard
 from ._rhymes import EITHER, LEVEL, OBLIQUE, neighbours, rhyme_name
 from ._shapes import even_lines
 
+SHI_BOOK = "平水韵"
 _OTHER = {LEVEL: OBLIQUE, OBLIQUE: LEVEL}
 # Ties go to a wrong character before a wrong line, and to the plain pattern before a licence.
 _FAULT, _WRONG_LINE, _TOLERATED, _LICENCE = 1000, 1010, 20, 1
@@ -63,7 +64,7 @@ def judge_shi(text: str, start: int, width: int, standard: Standard) -> Poem:
         text=text,
         tones=tones,
         line_ends=tuple(range(start + width - 1, start + len(text), width)),
-        book="平水韵",
+        book=SHI_BOOK,
         pattern=pattern,
         rhymes=tuple((start + at, rhyme_name(rhyme)) for at in rhymed),
         faults=tuple(sorted(marks.faults.values(), key=lambda fault: fault.index)),
@@ -119,7 +120,7 @@ def _unlinked(before: _Couplet, after: _Couplet) -> bool:
 def _couplets(
     upper: str, lower: str, endings: tuple[tuple[str, int], ...], rhyme_tone: str, three_oblique: bool
 ) -> list[_Couplet]:
-    """The best reading of a couplet for each key. `endings` are the tones that may end the upper line, each at a cost."""
+    """The best reading of a couplet for each key. `endings` are the upper line's possible last tones, with costs."""
     found = []
     for key in (LEVEL, OBLIQUE):
         options = []

@@ -1,11 +1,10 @@
-"""Tunes, their variants, and the books that hold them."""
+"""The pattern of one variant of a tune."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ._rhymes import LEVEL, OBLIQUE
-from ._tables import simplified
 
 USUALLY_LEVEL, USUALLY_OBLIQUE = "○", "●"
 
@@ -87,47 +86,6 @@ class Variant:
     def counts(self, position: int) -> tuple[int, int]:
         level, oblique = self.evidence.split()[position].split("/") if self.evidence else ("0", "0")
         return int(level), int(oblique)
-
-
-@dataclass(frozen=True, eq=False)
-class Tune:
-    """A book's entry. The patterns are read only when a poem needs them."""
-
-    name: str
-    aliases: tuple[str, ...]
-    lengths: frozenset[int]
-    """The lengths by which an untitled poem may find it."""
-    variants: Callable[[], Sequence[Variant]]
-
-
-class TuneBook:
-    """A named collection of tunes: the built-in one, the 词谱 sheet, or a folder of 钦定词谱."""
-
-    def __init__(self, title: str, tunes: Iterable[Tune]) -> None:
-        self.title = title
-        self.tunes = tuple(tunes)
-
-    def named(self, name: str) -> list[Tune]:
-        """The tunes that go by a name, its own tune first: 乌夜啼 is one tune, and another name of 相见欢."""
-        return self._by_name.get(simplified(name), [])
-
-    def of_length(self, length: int) -> list[Tune]:
-        return self._by_length.get(length, [])
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Tune]]:
-        index: dict[str, list[Tune]] = {}
-        for name, tune in [(t.name, t) for t in self.tunes] + [(a, t) for t in self.tunes for a in t.aliases]:
-            index.setdefault(simplified(name), []).append(tune)
-        return index
-
-    @cached_property
-    def _by_length(self) -> dict[int, list[Tune]]:
-        index: dict[int, list[Tune]] = {}
-        for tune in self.tunes:
-            for length in tune.lengths:
-                index.setdefault(length, []).append(tune)
-        return index
 
 
 def mask(places: Iterable[int]) -> int:

@@ -26,8 +26,8 @@ def particulars(poem: Poem) -> str:
     """What the verdict leaves out: how the poem was read, its further faults and doubts, and the two-tone readings."""
     if not poem.recognised:
         return ""
-    further = (*poem.faults[_MOST_LISTED:], *_weighty(poem)[_MOST_LISTED:])[: 5 * _MOST_LISTED]
-    parts = [poem.remark, *(_described(poem, mark) for mark in further)]
+    further: list[Fault | Doubt] = [*poem.faults[_MOST_LISTED:], *_weighty(poem)[_MOST_LISTED:]]
+    parts = [poem.remark, *(_described(poem, mark) for mark in further[: 5 * _MOST_LISTED])]
     two_toned = [doubt.index - poem.start for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]
     readings = (f"{poem.text[at]}须读{poem.pattern[at]}（{character(poem.text[at]).described()}）" for at in two_toned)
     return "；".join(filter(None, [*parts, *dict.fromkeys(readings)]))

@@ -11,7 +11,10 @@ from .._styles import Style
 
 _COLUMNS = 32  # two couplets of a 七律, each line with a cell after it for its rhyme
 _MOST_POEMS, _LONGEST_GRID, _LONGEST_QUOTE = 12, 300, 300
-_LEGEND = "字下是它的平仄（“两”是可平可仄，“？”是韵表里没有），句末蓝格是韵部。红色是出律，黄色是存疑；黄色的“两”须按合律的那个音读。"
+_LEGEND = (
+    "字下是它的平仄（“两”是可平可仄，“？”是韵表里没有），句末蓝格是韵部。"
+    "红色是出律，黄色是存疑；黄色的“两”须按合律的那个音读。"
+)
 
 
 @dataclass(frozen=True, slots=True)

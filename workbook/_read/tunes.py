@@ -2,20 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
 from functools import cache, partial
-from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...engine._findings import Finding, Place, warning
-from ...engine.prosody._notation import BadPattern, parse_pattern, phrasing, refrains_at
-from ...engine.prosody._rhymes import EITHER, LEVEL, OBLIQUE
-from ...engine.prosody._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, RhymeSet, Tune, TuneBook, Variant
+from ...engine.prosody._books import Tune, TuneBook
 from .._grid import BadCell, Sheets
 from .._schema import TUNES
 from .table import Entry, excerpt, open_table
 from .values import as_text
+
+# The pattern readers are imported where they are used: most games have no tune book.
+if TYPE_CHECKING:
+    from ...engine.prosody._tunes import Variant
 
 _INDEX, _PATTERNS = "ci_index.json", "ci_list"
 _NOTATION = "请用平、仄、中写出全词，句末加标点，韵脚后加（韵），如：中平中仄仄平平（韵）。"
@@ -64,7 +64,9 @@ def _cell(entry: Entry, heading: str) -> str:
     return "" if value is None or isinstance(value, BadCell) else as_text(value)
 
 
-def _typed_variant(entry: Entry, name: str, findings: list[Finding]) -> Variant | None:
+def _typed_variant(entry: Entry, name: str, findings: list[Finding]) -> "Variant | None":
+    from ...engine.prosody._notation import BadPattern, parse_pattern
+
     place = entry.source.at("格律")
     try:
         variant = parse_pattern(_cell(entry, "格律"))
@@ -81,9 +83,11 @@ def _folder_book(folder: Path, place: Place, findings: list[Finding]) -> TuneBoo
         remedy = f"请填写含有 {_INDEX} 和 {_PATTERNS} 的那个文件夹，或把这一格清空。"
         findings.append(warning("bad-tune-folder", place, problem, remedy))
 
-    def variants(name: str, file: Path) -> list[Variant]:
+    def variants(name: str, file: Path) -> "list[Variant]":
+        from ...engine.prosody._qinding import book_variant
+
         try:
-            return [variant for number, row in enumerate(_json(file)) for variant in _book_variant(row, number > 0)]
+            return [variant for number, row in enumerate(_json(file)) for variant in book_variant(row, number > 0)]
         except _UNREADABLE:
             report(f"钦定词谱里《{name}》的文件 {file.name} 读不出来，这个词牌改用内置词谱。")
             return []
@@ -107,34 +111,3 @@ def _folder_book(folder: Path, place: Place, findings: list[Finding]) -> TuneBoo
 
 def _json(file: Path) -> Any:
     return json.loads(file.read_text(encoding="utf-8-sig"))
-
-
-def _book_variant(row: Any, secondary: bool) -> Iterator[Variant]:
-    """The row's variant, unless it contradicts itself, as two in the public data do."""
-    tones = str(row["ge_lyu_str"])
-    lengths = [len(clause) for line in row.get("ci_sep", ()) for clause in line.split()] or [len(tones)]
-    sets = [tuple(sorted(abs(int(at)) for at in places)) for places in row["yun_classify"].values()]
-    if (
-        sum(lengths) != len(tones)
-        or set(tones) - {LEVEL, OBLIQUE, EITHER}
-        or any(s and s[-1] >= len(tones) for s in sets)
-    ):
-        return
-    ends = [end - 1 for end in accumulate(lengths)]
-    marks = re.findall("[韵句读叶叠]+", "".join(row.get("ge_lyu_sep", ())))
-    marked = dict(zip(ends, marks, strict=True)) if len(marks) == len(ends) else {}
-    if secondary and EITHER not in tones:
-        tones = _soften(tones, lengths)
-    yield Variant(
-        tones,
-        phrasing(lengths, {at for at, mark in marked.items() if mark == "读"}),
-        tuple(RhymeSet(places) for places in sets if places),
-        refrains_at([at for at, mark in marked.items() if "叠" in mark], ends),
-    )
-
-
-def _soften(tones: str, lengths: list[int]) -> str:
-    """A 又一体 with no 中 only copies its model poem, so a different tone off the beat is a doubt."""
-    usual = {LEVEL: USUALLY_LEVEL, OBLIQUE: USUALLY_OBLIQUE}
-    on_beat = (at % 2 == 1 or at == length - 1 for length in lengths for at in range(length))
-    return "".join(tone if firm else usual[tone] for tone, firm in zip(tones, on_beat, strict=True))

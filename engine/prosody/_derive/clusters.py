@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from .._characters import character
-from .._layout import han
+from .._pieces import han
 from .._rhymes import EITHER, LEVEL, OBLIQUE
 from .._tables import simplified
 from .names import Names
@@ -137,12 +137,15 @@ def _strays_from(cluster: Cluster, larger: Cluster) -> bool:
 def sound(clusters: list[Cluster]) -> Iterator[Cluster]:
     """Leave out the shapes that are only damage: the corpus drops rare characters, and has fragments."""
     total = sum(map(len, clusters))
-    shortest = min((cluster.length for cluster in clusters if len(cluster) > 2), default=0)
+    common = [cluster for cluster in clusters if len(cluster) > max(2, total / 100)]
+    shortest = min((cluster.length for cluster in common), default=0)
     for cluster in clusters:
+        # Only the Song collection drops characters, but any may have a slip.
         song = all(example.rhymed is not None for example in cluster.examples)
-        damaged = any(_is_cut_from(cluster, other) for other in clusters if len(other) >= len(cluster))
-        fragment = len(cluster) <= 2 and cluster.length < max(24, 0.8 * shortest)
-        if not (song and (damaged or fragment or (len(cluster) == 1 and total >= 200))):
+        sources = (other for other in clusters if len(other) >= len(cluster) * (1 if song else 15))
+        damaged = any(_is_cut_from(cluster, other) for other in sources)
+        fragment = cluster not in common and cluster.length < max(24, 0.8 * shortest) and (song or total >= 200)
+        if not (damaged or fragment or (song and len(cluster) == 1 and total >= 200)):
             yield cluster
 
 

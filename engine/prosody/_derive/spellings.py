@@ -37,9 +37,8 @@ def read_spellings() -> Spellings:
                 standard[glyph] = standard.get(glyph, "") + form
                 standard[form] = standard.get(form, "") + glyph
     for line in notes("variants.txt"):
-        for listed, *variants in line:
-            for variant in variants:
-                standard[variant] = listed
+        for word in line:
+            standard |= dict.fromkeys(word[1:], word[0])
     # Tune names are spelt both ways.
     simple |= {
         "翦": "剪",
