@@ -75,6 +75,14 @@ def test_columns_are_typed_before_anything_is_entered(workbook):
     assert {span.number_format for span in workbook["粘贴"].column_dimensions.values()} == {"@"}
 
 
+def test_wording_is_shown_whole_but_a_long_post_does_not_fill_the_screen():
+    text = "一行\n" * 15
+    sheets = edited(SHEETS, [Edit("措辞", 3, 2, text), Edit("杀帖", 3, 5, text)])
+    workbook = openpyxl.load_workbook(BytesIO(build(sheets, [], macros=False)))
+    assert workbook["措辞"].row_dimensions[3].height > 15 * 14
+    assert workbook["杀帖"].row_dimensions[3].height < 120
+
+
 def test_dropdowns_advise_and_never_block(workbook):
     assert "'名单'!$A$2" in validation(workbook["投票"], "E900").formula1
     assert "'身份'!$A$2" in validation(workbook["名单"], "B3").formula1

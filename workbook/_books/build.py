@@ -9,8 +9,9 @@ from .._page import Page
 from .._schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from .._styles import GREEN, NAVY
 from .file import patched
-from .input_look import InputWriter
-from .vba import add_macros, with_fixed_buttons
+from .input_look import InputWriter, free_row_heights
+from .package import Package
+from .vba import add_macros, fix_buttons
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -44,8 +45,10 @@ def build(
         if macros:
             _size_home(workbook.get_worksheet_by_name(HOME), pages)
             add_macros(workbook)
-    data = with_fixed_buttons(out.getvalue()) if macros else out.getvalue()
-    return patched(data, (), pages)
+    package = Package(out.getvalue())
+    fix_buttons(package)
+    free_row_heights(package)
+    return patched(package.archive.saved(), (), pages)
 
 
 def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from math import ceil
 from typing import TYPE_CHECKING
 
 from .. import _limits
@@ -12,6 +13,7 @@ from .._read.table import open_table
 from .._schema import (
     BALLOTS,
     HEADER_ROW,
+    INPUT_SHEETS,
     PASTE,
     PASTE_FIRST_ROW,
     PASTE_OPTIONS_ROW,
@@ -28,6 +30,7 @@ from .._schema import (
 )
 from .._settings import setting_choices
 from .._styles import AMBER, FONT, GREY, INK, WHITE
+from .package import Package
 
 if TYPE_CHECKING:
     from openpyxl.styles import Font
@@ -38,12 +41,12 @@ if TYPE_CHECKING:
 TIME_FORMAT = "[<1]hh:mm:ss;yyyy-mm-dd hh:mm:ss"  # a time with no date is below 1
 
 _HEADER_FILL, _ENTRY_FILL, _RULE = "#F6E3B8", "#FFFDF7", "#E3D7BD"
-_LINE_HEIGHT = 16.5  # points
-_MOST_LINES = 6
+_LINE_HEIGHT, _TALLEST_ROW = 16.5, 409  # points
+_MOST_LINES = 7
 # Rows on these sheets have a set height, so that a pasted poem does not fill the screen. Elsewhere they fit their text.
 _ROW_HEIGHTS = {BALLOTS: 20, ROSTER: 20, SCHEDULE: 22, SIGN_UPS: 2 * _LINE_HEIGHT, POSTS: 2 * _LINE_HEIGHT}
 _PASTE_COLUMNS = 26
-_PORTRAIT_WIDTH = 110
+_PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 110, 220  # the most that one page prints legibly
 _A4 = 9
 
 
@@ -85,11 +88,11 @@ class InputWriter:
         for row, cells in grid.rows.items():
             for column, value in cells.items():
                 write_value(target, row, column, value, self.format_at(sheet, layout, row, column, value))
-            if sheet in (SIGN_UPS, POSTS) and row > layout.header_row:
-                target.set_row(row - 1, _LINE_HEIGHT * _lines_shown(cells, layout))
+            if sheet is not PASTE and row > layout.header_row:
+                target.set_row(row - 1, _row_height(sheet, cells, layout))
         if sheet is RULES:
             _setting_dropdowns(target, grid, layout)
-        _print_set_up(target, layout)
+        _print_set_up(target, sheet, layout)
 
     def format_at(self, sheet: InputSheet, layout: Layout, row: int, column: int, value: Value) -> "Format":
         known = layout.columns.get(column)
@@ -164,14 +167,13 @@ class InputWriter:
 
     def _entry(self, sheet: InputSheet, column: Column, value: Value = "") -> "Format":
         is_text = column.kind not in (Kind.NUMBER, Kind.TIME, Kind.FLAG)
-        fixed, long = sheet in _ROW_HEIGHTS, column.kind is Kind.LONG_TEXT
         number_format = TIME_FORMAT if column.kind is Kind.TIME else "@" if is_text else "General"
         return self._format(
             **{"num_format": number_format, **_number_format(value)},
             **({"align": "left", "indent": 1} if is_text and not column.choices else {"align": "center"}),
             shrink=column.kind is Kind.TIME,  # never ####, whichever font stands in
-            valign="top" if long and fixed else "vcenter",
-            text_wrap=long or (is_text and not fixed),
+            valign="top" if column.kind is Kind.LONG_TEXT and sheet in _ROW_HEIGHTS else "vcenter",
+            text_wrap=_wraps(sheet, column),
             font_color=f"#{GREY if column.heading == '导入记录' else INK}",
             bg_color=_ENTRY_FILL,
             border=1,
@@ -212,13 +214,27 @@ def _number_format(value: Value) -> Mapping[str, str]:
     return {}
 
 
-def _lines_shown(cells: Mapping[int, Value], layout: Layout) -> int:
+def _wraps(sheet: InputSheet, column: Column) -> bool:
+    return column.kind is Kind.LONG_TEXT or (column.kind is Kind.TEXT and sheet not in _ROW_HEIGHTS)
+
+
+def _row_height(sheet: InputSheet, cells: Mapping[int, Value], layout: Layout) -> float:
     counts = (
-        sum(1 + int(text_width(line) / (column.width - 4)) for line in str(cells[number]).split("\n"))
+        sum(max(1, ceil(text_width(line) / (column.width - 3))) for line in str(cells[number]).split("\n"))
         for number, column in layout.columns.items()
-        if column.kind is Kind.LONG_TEXT and number in cells
+        if _wraps(sheet, column) and number in cells
     )
-    return min(max((2, *counts)), _MOST_LINES)
+    lines = max(counts, default=1)
+    if sheet in _ROW_HEIGHTS:
+        return max(_ROW_HEIGHTS[sheet], _LINE_HEIGHT * min(lines, _MOST_LINES))
+    return min(_LINE_HEIGHT * lines + 4, _TALLEST_ROW)
+
+
+def free_row_heights(package: Package) -> None:
+    """Let rows that should fit their text fit it again after an edit. XlsxWriter can only fix a height for good."""
+    for sheet in INPUT_SHEETS:
+        if sheet not in (PASTE, *_ROW_HEIGHTS) and (tab := package.tab(sheet.name)):
+            package.archive.write(tab.part, package.archive.read(tab.part).replace(b' customHeight="1"', b""))
 
 
 def _advise(
@@ -247,12 +263,15 @@ def _setting_dropdowns(target: "Worksheet", grid: Grid, layout: Layout) -> None:
                 _advise(target, row, row, numbers["值"], "", [str(option) for option in options])
 
 
-def _print_set_up(target: "Worksheet", layout: Layout) -> None:
+def _print_set_up(target: "Worksheet", sheet: InputSheet, layout: Layout) -> None:
+    width = sum(column.width for column in layout.columns.values())
     target.set_paper(_A4)
-    target.fit_to_pages(1, 0)
+    target.fit_to_pages(1 + int(width // _LANDSCAPE_WIDTH), 0)
+    if sheet is PASTE:
+        target.print_area("A1:F1048576")  # not every column that is formatted as text
     target.set_margins(0.5, 0.5, 0.6, 0.7)
     target.set_footer("&C&A　第 &P 页")
     if layout.header_row:
         target.repeat_rows(layout.header_row - 1)
-    if sum(column.width for column in layout.columns.values()) > _PORTRAIT_WIDTH:
+    if width > _PORTRAIT_WIDTH:
         target.set_landscape()

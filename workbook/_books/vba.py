@@ -9,7 +9,7 @@ from importlib import metadata, resources
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from .._schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
 from .._styles import FONT
@@ -121,18 +121,12 @@ def add_macros(workbook: "Workbook") -> None:
     workbook.add_vba_project(BytesIO(_project(len(workbook.worksheets()))), is_stream=True)
 
 
-def with_fixed_buttons(data: bytes) -> bytes:
-    """The workbook with buttons that keep their place and size when cells change, which XlsxWriter cannot ask for."""
-    out = BytesIO()
-    with ZipFile(BytesIO(data)) as source, ZipFile(out, "w", ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            part = source.read(name)
-            if name.endswith(".vml"):
-                # VML has these backwards: the element's presence turns the behaviour off.
-                part = re.sub(rb'(ObjectType="Button">)', rb"\1<x:MoveWithCells/><x:SizeWithCells/>", part)
-                part = part.replace(b'face="Calibri"', f'face="{FONT}"'.encode())
-            target.writestr(name, part)
-    return out.getvalue()
+def fix_buttons(package: Package) -> None:
+    """Make the buttons keep their place and size when cells change, which XlsxWriter cannot ask for."""
+    for part in (part for toolbar in TOOLBARS for part in _drawings(package, toolbar.sheet)):
+        # VML has these backwards: the element's presence turns the behaviour off.
+        drawing = package.archive.read(part).replace(b'"Button">', b'"Button"><x:MoveWithCells/><x:SizeWithCells/>')
+        package.archive.write(part, drawing.replace(b'face="Calibri"', f'face="{FONT}"'.encode()))
 
 
 def modules_of(path: Path) -> Mapping[str, str]:
@@ -148,11 +142,14 @@ def modules_of(path: Path) -> Mapping[str, str]:
 
 def macros_on_buttons(path: Path, sheet: str) -> set[str]:
     package = Package(path.read_bytes())
-    tab = package.tab(sheet)
-    links = package._links_of(tab.part) if tab else []
-    parts = (link.part for link in links if link.kind == "vmlDrawing" and link.part in package.archive)
-    drawings = b"".join(map(package.archive.read_small, parts)).decode("utf-8", "replace")
+    drawings = b"".join(map(package.archive.read_small, _drawings(package, sheet))).decode("utf-8", "replace")
     return set(re.findall(r"FmlaMacro>[^<]*?(\w+)\s*</", drawings))
+
+
+def _drawings(package: Package, sheet: str) -> list[str]:
+    """The parts that hold a sheet's buttons."""
+    links = package._links_of(tab.part) if (tab := package.tab(sheet)) else []
+    return [link.part for link in links if link.kind == "vmlDrawing" and link.part in package.archive]
 
 
 def _project(sheet_count: int) -> bytes:
