@@ -45,7 +45,7 @@ _LINE_HEIGHT, _TALLEST_ROW = 16.5, 409  # points
 _MOST_LINES = 7
 # Rows on these sheets have a set height, so that a pasted poem does not fill the screen. Elsewhere they fit their text.
 _ROW_HEIGHTS = {BALLOTS: 20, ROSTER: 20, SCHEDULE: 22, SIGN_UPS: 2 * _LINE_HEIGHT, POSTS: 2 * _LINE_HEIGHT}
-_PASTE_COLUMNS = 26
+_PASTE_COLUMNS = 16_384  # all of them
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 110, 220  # the most that one page prints legibly
 _A4 = 9
 
@@ -92,7 +92,7 @@ class InputWriter:
                 target.set_row(row - 1, _row_height(sheet, cells, layout))
         if sheet is RULES:
             _setting_dropdowns(target, grid, layout)
-        _print_set_up(target, sheet, layout)
+        _print_set_up(target, layout)
 
     def format_at(self, sheet: InputSheet, layout: Layout, row: int, column: int, value: Value) -> "Format":
         known = layout.columns.get(column)
@@ -263,12 +263,10 @@ def _setting_dropdowns(target: "Worksheet", grid: Grid, layout: Layout) -> None:
                 _advise(target, row, row, numbers["值"], "", [str(option) for option in options])
 
 
-def _print_set_up(target: "Worksheet", sheet: InputSheet, layout: Layout) -> None:
+def _print_set_up(target: "Worksheet", layout: Layout) -> None:
     width = sum(column.width for column in layout.columns.values())
     target.set_paper(_A4)
     target.fit_to_pages(1 + int(width // _LANDSCAPE_WIDTH), 0)
-    if sheet is PASTE:
-        target.print_area("A1:F1048576")  # not every column that is formatted as text
     target.set_margins(0.5, 0.5, 0.6, 0.7)
     target.set_footer("&C&A　第 &P 页")
     if layout.header_row:
