@@ -62,12 +62,12 @@ def _lateness(play: Play, ballot: Ballot) -> str:
     if ballot.channel is Channel.PROXY and rules.proxies_end:
         end = play.round.at(rules.proxies_end)
         if ballot.time > end or (ballot.time == end and not rules.proxies_end_inclusive):
-            return f"托票 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{rules.cite('托票截止')}"
+            return f"托票在 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{rules.cite('托票截止')}"
         if ballot.time == end and ballot.rough_time:
             problem = f"这张托票没有写秒，而托票正好在 {when(end, seconds=True)} 截止；现在按有效算。"
             play.warn("no-seconds", place, problem, "请核对并补上秒数。")
     if ballot.time >= deadline:
-        return f"{when(ballot.time, seconds=True)} 才到，没有赶在 {deadline:%H:%M:%S} 之前{rules.cite('投票截止')}"
+        return f"票在 {when(ballot.time, seconds=True)} 才到，没有赶在 {deadline:%H:%M:%S} 之前{rules.cite('投票截止')}"
     return ""
 
 

@@ -12,7 +12,7 @@ from ._posts import Opening
 from ._records import Ballot, RulingKind
 from ._rulebook import HalfVotes
 from ._verdict import Count, TallyLine, Vote
-from ._words import when
+from ._words import listed, when
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,11 @@ def _cut_reason(play: Play, tally: Sequence[TallyLine], cut: int) -> str:
         return f"本轮票出 {places} 人，得票的只有 {cut} 人{spare}{play.rules.cite('票杀')}。"
     last, safe = tally[cut - 1], tally[cut]
     margin = f"第 {cut} 名{last.player} {score(method, last)}，多于{safe.player}的 {score(method, safe)}。"
-    return f"本轮票出 {places} 人。{last.tie_break or margin}"
+    if not last.tie_break:
+        return f"本轮票出 {places} 人。{margin}"
+    level = _measures(play)[0].value
+    others = listed(line.player for line in tally if line not in (last, safe) and level(line) == level(last))
+    return f"本轮票出 {places} 人。{last.tie_break}" + (f"同票的还有{others}，也照此排先后。" if others else "")
 
 
 def decided_by_arrival(play: Play, tally: Sequence[TallyLine], cut: int) -> list[tuple[TallyLine, TallyLine]]:

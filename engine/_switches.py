@@ -33,12 +33,14 @@ def with_alternatives(play: Play, result: RoundResult, *, every_switch: bool) ->
     defaults, what_ifs = list(_fixed_defaults(play, result)), []
     for name, field, values in _SWITCHES:
         is_default, current = play.rules.is_default(name), getattr(play.rules, field)
+        changes: dict[str, list[str]] = {}
         for value in values if is_default or every_switch else ():
             if value != current and (change := _change(play, result, field, value)):
-                sentence = f"「{name}」现为「{_word(current)}」；若改为「{_word(value)}」，{change}。"
-                what_ifs.append(sentence)
-                if is_default:
-                    defaults.append(f"{DEFAULT} 规则未写明：{sentence}")
+                changes.setdefault(change, []).append(f"「{_word(value)}」")
+        for change, others in changes.items():
+            what_ifs.append(f"「{name}」现为「{_word(current)}」；若改为{'或'.join(others)}，{change}。")
+            if is_default:
+                defaults.append(f"{DEFAULT} 规则未写明：{what_ifs[-1]}")
     return replace(result, defaults=tuple(defaults), what_ifs=tuple(what_ifs))
 
 

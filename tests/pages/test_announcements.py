@@ -56,7 +56,7 @@ def test_a_pending_proxy_changes_nothing():
     plain = judge(进程=OPEN_VOTE, 投票=BALLOTS)
     proxied = judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,9:00:01,甲,戊,托票\n1,11:00:01,己,戊,托票")
     assert announcements_page(proxied) == announcements_page(plain)
-    assert "己" in post(plain, "票况").split("尚未见票")[1]
+    assert "己" in post(plain, "票况").split("尚未投票")[1]
 
 
 def test_a_revival_waits_for_the_referee_and_does_not_name_the_author():

@@ -100,7 +100,7 @@ def test_only_typed_text_can_show_that_the_seconds_are_zero():
     assert as_stamp(datetime(2026, 1, 6, 21)).rough
 
 
-@pytest.mark.parametrize("typed", ["2026-1-5 24:00:00", "2026-1-6 00:00:00", "2026-1-6 零点"])
+@pytest.mark.parametrize("typed", ["2026-1-5 24:00:00", "2026-1-6 00:00:00", "2026-1-6 零点", datetime(2026, 1, 6)])
 def test_midnight(typed):
     assert as_stamp(typed).dated(datetime.min) == datetime(2026, 1, 6)
 
@@ -120,7 +120,7 @@ def test_day_and_month_in_either_order_where_only_one_is_possible():
         ("晚上1点", "哪一天"),
         ("昨天 20:58", "定不了"),
         ("3 分钟前", "定不了"),
-        *((value, "只有日期") for value in ("2026-1-6", DAY, datetime(2026, 1, 6), 46028)),
+        *((value, "只有日期") for value in ("2026-1-6", DAY, 46028)),
         *((value, "请写成") for value in ("26/1/6 20:58", "2026-1-620:58", "20:58:07Z", "20:58+09:00", "周二 20:58")),
         *((value, "请写成") for value in ("20 58", "2058", 2058, 20.58, "20.58", "20:58-21:00", True, float("nan"))),
     ],

@@ -89,6 +89,9 @@ class TestMissingTimes:
         game = judge(投票=ballots)
         assert (game.errors, out(game).get("庚")) == ((), fate)
 
+    def test_midnight_may_be_a_date_typed_without_its_time(self):
+        assert found(judge(投票=TIED + "\n1,,2026-01-06 00:00:00,己,丁,"), "midnight")
+
     def test_a_ballot_from_before_its_round_is_an_error(self):
         assert found(judge(投票=ON_DING + "\n1,1,2026-01-05 20:59:59,甲,戊,"), "before-round")
 

@@ -11,11 +11,14 @@ from ...engine._words import listed, when
 from .._archive import archive_edits, reopening
 from .._assessment import Assessment, assess
 from .._book import Book
-from .._grid import Edit
+from .._grid import Edit, Grid
 from .._pages.home import described
 from .._read.table import writable_table
-from .._schema import ANNOUNCEMENTS, CHECKS, SCHEDULE, YES
+from .._schema import ANNOUNCEMENTS, CHECKS, PASTE, PASTE_FIRST_ROW, SCHEDULE, YES
 from .outcome import Confirm, Outcome, applied, finish, refuse, summary
+
+# The warnings that may change who goes out, and so are repeated before closing.
+_WORTH_A_LOOK = ("no-seconds", "midnight", "unsure-order", "tie-by-row", "unused-quota", "far-too-late", "idle-ruling")
 
 
 def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
@@ -59,11 +62,10 @@ def _question(after: Assessment, result: RoundResult) -> Iterator[str]:
     cautions = [*(finding.problem for finding in after.drift), *result.what_ifs]
     if after.verdict.now < result.round.deadline:
         cautions.insert(0, f"现在还没到截止时间（{when(result.round.deadline)}）。")
+    if max(after.sheets.get(PASTE.name, Grid()).rows, default=0) >= PASTE_FIRST_ROW:
+        cautions.append("「粘贴」表里还有内容，可能有票没有导入，或者还待核对。")
     cautions += (f.problem for f in after.findings if f.round == result.round.number and f.code in _WORTH_A_LOOK)
     yield from (f"\n注意：{caution}" for caution in cautions)
-
-
-_WORTH_A_LOOK = ("no-seconds", "unsure-order", "tie-by-row", "unused-quota", "far-too-late", "idle-ruling")
 
 
 def reopen(book: Book, confirm: Confirm, now: datetime | None = None, first: int | None = None) -> Outcome:

@@ -14,9 +14,8 @@ from ...engine._records import Channel, Round
 from .._assessment import Assessment, assess
 from .._book import Book, UnusableError
 from .._grid import Edit
-from .._page import Page, PageBuilder
+from .._page import Page
 from .._schema import IMPORT_REPORT, PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW, RESULTS, ROLES, ROSTER, RULES
-from .._styles import Style
 from .outcome import Outcome, applied, finish, summary
 
 if TYPE_CHECKING:
@@ -62,11 +61,8 @@ def pasted_page(assessment: Assessment) -> Page:
             _ballot_plan(assessment, [paste.material], paste) if dealt else _sign_up_plan(assessment, [paste.material])
         )
     except UnusableError as refusal:
-        page = PageBuilder(IMPORT_REPORT, (100,))
-        page.heading(IMPORT_REPORT)
-        page.line(str(refusal), Style.BAD_TEXT)
-        return page.build()
-    return import_page(plan)
+        return import_page(None, problem=str(refusal))
+    return import_page(plan, preview=True)
 
 
 def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["Material"], "Paste"]:
@@ -126,7 +122,8 @@ def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, voting
     from .._pages.imported import import_page, plan_text
 
     # Old lines left on 粘贴 would trail after tomorrow's shorter paste; 导入 keeps a copy of each.
-    used_up = _emptying(before) if pasted and plan.edits and not plan.needs_look else []
+    accounted_for = not plan.needs_look and any(line.place for line in plan.lines)
+    used_up = _emptying(before) if pasted and accounted_for else []
     edits = (*plan.edits, *used_up)
     after = applied(before, edits)
     message = f"{plan.summary}{'「粘贴」表已清空。' if used_up else ''}{summary(after)}"

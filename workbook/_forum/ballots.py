@@ -8,14 +8,14 @@ from ...engine._names import NameBook, fold
 from ...engine._records import Channel, Round
 from ...engine._rulebook import Machine, Rules
 from .._grid import Sheets
-from .._read.table import Table, excerpt
+from .._read.table import Table, excerpt, writable_table
 from .._read.values import Stamp
 from .._schema import BALLOTS
 from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
 from .matching import Arrival, Ledger
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Difference, Fate, Line, Plan, added_rows, changed_cells, counts, writable_table
+from .plan import Difference, Fate, Line, Plan, added_rows, changed_cells, counts
 from .posts import Post, Reading
 from .reader import read_all
 from .sightings import Sighting

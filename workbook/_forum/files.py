@@ -21,14 +21,14 @@ _FORMATS = "能导入的是 txt、csv、xlsx 和保存下来的网页（html、m
 
 
 def from_file(path: Path) -> Material:
-    data = _bytes_of(path)
+    data = file_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         return Material(path.name, _workbook_rows(path))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnusableError(f"「{path.name}」是旧版或加了密码的 Office 文件。请另存为不带密码的 xlsx 或 csv 再导入。")
     if re.search(rb"(?im)^content-type:\s*multipart/related", data[:4000]):
         data = _archived_page(data)
-    text = None if data.startswith(b"%PDF") else _decoded(data)
+    text = None if data.startswith(b"%PDF") else decoded(data)
     if text is None:
         raise UnusableError(f"「{path.name}」不是文字文件，读不了。{_FORMATS}")
     if not text.strip():
@@ -36,7 +36,7 @@ def from_file(path: Path) -> Material:
     return Material(path.name, text)
 
 
-def _bytes_of(path: Path) -> bytes:
+def file_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             problem = "是文件夹，请选里面的文件" if path.is_dir() else "不存在，请检查文件名和路径"
@@ -55,7 +55,7 @@ def _empty(name: str) -> UnusableError:
     return UnusableError(f"「{name}」是空的。请重新保存一次再导入。")
 
 
-def _decoded(data: bytes) -> str | None:
+def decoded(data: bytes) -> str | None:
     """The likeliest reading, or None for bytes that are no text. A page's own charset may lie, so it is not asked."""
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
     unmarked = ["utf-8", "utf-16-le", "utf-16-be"] if b"\0" in data.rstrip(b"\0") else ["utf-8", "gb18030", "cp950"]

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ...engine._findings import Finding, Place
-from .._book import UnusableError
-from .._grid import Edit, Sheets, column_letter
-from .._read.table import Table, open_table
-from .._schema import InputSheet
+from ...engine._findings import Place
+from .._grid import Edit, column_letter
+from .._read.table import Table
 from .posts import Post
 
 
@@ -57,13 +55,6 @@ class Plan:
     @property
     def needs_look(self) -> int:
         return sum(line.fate is Fate.NEEDS_LOOK for line in self.lines)
-
-
-def writable_table(sheets: Sheets, sheet: InputSheet) -> Table:
-    findings: list[Finding] = []
-    if (table := open_table(sheets, sheet, findings)) is None:
-        raise UnusableError(findings[0].message)
-    return table
 
 
 def counts(lines: Sequence[Line], chat: Fate) -> str:

@@ -9,12 +9,12 @@ from ...engine._findings import Place
 from ...engine._names import NameBook, fold
 from .._grid import Edit, Sheets, column_letter
 from .._limits import PLAYERS, TEXT_LENGTH
-from .._read.table import Entry, Table
+from .._read.table import Entry, Table, writable_table
 from .._read.values import Stamp, as_floor, as_stamp, as_text
 from .._schema import ROSTER, SIGN_UPS, YES
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Fate, Line, Plan, added_rows, changed_cells, counts, writable_table
+from .plan import Fate, Line, Plan, added_rows, changed_cells, counts
 from .posts import Post, maybe
 from .reader import read_all
 from .times import agree, finer, gap, stamp_cell, stamp_of, stamp_text

@@ -152,7 +152,14 @@ def _forecast(page: PageBuilder, ahead: Forecast, *, under_way: bool) -> None:
         )
     if ahead.proposal:
         how = "本轮已经开始，结算之后才能调整。" if under_way else "同意的话请点「采纳进程」；也可以自己改「进程」表。"
-        page.line(f"照现在的进程，最后剩下的人数不对。{how}", Style.WARN_TEXT)
+        page.line(f"{_verdict_on(ahead)}{how}", Style.WARN_TEXT)
+
+
+def _verdict_on(ahead: Forecast) -> str:
+    if not ahead.plan:
+        return "进程已经打完，胜负未分。"
+    left = ahead.left(ahead.plan)[-1]
+    return f"照现在的进程，{f'打完会剩 {left} 人' if left > 0 else '最后会一个人也不剩'}。"
 
 
 def _left(left: Sequence[int], n: int, span: int) -> Cell:

@@ -62,7 +62,7 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
         disarmed = game.rules.revival_disarms and result.round.number < game.players[revival.player].role.bomb_rounds
         note = f"他的烟花从此失效{game.rules.cite('复活后烟花失效')}。" if disarmed else ""
         page.row(Cell("复活", Style.GOOD), Cell(revival.player, Style.NAME), Cell(revival.reason + note, span=3))
-    for sentence in result.defaults if result.closed else result.what_ifs:
+    for sentence in result.defaults:
         page.line(sentence, Style.WARN_TEXT)
 
 
@@ -73,7 +73,8 @@ def _tally(page: PageBuilder, result: RoundResult, count: Count) -> None:
         page.header("名次", "马甲", "全票", "半票", "投票人（按先后）")
     for rank, line in enumerate(count.tally, 1):
         style = Style.BAD if rank <= count.cut else Style.MID
-        tie = f"\n{line.tie_break}" if line.tie_break and rank < count.cut else ""
+        untold = rank < count.cut and not any(line.tie_break in exit.reason for exit in result.exits)
+        tie = f"\n{line.tie_break}" if line.tie_break and untold else ""
         cells = (Cell(value, style) for value in (rank, line.player, line.full, line.half or ""))
         page.row(*cells, _voters(line) + tie)
         if rank == count.cut:

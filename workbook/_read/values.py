@@ -154,14 +154,14 @@ def as_stamp(value: Value, date1904: bool = False) -> Stamp:
         return Stamp(moment.time(), rough=not moment.second)
     if moment.year not in _YEARS:
         raise Unreadable(_TIME_REMEDY)
-    if moment.time() == time.min:  # which is how a spreadsheet stores a date typed with no time
-        raise Unreadable(_DATE_ONLY + "如果确实是零点，请写成 2026-1-6 零点 这样。")
     return Stamp(moment.time(), moment.date(), rough=not moment.second)
 
 
 def _from_serial(days: float, date1904: bool) -> datetime:
     if not (0 < days < 1 or 35_000 < days < 73_000):
         raise Unreadable(_TIME_REMEDY)
+    if days == int(days):
+        raise Unreadable(_DATE_ONLY)
     seconds = days * 86_400
     if round(days, 5) == days:  # cut to five decimals, as a spreadsheet shows it, and so up to 0.4 s out
         seconds = round(seconds)

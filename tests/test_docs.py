@@ -1,0 +1,52 @@
+"""The documentation's examples run, and its tables and links are true."""
+
+import doctest
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from fengyun.macros._cli import cli
+from fengyun.workbook._settings import settings
+from support.cli import fengyun
+from support.games import MemoryBook, sheets_of
+
+ROOT = Path(__file__).parents[1]
+SCRIPTING = (ROOT / "docs/scripting.md").read_text("utf-8")
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return {key: shape(item) for key, item in value.items() if key not in ("absent", "revived")}
+    return [shape(value[0])] if isinstance(value, list) else None
+
+
+def test_the_scripting_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runs = [fengyun(*shlex.split(line)) for line in re.findall(r"(?m)^\$ fengyun (.*)", SCRIPTING)]
+    shown = json.loads(re.search(r"(?s)```json(.*?)```", SCRIPTING)[1])
+    assert shape(shown) == shape(next(run.json for run in runs if run.out.startswith("{")))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(SCRIPTING, {}, "scripting", None, 0))
+    assert results.attempted and not results.failed
+
+
+def test_every_command_and_option_is_described():
+    for name, command in cli.commands.items():
+        assert f"`{name} " in SCRIPTING
+        assert [p.opts for p in command.params if p.opts[0][0] == "-" and p.opts[0] not in SCRIPTING] == []
+
+
+def test_the_rules_page_gives_every_setting_as_the_presets_do():
+    presets = [{row["设置"]: row for row in MemoryBook(sheets_of(name)).rows("规则")} for name in ("诗词32", "风云76")]
+    page = (ROOT / "docs/rules.md").read_text("utf-8")
+    for name in settings():
+        values = (f"{rows[name].get('值', '')}{' ◇' if rows[name].get('出处') == '◇' else ''}" for rows in presets)
+        assert f"| {name} | {' | '.join(values)} |" in page
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'\]\((?!http)([^)#]+)[)#]|src="(.*?)"', page.read_text("utf-8"))
+    assert [target for pair in targets if not (page.parent / (target := "".join(pair))).exists()] == []
