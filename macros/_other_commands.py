@@ -6,9 +6,7 @@ from pathlib import Path
 import click
 
 from ..workbook import _actions
-from ..workbook._archive import side_file
 from ..workbook._book import UnusableError, free_name
-from ..workbook._books.file import create_file
 from ..workbook._preset import preset_names, preset_sheets
 from . import _terminal
 from ._options import DONE, HAS_ERRORS, PATH, as_day, command, file_argument, out_option
@@ -97,6 +95,4 @@ def upgrade(file: Path, out: Path | None) -> None:
 
     out = out or free_name(file.with_name(f"{file.stem}-新.xlsm"))
     notes = upgrade(file, out, _actions.pages_of)
-    if side_file(file).exists():
-        create_file(side_file(out), side_file(file).read_bytes())
     say("\n".join((f"已搬到：{out.resolve()}", "原文件没有改动；以后请用新的这个。", *notes)))

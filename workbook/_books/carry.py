@@ -162,7 +162,7 @@ class Carrier:
             if not tab.has_cells:
                 yield f"「{tab.title}」不是普通的工作表，{_STILL_THERE}"
                 continue
-            for link in self._package._links_of(tab.part):
+            for link in self._package.links_of(tab.part):
                 if link.kind in _LINKED_PARTS and not self._only_buttons(link.kind, link.part):
                     yield f"「{tab.title}」表上的{_LINKED_PARTS[link.kind]}{_STILL_THERE}"
 

@@ -44,7 +44,7 @@ class Tab:
 class Package:
     def __init__(self, data: bytes) -> None:
         self.archive = Archive(data)
-        main = next((link for link in self._links_of("") if link.kind == "officeDocument"), None)
+        main = next((link for link in self.links_of("") if link.kind == "officeDocument"), None)
         if main is None or not main.part.endswith(".xml"):
             raise UnusableError(OTHER_FORMAT)
         self._main = main.part
@@ -54,7 +54,7 @@ class Package:
         if name != "workbook":
             raise UnusableError(OTHER_FORMAT)
         self.date1904 = any(options.get("date1904") in ("1", "true") for options in book.findall("{*}workbookPr"))
-        self._links = {link.id: link for link in self._links_of(self._main)}
+        self._links = {link.id: link for link in self.links_of(self._main)}
         self.tabs = self._tabs(book.findall("{*}sheets/{*}sheet"))
 
     def _tabs(self, sheets: list[ElementTree.Element]) -> list[Tab]:
@@ -111,7 +111,7 @@ class Package:
 
     def remove_linked(self, source: str, kind: str) -> None:
         """Remove the parts of a kind that a part links to."""
-        for link in self._links_of(source):
+        for link in self.links_of(source):
             if link.kind == kind:
                 self.archive.remove(link.part)
                 self._unlist(_TYPES, "PartName", f"/{link.part}")
@@ -127,7 +127,7 @@ class Package:
         if options.get("fullCalcOnLoad") not in ("1", "true"):
             self.archive.write(self._main, document(book.putting(_WORKBOOK_ORDER, options.having(fullCalcOnLoad=1))))
 
-    def _links_of(self, source: str) -> list[Link]:
+    def links_of(self, source: str) -> list[Link]:
         if _links_part(source) not in self.archive:
             return []
         links = []

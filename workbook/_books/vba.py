@@ -148,7 +148,7 @@ def macros_on_buttons(path: Path, sheet: str) -> set[str]:
 
 def _drawings(package: Package, sheet: str) -> list[str]:
     """The parts that hold a sheet's buttons."""
-    links = package._links_of(tab.part) if (tab := package.tab(sheet)) else []
+    links = package.links_of(tab.part) if (tab := package.tab(sheet)) else []
     return [link.part for link in links if link.kind == "vmlDrawing" and link.part in package.archive]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...engine._rulebook import Side, Weight
-from ...engine._verdict import RoundResult
+from ...engine._verdict import RoundResult, Verdict
 from ...engine._words import listed
 from .._assessment import Assessment
 from .._page import Cell, Page, PageBuilder
@@ -49,13 +49,19 @@ class RoundColumn:
 
 
 def standing_page(assessment: Assessment) -> Page:
-    verdict, game = assessment.verdict, assessment.verdict.game
+    verdict = assessment.verdict
     columns = [RoundColumn.of(result) for result in verdict.rounds]
     page = PageBuilder(STANDING, (12, 7, 11, 13, *(24, 17) * max(len(columns), 1)))
     page.row(Cell("态势", Style.TITLE, 4), Cell("本表保密。灰色表示此前已经出局。", Style.NOTE, 2))
-    if not columns:
+    if columns:
+        _players(page, verdict, columns)
+    else:
         page.line("名单和身份准备好以后，这里会列出每人每轮的情况。")
-        return page.build()
+    return page.build(frozen_rows=3, frozen_columns=4, landscape=True)
+
+
+def _players(page: PageBuilder, verdict: Verdict, columns: list[RoundColumn]) -> None:
+    game = verdict.game
     titles = (
         (f"第{r.round.number}轮{'后' if r.closed else '暂定'} {head_count(game, r.after.alive)}", 2)
         for r in verdict.rounds
@@ -72,4 +78,3 @@ def standing_page(assessment: Assessment) -> Page:
             Cell(fate, Style.GOOD if fate == "存活" else Style.FADED),
             *(cell for column in columns for cell in column.cells(name)),
         )
-    return page.build(frozen_rows=3, frozen_columns=4, landscape=True)

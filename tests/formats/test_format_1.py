@@ -1,0 +1,75 @@
+"""A workbook of format 1 must open whole in every later version.
+
+The JSON files are the input sheets of two games as format 1 saved them, cell by cell. Never regenerate them: a new
+format adds files of its own, and a migration for these.
+"""
+
+import json
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from fengyun import workbook
+from support.cli import fengyun, sheet_text
+from support.excel import Excel
+
+NOW = datetime(2026, 1, 8, 20)
+SAVED = [json.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("format1-*.json"))]
+STALE = (
+    "published-differs",
+    "rules-changed",
+    "schedule-changed",
+    "unknown-setting",
+    "unknown-wording",
+    "unknown-field",
+)
+
+
+def written(saved, path):
+    book = openpyxl.Workbook()
+    for name, rows in saved["sheets"].items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([datetime.fromisoformat(cell["time"]) if isinstance(cell, dict) else cell for cell in row])
+    book.save(path)
+    return path
+
+
+def rounds(result):
+    keys = ("round", "closed", "revived", "tally", "alive")
+    return [
+        {key: played[key] for key in keys} | {"out": {out["player"]: out["cause"] for out in played["out"]}}
+        for played in json.loads(result.to_json())["rounds"]
+    ]
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=["诗词32", "风云76"])
+def test_it_gives_the_same_game_before_and_after_an_upgrade(saved, tmp_path):
+    path = written(saved, tmp_path / "old.xlsx")
+    result = workbook.recompute(path, now=NOW)
+    assert rounds(result) == saved["rounds"]
+    assert [f for f in result.findings if f.level == "error" or f.code in STALE] == []
+    assert "第2轮结果" in sheet_text(path, "公告")
+    fengyun("upgrade", path, "-o", tmp_path / "new.xlsm")
+    assert rounds(workbook.check(tmp_path / "new.xlsm", now=NOW)) == saved["rounds"]
+
+
+def test_every_action_that_its_buttons_name_still_runs(tmp_path):
+    excel = Excel(written(SAVED[0], tmp_path / "old.xlsx"))
+    excel.agrees = False
+    for action in [
+        "check",
+        "recompute",
+        "resolve",
+        "reopen",
+        "import_ballots",
+        "import_sign_ups",
+        "draw",
+        "adjust_schedule",
+        "export_review",
+    ]:
+        excel.press(action)
+    assert [dialog for dialog in excel.dialogs if "升级" in dialog or "意外" in dialog] == []
+    assert any("结算第3轮" in dialog for dialog in excel.dialogs)
