@@ -16,15 +16,21 @@ from ._wording import fields_of
 Cells = Mapping[str, Value | None]
 
 
+def _presets() -> dict[str, dict[str, Any]]:
+    """By the name of the edition. Their files have ASCII names, which every locale and unzip tool keeps."""
+    presets = (template(f"rulebooks/{path.stem}") for path in (FOLDER / "rulebooks").glob("*.toml"))
+    return {preset["settings"]["本局名称"][0]: preset for preset in presets}
+
+
 def preset_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in (FOLDER / "rulebooks").glob("*.toml")))
+    return tuple(sorted(_presets()))
 
 
 def preset_sheets(rules: str, start: date) -> Sheets:
     """`start` is the day on which the first round's vote closes."""
     if rules not in preset_names():
         raise UnusableError(f"没有叫「{rules}」的规则，可选的有：{'、'.join(preset_names())}。")
-    preset = template(f"rulebooks/{rules}")
+    preset = _presets()[rules]
     first = datetime.combine(start, preset["closes"])
     schedule = [
         {"轮次": n + 1, "截止时间": first + timedelta(days=n), **dict.fromkeys(Quota, 0), **row}

@@ -17,6 +17,7 @@ from support.excel import Excel
 
 NOW = datetime(2026, 1, 8, 20)
 SAVED = [json.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("format1-*.json"))]
+ACTIONS = "check recompute resolve reopen import_ballots import_sign_ups draw adjust_schedule export_review"
 STALE = (
     "published-differs",
     "rules-changed",
@@ -45,7 +46,7 @@ def rounds(result):
     ]
 
 
-@pytest.mark.parametrize("saved", SAVED, ids=["诗词32", "风云76"])
+@pytest.mark.parametrize("saved", SAVED, ids=["prose", "verse"])
 def test_it_gives_the_same_game_before_and_after_an_upgrade(saved, tmp_path):
     path = written(saved, tmp_path / "old.xlsx")
     result = workbook.recompute(path, now=NOW)
@@ -59,17 +60,7 @@ def test_it_gives_the_same_game_before_and_after_an_upgrade(saved, tmp_path):
 def test_every_action_that_its_buttons_name_still_runs(tmp_path):
     excel = Excel(written(SAVED[0], tmp_path / "old.xlsx"))
     excel.agrees = False
-    for action in [
-        "check",
-        "recompute",
-        "resolve",
-        "reopen",
-        "import_ballots",
-        "import_sign_ups",
-        "draw",
-        "adjust_schedule",
-        "export_review",
-    ]:
+    for action in ACTIONS.split():
         excel.press(action)
     assert [dialog for dialog in excel.dialogs if "升级" in dialog or "意外" in dialog] == []
     assert any("结算第3轮" in dialog for dialog in excel.dialogs)
