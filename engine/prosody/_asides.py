@@ -36,6 +36,15 @@ def roles_of(passage: Passage, poems: list[range]) -> list[str]:
     return [SIGNATURE if role == TITLE and at > last else role for at, role in enumerate(roles)]
 
 
+def lead_in_roles(passage: Passage) -> list[str]:
+    """The roles in a passage that has no poem and comes before a title: a greeting, a subtitle or a preface."""
+    pieces = passage.pieces
+    sizes = [len(clause) for piece in pieces for clause in piece.clauses]
+    if sum(sizes) < SHORTEST_TUNE or (pieces[-1].line - pieces[0].line <= 1 and _reads_as_prose(pieces, sizes)):
+        return [TITLE if piece.bare else PREFACE for piece in pieces]
+    return roles_of(passage, [])
+
+
 def _gaps(poems: list[range], count: int) -> Iterator[range]:
     edges = [0, *(edge for poem in poems for edge in (poem.start, poem.stop)), count]
     return map(range, edges[::2], edges[1::2])
@@ -84,7 +93,8 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
     neighbour = pieces[gap.stop if opens else gap.start - 1]
     if _reads_as_prose(own, sizes):
         return PREFACE if opens else NOTE
-    if not alone or neighbour.line == own[0].line or (len(sizes) > 1 and set(sizes) in ({5}, {7})):
+    like_verse = set(sizes) in ({5}, {7}) and (len(sizes) > 1 or sizes[0] == len(neighbour.clauses[0]))
+    if not alone or neighbour.line == own[0].line or like_verse:
         return ""
     if opens and gap.start == 0 and (own[-1].closed or len(sizes) > 1):
         titled = bool(passage.titles) or paragraph[0] > 0

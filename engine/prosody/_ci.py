@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import log2
 
-from ._characters import UNKNOWN, character, reading_doubt, tones_of
+from ._characters import UNKNOWN, Character, character, reading_doubt, tones_of
 from ._model import Doubt, Fault, Kind, Poem
 from ._rhymes import EITHER, LEVEL, OBLIQUE, group_name
 from ._shapes import Shape
@@ -141,9 +141,7 @@ def _rhyme_marks(
     for at in sorted(rhyme_set.required + rhyme_set.usual):
         entry, wanted = character(lyric.text[at]), variant.tones[at].translate(_WANTED)
         if at in off:
-            own = "、".join(dict.fromkeys(map(group_name, entry.groups(wanted) or entry.groups(EITHER))))
-            asked = f"{group_name(group) if group else ''}{'' if wanted == EITHER else wanted + '声'}"
-            reason = f"属{own}（{entry.described()}），此处押{asked}"
+            reason = _rhyme_reason(entry, group, wanted)
             if at in rhyme_set.required:
                 yield Fault(start + at, Kind.OFF_RHYME, reason)
             else:
@@ -153,6 +151,12 @@ def _rhyme_marks(
         elif entry.glyph in used and at not in repeats:
             yield Doubt(start + at, Kind.REPEATED_RHYME, "这个韵脚前面已经用过；词中重韵前人也有")
         used.add(entry.glyph)
+
+
+def _rhyme_reason(entry: Character, group: int, wanted: str) -> str:
+    own = (group_name(r.group) + ("平声" if r.tone == LEVEL else "仄声") for r in entry.readings if r.rhyme)
+    asked = (group_name(group) if group else "") + ("" if wanted == EITHER else f"{wanted}声")
+    return f"属{'、'.join(dict.fromkeys(own))}，此处押{asked}"
 
 
 def _refrain_marks(text: str, start: int, variant: Variant, faulted: set[int]) -> Iterator[Fault | Doubt]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 
 from ._builtin import builtin_book
 from ._pieces import Piece
@@ -119,14 +119,14 @@ class Passage:
         return inner if ends_there and misfit <= 2 * titled and (titled or not tunes) else None
 
     def _odd_edges(self, poem: range) -> int:
-        """What it costs to take for verse the pieces at a poem's edges that look like something else."""
-        odd = set()
-        for edge in (poem, reversed(poem)):
-            for at in edge:
-                if not self.apart[at] and not (at == poem.start and self.names_tune(at)):
-                    break
-                odd.add(at)
+        """What it costs to take for verse the pieces that look like a title or, at its edges, a signature."""
+        edges = (takewhile(self.apart.__getitem__, edge) for edge in (poem, reversed(poem)))
+        odd = {*chain(*edges), *self._inner_titles.intersection(poem)}
         return sum(self.pieces[at].length + 1 for at in odd)
+
+    @cached_property
+    def _inner_titles(self) -> set[int]:
+        return {at for at in self.inner if self.apart[at] and (self.pieces[at - 1].closed or self.names_tune(at))}
 
 
 def _worth(shape: Shape, tunes: Sequence[str], odd_edges: int) -> float:
@@ -136,7 +136,7 @@ def _worth(shape: Shape, tunes: Sequence[str], odd_edges: int) -> float:
         return shape.length - _TOLL_TITLED - _TOLL_MISFIT * misfit - min(odd_edges, _MOST_TITLED_ODDNESS)
     if widths:
         return shape.length - (_TOLL_SHI if shape.length // widths[0] in (4, 8) else _TOLL_LONG_SHI) - odd_edges
-    if misfit > shape.tolerance(titled=False):
+    if misfit > shape.tolerance(titled=False) or odd_edges * 8 > shape.length:
         return 0
     # A text without punctuation fits any tune of its length, which proves little.
     toll = _TOLL_UNTITLED * (2 if tunes else 1) + shape.run_on.bit_count() / 3

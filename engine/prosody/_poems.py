@@ -87,7 +87,9 @@ class _Division:
         if follows and not poem.recognised and self.heading.tunes:
             untitled = judge(text, shape, start, Heading(), self.standard)
             poem = untitled if untitled.recognised else poem
-        return poem if poem.recognised or stanza else None
+        # The two stanzas of a tune with a slip in it must not pass as its short form and a freak variant.
+        freak = poem.book != SHI_BOOK and any(doubt.kind == Kind.FORM for doubt in poem.doubts)
+        return poem if (poem.recognised and not freak) or stanza else None
 
 
 def _growing(shapes: Sequence[Shape], first: int) -> Iterator[tuple[int, Shape]]:

@@ -27,15 +27,17 @@ def body_of(text: str, signatures: Sequence[str] = ()) -> str:
 def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
     """Every piece of a post. Those that are not verse have a role, unless that would leave no body at all."""
     # Imported here, so that a game with no texts to read pays nothing for their patterns.
-    from ._asides import roles_of
+    from ._asides import lead_in_roles, roles_of
     from ._layout import pieces_of, plain_pieces
     from ._passage import Passage
 
     pieces = pieces_of(text, signatures)
     settled: list[Piece] = []
-    for run in _under_each_title(pieces):
+    runs = list(_under_each_title(pieces))
+    for run in runs:
         passage = Passage([piece for piece in run if not piece.role], [p.text for p in run if p.role == TITLE])
-        roles = iter(roles_of(passage, passage.find_poems() if 1 < len(pieces) <= _MOST_PIECES else []))
+        poems = passage.find_poems() if 1 < len(pieces) <= _MOST_PIECES else []
+        roles = iter(roles_of(passage, poems) if poems or run is runs[-1] else lead_in_roles(passage))
         settled += [piece if piece.role or not (role := next(roles)) else replace(piece, role=role) for piece in run]
     return settled if any(not piece.role for piece in settled) else plain_pieces(text)
 

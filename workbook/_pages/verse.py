@@ -11,6 +11,7 @@ from .._styles import Style
 
 _COLUMNS = 32  # two couplets of a 七律, each line with a cell after it for its rhyme
 _MOST_POEMS, _LONGEST_GRID, _LONGEST_QUOTE = 12, 300, 300
+_GROUP_NUMBERS = {group_name(number): number for number in range(1, len(GROUPS) + 1)}
 _LEGEND = (
     "字下是它的平仄（“两”是可平可仄，“？”是韵表里没有），句末蓝格是韵部。"
     "红色是出律，黄色是存疑；黄色的“两”须按合律的那个音读。"
@@ -44,24 +45,22 @@ def verse_page(texts: Sequence[CheckedText], note: str) -> Page:
 
 
 def verse_text(report: Report) -> str:
-    """The same for a terminal: ✗ marks a fault and ? a doubt."""
+    """The same for a terminal: × marks a fault and ? a doubt."""
     out = []
     for poem in report.poems[:_MOST_POEMS]:
         if _has_grid(poem):
             out.append(_caption(poem))
-            for line in _lines(poem):
-                tones = "".join(glyph.tone for glyph in line.glyphs)
-                marks = "".join(
-                    f"  ✗{g.text}" if g.faulty else f"  ?{g.text}" for g in line.glyphs if g.faulty or g.doubtful
-                )
-                padding = "　" * (8 - len(tones))
-                out.append(
-                    f"  {''.join(g.text for g in line.glyphs)}{padding}　{tones}{padding}{line.rhyme}{marks}".rstrip()
-                )
+            out += map(_terminal_line, _lines(poem))
         else:
             out.append(_quoted(poem))
         out.append("")
     return "\n".join([*out, *_footnotes(report), report.verdict])
+
+
+def _terminal_line(line: _Line) -> str:
+    text, tones = "".join(glyph.text for glyph in line.glyphs), "".join(glyph.tone for glyph in line.glyphs)
+    marks = "".join(f"  {'×' if g.faulty else '?'}{g.text}" for g in line.glyphs if g.faulty or g.doubtful)
+    return f"  {text:　<9}　{tones:　<9}{line.rhyme}{marks}".rstrip()
 
 
 def _add_post(page: PageBuilder, text: CheckedText) -> None:
@@ -99,37 +98,37 @@ def _standing(text: CheckedText) -> tuple[str, Style]:
 
 
 def _add_grid(page: PageBuilder, poem: Poem) -> None:
-    characters: list[Cell] = []
-    tones: list[Cell] = []
+    """Bands of up to four lines: the characters, and under them their tones."""
+    band: list[tuple[Cell, Cell]] = []
+    count = 0
     for line in _lines(poem):
-        if len(characters) + len(line.glyphs) >= (
-            24 if poem.form.startswith("五") and poem.book == "平水韵" else _COLUMNS
-        ):
-            _add_band(page, characters, tones)
-            characters, tones = [], []
-        for glyph in line.glyphs:
-            style = Style.BAD if glyph.faulty else Style.WARN if glyph.doubtful else None
-            characters.append(Cell(glyph.text, style or Style.MID))
-            tones.append(Cell(glyph.tone, style or (Style.WARN if glyph.two_toned else Style.SMALL)))
-        characters.append(Cell(_short(line.rhyme), Style.COOL) if line.rhyme else Cell("", Style.TEXT))
-        tones.append(
-            Cell(
-                "韵" if line.rhyme[:1] not in ("", "第") else "部" if line.rhyme else "",
-                Style.COOL if line.rhyme else Style.TEXT,
-            )
-        )
-    _add_band(page, characters, tones)
+        columns = [*map(_glyph_cells, line.glyphs), _rhyme_cells(line.rhyme)]
+        if len(band) + len(columns) > _COLUMNS or (count == 4 and poem.book == "平水韵"):
+            _add_band(page, band)
+            band, count = [], 0
+        band += columns
+        count += 1
+    _add_band(page, band)
 
 
-def _add_band(page: PageBuilder, characters: list[Cell], tones: list[Cell]) -> None:
-    page.row(*characters, height=21)
-    page.row(*tones, height=16)
+def _add_band(page: PageBuilder, band: list[tuple[Cell, Cell]]) -> None:
+    page.row(*(upper for upper, _ in band), height=21)
+    page.row(*(lower for _, lower in band), height=16)
     page.gap(4)
 
 
-def _short(rhyme: str) -> str | int:
-    """What fits in one cell: 侵 for 下平十二侵, and 13 for 第十三部."""
-    return next((number for number in range(1, len(GROUPS) + 1) if group_name(number) == rhyme), rhyme[-1])
+def _glyph_cells(glyph: _Glyph) -> tuple[Cell, Cell]:
+    marked = Style.BAD if glyph.faulty else Style.WARN if glyph.doubtful else None
+    tone_style = Style.WARN if glyph.two_toned else Style.SMALL
+    return Cell(glyph.text, marked or Style.MID), Cell(glyph.tone, marked or tone_style)
+
+
+def _rhyme_cells(rhyme: str) -> tuple[Cell, Cell]:
+    """What fits in a column: 侵 over 韵 for 下平十二侵, and 13 over 部 for 第十三部."""
+    if not rhyme:
+        return Cell("", Style.TEXT), Cell("", Style.TEXT)
+    group = _GROUP_NUMBERS.get(rhyme)
+    return Cell(group or rhyme[-1], Style.COOL), Cell("部" if group else "韵", Style.COOL)
 
 
 def _lines(poem: Poem) -> Iterator[_Line]:

@@ -137,7 +137,7 @@ def _strays_from(cluster: Cluster, larger: Cluster) -> bool:
 def sound(clusters: list[Cluster]) -> Iterator[Cluster]:
     """Leave out the shapes that are only damage: the corpus drops rare characters, and has fragments."""
     total = sum(map(len, clusters))
-    common = [cluster for cluster in clusters if len(cluster) > max(2, total / 100)]
+    common = [cluster for cluster in clusters if len(cluster) > max(2, total / 50)]
     shortest = min((cluster.length for cluster in common), default=0)
     for cluster in clusters:
         # Only the Song collection drops characters, but any may have a slip.

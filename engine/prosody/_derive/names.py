@@ -27,13 +27,10 @@ _NOT_TUNES = {
 class Names:
     def __init__(self, titles: Iterable[str]) -> None:
         self.aliases: defaultdict[str, set[str]] = defaultdict(set)
-        self._meaning: dict[str, str] = {}
         listed = notes("aliases.txt")
         self._meaning = {tune: tune for tune, *_ in listed}
-        self._alias_only = set()
         for tune, *others in listed:
             self.aliases[tune].update(other for other in others if len(other) > 1)
-            self._alias_only |= {other for other in others if other not in self._meaning}
             self._meaning = dict.fromkeys(others, tune) | self._meaning
         counts = Counter(map(simplified, titles))
         for title, count in sorted(counts.items()):
@@ -47,6 +44,8 @@ class Names:
     def tune_of(self, title: str) -> str:
         """The tune that a corpus title is filed under, or nothing."""
         written, _, tune = simplified(title).partition("・")
-        name = written if written in self._meaning or not tune or tune == "自度曲" else tune
+        # The list outranks the corpus's own note, except that the note can choose among a name's several tunes.
+        chosen = self._meaning.get(written, written) != written and written in self.aliases.get(tune, ())
+        name = tune if chosen or (tune and tune != "自度曲" and written not in self._meaning) else written
         name = self._meaning.get(name, name)
         return name if name.isalpha() and len(name) > 1 and name not in _NOT_TUNES else ""

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from .._characters import character
-from .._rhymes import EITHER, LEVEL
+from .._rhymes import EITHER, LEVEL, OBLIQUE
 from .._tunes import Refrain, RhymeSet
 from .clusters import Cluster, Example
 
 # Song poets rhymed by ear across these 部. That still shows where a rhyme falls; a post is held to the book.
 _BY_EAR = {5: 3, 11: 6, 13: 6, 14: 7, 16: 15, 18: 17, 19: 17}
-_SAME_SET, _REQUIRED = 0.75, 0.9
+_SAME_SET, _REQUIRED, _BINDING = 0.75, 0.9, 0.96
 _FEWEST_REFRAINS = 8
 
 
@@ -33,17 +33,18 @@ def rhyme_sets(cluster: Cluster) -> Iterator[RhymeSet]:
 
 def _agreement(cluster: Cluster, at: int, places: list[int]) -> float:
     # 叶韵 across tones is rare enough that one or two poems could show it by chance.
-    if len(cluster) < 3 and {cluster.usual(at), cluster.usual(places[-1])} >= {LEVEL, "仄"}:
+    if len(cluster) < 3 and {cluster.usual(at), cluster.usual(places[-1])} >= {LEVEL, OBLIQUE}:
         return 0
     return _share([_rhymes(example, at, places) for example in cluster.examples])
 
 
 def _is_required(cluster: Cluster, at: int, places: list[int]) -> bool:
-    kept = [_rhymes(e, at, places) or (e.rhymed is not None and at in e.rhymed) for e in cluster.examples]
+    kept = [_rhymes(e, at, places) if e.rhymed is None else at in e.rhymed for e in cluster.examples]
     # In a thinly attested variant, the opening line or a two-character 短韵 may rhyme only by its author's choice.
     clause = next(clause for clause in cluster.clauses if clause[-1] == at)
     elective = len(cluster) < 3 and len(places) > 3 and (clause.start == 0 or len(clause) <= 2)
-    return _share(kept) >= _REQUIRED and not elective
+    # One poem without the rhyme may be a misprint; several are a way of writing the tune.
+    return _share(kept) >= (_REQUIRED if kept.count(False) < 2 else _BINDING) and not elective
 
 
 def _rhymes(example: Example, at: int, places: list[int]) -> bool:
@@ -60,7 +61,7 @@ def refrains(cluster: Cluster, rhymed: set[int]) -> Iterator[Refrain]:
     """叠韵: a rhyming line that repeats the end of the line before it."""
     for before, clause in zip(cluster.clauses, cluster.clauses[1:], strict=False):
         source, end = before[-1], clause[-1]
-        if {source, end} <= rhymed and _share([e.text[source] == e.text[end] for e in cluster.examples]) >= 0.5:
+        if {source, end} <= rhymed and _share([e.text[source] == e.text[end] for e in cluster.examples]) > 0.5:
             shares = {
                 size: _share([e.text[: source + 1][-size:] == e.text[: end + 1][-size:] for e in cluster.examples])
                 for size in range(1, min(len(before), len(clause)) + 1)

@@ -1,0 +1,111 @@
+"""词 against the built-in tune book and 词林正韵."""
+
+import re
+
+import pytest
+
+from fengyun.engine.prosody import check_post
+from fengyun.engine.prosody._builtin import builtin_book
+from support.poems import BODHISATTVA, SILK_STREAM, WATER_TUNE
+
+# 辛弃疾: 平 and 仄 rhymes of one 部.
+WEST_RIVER = (
+    "醉里且贪欢笑，要愁那得工夫。近来始觉古人书，信著全无是处。"
+    "昨夜松边醉倒，问松我醉何如。只疑松动要来扶，以手推松曰去。"
+)
+# 李清照
+DREAM = "昨夜雨疏风骤，浓睡不消残酒。试问卷帘人，却道海棠依旧。知否，知否？应是绿肥红瘦。"
+# 辛弃疾
+UGLY_SLAVE = "少年不识愁滋味，爱上层楼。爱上层楼，为赋新词强说愁。而今识尽愁滋味，欲说还休。欲说还休，却道天凉好个秋。"
+# 苏轼: 断肠处 turns 平仄仄 into 仄平仄.
+RIVER_TOWN = (
+    "十年生死两茫茫，不思量，自难忘。千里孤坟，无处话凄凉。纵使相逢应不识，尘满面，鬓如霜。"
+    "夜来幽梦忽还乡，小轩窗，正梳妆。相顾无言，惟有泪千行。料得年年断肠处，明月夜，短松冈。"
+)
+# 毛文锡: the corpus has only two poems to this tune.
+GAUZE_WINDOW = "新春燕子还来至，一双飞。垒巢泥湿时时坠，涴人衣。后园里看百花发，香风拂，绣户金扉。月照纱窗，恨依依。"
+POEMS = {
+    "浣溪沙": SILK_STREAM,
+    "菩萨蛮": BODHISATTVA,
+    "水调歌头": WATER_TUNE,
+    "西江月": WEST_RIVER,
+    "如梦令": DREAM,
+    "采桑子": UGLY_SLAVE,
+    "江城子": RIVER_TOWN,
+}
+
+
+def faults(post):
+    report = check_post(post)
+    assert report.recognised
+    return [(report.body[fault.index], fault.kind) for fault in report.faults]
+
+
+@pytest.mark.parametrize("tune", POEMS)
+@pytest.mark.parametrize("titled", [True, False])
+def test_a_tune_is_named_from_its_title_or_its_text(tune, titled):
+    report = check_post(f"{tune}·春\n" * titled + POEMS[tune])
+    assert [poem.form for poem in report.poems] == [tune]
+    assert not report.faults
+    assert "内置词谱" in report.verdict
+
+
+@pytest.mark.parametrize(
+    ("alias", "tune"), [("丑奴儿", "采桑子"), ("百字令", "念奴娇"), ("鹊踏枝", "蝶恋花"), ("菩薩蠻", "菩萨蛮")]
+)
+def test_aliases(alias, tune):
+    assert tune in [entry.name for entry in builtin_book().named(alias)]
+
+
+def test_a_fault_cites_its_evidence():
+    (fault,) = check_post("浣溪沙\n" + SILK_STREAM.replace("飞花", "飞絮")).faults
+    examples, agreeing = map(int, re.search(r"前人(\d+)例中(\d+)例此处用平", fault.reason).groups())
+    assert fault.index == 24
+    assert examples >= agreeing > 500
+
+
+@pytest.mark.parametrize(
+    ("tune", "old", "new", "expected"),
+    [
+        ("浣溪沙", "小银钩", "小银环", ("环", "出韵")),
+        ("菩萨蛮", "楼上愁", "楼上花", ("花", "出韵")),
+        ("西江月", "曰去", "曰走", ("走", "出韵")),
+        ("如梦令", "知否，知否", "知否，依旧", ("旧", "叠韵")),
+    ],
+)
+def test_rhyme_changes_and_refrains_are_checked(tune, old, new, expected):
+    assert faults(f"{tune}\n{POEMS[tune].replace(old, new)}") == [expected]
+
+
+def test_thin_evidence_gives_a_doubt():
+    report = check_post("纱窗恨\n" + GAUZE_WINDOW.replace("纱窗", "纱帐"))
+    assert report.recognised
+    assert not report.faults
+    assert ("帐", "平仄") in [(report.body[doubt.index], doubt.kind) for doubt in report.doubts]
+
+
+@pytest.mark.parametrize(
+    ("post", "hint"),
+    [
+        ("自度曲·春\n春来。花满小园人未回，风也吹。雨也吹来一片片，知是谁家，旧楼台上月。", "对不上"),
+        ("浣溪沙\n" + SILK_STREAM.replace("轻寒", "寒"), "这首是41字"),
+        ("鹧鸪天\n" + SILK_STREAM, "倒像《浣溪沙》"),
+    ],
+)
+def test_what_fits_no_tune_is_neither_passed_nor_failed(post, hint):
+    report = check_post(post)
+    assert not report.recognised
+    assert not report.faults
+    assert "无法判断" in report.verdict
+    assert hint in report.verdict
+
+
+def test_the_book_is_whole_and_consistent():
+    tunes = builtin_book().tunes
+    assert sum(sum(variant.examples for variant in tune.variants()) >= 3 for tune in tunes) >= 300
+    for tune in tunes:
+        assert tune.lengths == {len(variant.tones) for variant in tune.variants()}
+        for variant in tune.variants():
+            assert variant.phrasing.length == len(variant.tones) == len(variant.evidence.split())
+            assert {at for rhymes in variant.rhymes for at in rhymes.required} <= set(variant.phrasing.ends)
+            assert all(sum(variant.counts(at)) >= 3 for at, tone in enumerate(variant.tones) if tone in "平仄")
