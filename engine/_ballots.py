@@ -47,6 +47,10 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
         why = f"没有用投票机，是废票，不算自杀{rules.cite('版面票作废')}。"
     elif ballot.edited and rules.edited_ballots_void:
         why = f"投票帖编辑过，是无效票，不算自杀{rules.cite('编辑票作废')}。"
+    elif not ballot.names:
+        why = "这张票没有写投给谁。"
+        remedy = "请补上；确是空票的，在「作废」下选「是」；没投的，删掉这一行。"
+        play.fail("empty-ballot", ballot.source.at("票一"), why, remedy)
     else:
         return None
     return BallotResult(ballot, Weight.NONE, remark=why)
@@ -87,7 +91,8 @@ def _passed_over(play: Play, ballot: Ballot, chosen: Ballot, ordered: Sequence[B
         why = f"本人已经投过票，不再接受托票{cite('托票')}。"
     else:
         why = f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite('重复投票')}。"
-    if set(ballot.names) != set(chosen.names):
+    most = play.round.votes_each
+    if set(ballot.distinct_names[:most]) != set(chosen.distinct_names[:most]):
         _warn_of_repeat(play, ballot, chosen, ordered)
     return BallotResult(ballot, Weight.NONE, remark=why)
 
@@ -107,7 +112,7 @@ def _warn_of_repeat(play: Play, ballot: Ballot, chosen: Ballot, ordered: Sequenc
 
 
 def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[str]) -> BallotResult:
-    distinct = tuple(dict.fromkeys(ballot.names))
+    distinct = ballot.distinct_names
     taken, surplus = distinct[: play.round.votes_each], distinct[play.round.votes_each :]
     remarks = []
     if surplus:

@@ -20,16 +20,20 @@ class _Default:
     loses_rewards: bool = False
 
 
-def judge_post(play: Play, post: KillPost) -> PostResult:
-    if (due := play.game.targets_due(play.round)) and post.submitted:
-        _warn_of_seconds(play, post, "提交时间", post.submitted, due)
-        if post.submitted > due:
-            reason = (
-                f"贴杀人选 {when(post.submitted)} 才交，晚于时限 {when(due)}，"
-                f"视为放弃贴杀，出帖人不受罚{play.rules.cite('交人选时限')}"
-            )
-            play.warn("late-target", post.source.at("提交时间"), reason + "。", "如要照常生效，请裁定「杀帖有效」。")
-            return PostResult(post, PostState.FORFEITED, reason)
+def forfeited(play: Play, post: KillPost) -> PostResult | None:
+    due = play.game.targets_due(play.round)
+    if not due or not post.submitted:
+        return None
+    _warn_of_seconds(play, post, "提交时间", post.submitted, due)
+    if post.submitted <= due:
+        return None
+    late = f"贴杀人选 {when(post.submitted)} 才交，晚于时限 {when(due)}"
+    reason = f"{late}，视为放弃贴杀，出帖人不受罚{play.rules.cite('交人选时限')}"
+    play.warn("late-target", post.source.at("提交时间"), reason + "。", "如要照常生效，请裁定「杀帖有效」。")
+    return PostResult(post, PostState.FORFEITED, reason)
+
+
+def judge_debts(play: Play, post: KillPost) -> PostResult:
     debts = [_iou(play, post), _complaint(play, post)]
     if defaults := [debt for debt in debts if isinstance(debt, _Default)]:
         worst = min(defaults, key=lambda default: list(Cause).index(default.penalty))
@@ -75,11 +79,13 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
     early = rules.early_complaints_end and post.complained < play.round.at(rules.early_complaints_end)
     hour = (rules.early_rewrite_due if early else None) or rules.rewrite_due
     debt = Debt("重写", play.round.at(hour) if hour else play.round.deadline)
-    payment = post.rewrite if post.rewrite or post.iou else post.makeup
-    if payment.time and payment.time < post.complained:
-        problem = f"{payment.heading}时间比举报时间还早，仍按已重写算。"
-        play.warn("early-rewrite", post.source.at(f"{payment.heading}时间"), problem, "请核对这两个时间。")
-    outcome = _payment(play, post, payment, debt)
+    payments = [post.rewrite] if post.iou else [each for each in (post.rewrite, post.makeup) if each] or [post.rewrite]
+    for payment in payments:
+        if payment.time and payment.time < post.complained:
+            problem = f"{payment.heading}时间比举报时间还早，仍按已重写算。"
+            play.warn("early-rewrite", post.source.at(f"{payment.heading}时间"), problem, "请核对这两个时间。")
+    outcomes = [_payment(play, post, payment, debt) for payment in payments]
+    outcome = None if None in outcomes else outcomes[0]
     if isinstance(outcome, str):
         return _Default(f"被举报成立，{outcome}{rules.cite('举报成立后')}", Cause.EXPELLED)
     return outcome
@@ -95,7 +101,7 @@ def _payment(play: Play, post: KillPost, makeup: Makeup, debt: Debt) -> Debt | s
     if not makeup.time:
         shortfall = f"没有在 {when(debt.due)} 前交稿"
     elif makeup.time >= debt.due:
-        return f"{when(makeup.time)} 才交稿，没有赶在 {when(debt.due)} 之前"
+        shortfall = f"{when(makeup.time)} 才交稿，没有赶在 {when(debt.due)} 之前"
     elif makeup.text and length < least:
         shortfall = f"交来的稿子只有 {length} 字，不足 {least} 字"
     else:

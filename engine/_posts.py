@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ._debts import judge_post
+from ._debts import forfeited, judge_debts
 from ._play import Play
 from ._records import KillPost, Ruling, RulingKind
 from ._rulebook import Cause, Weight
@@ -28,12 +28,15 @@ def judge_posts(play: Play) -> tuple[PostResult, ...]:
     rulings = _post_rulings(play, posts)
     results = []
     for post in posts:
-        if ruling := rulings.get(post):
-            upheld = ruling.kind is RulingKind.UPHOLD_POST
+        ruling = rulings.get(post)
+        upheld = ruling and ruling.kind is RulingKind.UPHOLD_POST
+        if not upheld and (late := forfeited(play, post)):
+            result = late
+        elif ruling:
             reason = f"经哨子裁定{'有效' if upheld else '无效'}{play.rules.cite('裁定')}"
             result = PostResult(post, PostState.STANDS if upheld else PostState.VOID, reason)
         else:
-            result = judge_post(play, post)
+            result = judge_debts(play, post)
         results.append(replace(result, on_bomb=_armed(play, post.target)))
     return tuple(results)
 
@@ -85,8 +88,10 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
         for result in posts
         if result.state in (PostState.FAILED, PostState.VOID) and result.post.target not in victims
     }
-    spared = frozenset(name for name in revivable if exits.pop(name, None))
-    revivals |= {name: ruled_revival(play, name) for name in sorted(spared)}
+    spared = {name: exits.pop(name) for name in revivable if name in exits}
+    for name, exit in spared.items():
+        unseen = exit.cause in (Cause.EXPELLED, Cause.SUICIDE)
+        revivals.setdefault(name, replace(ruled_revival(play, name), secret=unseen))
 
     alive = tuple(name for name in play.before.alive if name not in exits)
     weights, no_vote = dict.fromkeys(alive, Weight.FULL), {}
@@ -97,7 +102,7 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
             no_vote[name] = why
         else:
             weights[name] = weight
-    return Opening(tuple(exits.values()), tuple(revivals.values()), spared, alive, weights, no_vote)
+    return Opening(tuple(exits.values()), tuple(revivals.values()), frozenset(spared), alive, weights, no_vote)
 
 
 def _vote_of_exit(play: Play, expelled: bool, posted: bool) -> tuple[Weight, str]:

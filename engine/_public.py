@@ -163,7 +163,7 @@ def _shared(
     """What open and closed rounds have in common."""
     round = result.round
     shown = (_post(game, result, post) for post in posts if post.state not in (PostState.FORFEITED, PostState.VOID))
-    by_player = {revival.player: revival for revival in revivals}
+    by_player = {revival.player: revival for revival in revivals if not revival.secret}
     return PublicRound(
         round.number,
         round.deadline,
@@ -182,7 +182,8 @@ def _post(game: Game, round: RoundResult, result: PostResult) -> PublicPost:
     author, target = game.players[post.author], game.players[post.target]
     firework = Firework(author.name, author.role.name, target.role.name) if result.on_bomb and result.lands else None
     _, text = post.latest_text or ("", "")
-    due = round.round.at(game.rules.iou_due) if post.iou and not post.makeup else None
+    may_wait = game.rules.iou_in_final or not round.round.deciding
+    due = round.round.at(game.rules.iou_due) if post.iou and may_wait and not post.makeup else None
     return PublicPost(author.signature, post.target, text, due, firework)
 
 

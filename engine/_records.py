@@ -8,6 +8,8 @@ from enum import StrEnum
 from ._findings import Place, Source
 from ._rulebook import Quota, Role, Rules, Side
 
+_DAWN = time(6)
+
 
 class Channel(StrEnum):
     MACHINE = "投票机"
@@ -66,9 +68,9 @@ class Round:
         return round_numbers(self.votes_each, self.places, self.quotas)
 
     def at(self, hour: time) -> datetime:
-        """The moment with that clock time in the 24 hours before the deadline."""
+        """A rule's hour, on the day of the deadline. A deadline in the small hours ends the day before."""
         moment = datetime.combine(self.deadline.date(), hour)
-        return moment if moment <= self.deadline else moment - timedelta(days=1)
+        return moment - timedelta(days=1) if self.deadline.time() < min(hour, _DAWN) else moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +131,10 @@ class Ballot:
     source: Source
     rough_time: bool = False  # the time may have been typed without seconds
     headings: tuple[str, ...] = ()  # the column of each name
+
+    @property
+    def distinct_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.names))
 
     def place_of(self, name: str) -> Place:
         return self.source.at(dict(zip(self.names, self.headings, strict=False)).get(name, "票一"))

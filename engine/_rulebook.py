@@ -101,7 +101,7 @@ class Role:
 
 @dataclass(frozen=True)
 class Rules:
-    """The 规则 sheet. None switches a limit off; hours fall within the 24 that end at a round's deadline."""
+    """The 规则 sheet. None switches a limit off; hours fall on the day of a round's deadline."""
 
     edition: str
     clauses: Mapping[str, str]  # a setting's name or a topic -> the rulebook's clause, or DEFAULT

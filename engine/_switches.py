@@ -63,6 +63,10 @@ def _fixed_defaults(play: Play, result: RoundResult) -> Iterator[str]:
     victims = {post.target for post in landed if post.target != post.author}
     if is_default("同时生效") and (posted := [post.author for post in landed if post.author in victims]):
         yield f"{DEFAULT} 规则未写明：各帖同时生效，{listed(posted)}虽然被贴，出的帖仍然算数；可用「杀帖无效」改判。"
+    if any(exit.cause is Cause.TAKEN for exit in result.exits):
+        for exit in result.exits:
+            if exit.player in result.before.revived and play.game.players[exit.player].role.revenge_rounds:
+                yield f"{DEFAULT} 规则未写明：{exit.player}复活过，失效的只是烟花，仍能带走领票人；可用「复活」改判。"
     if count := result.count:
         if is_default("后到的算法") and decided_by_arrival(play, count.tally, count.cut):
             how = "「后到」按各人最后一张有效票（含半票）的时间、楼层、票面次序来比"

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ._findings import Finding, Place, warning
-from ._names import NameBook, fold, visible
+from ._names import fold, visible
 from ._records import Game, KillPost, Player
 from ._rulebook import Counting, Rules
 from ._words import listed
 from .prosody._post import body_of, han
 
+BETRAYS_AUTHOR = "names-author"
 _SHORTEST_REPEAT = 16  # characters; less may be a stock phrase
 
 
@@ -67,12 +68,11 @@ def check_texts(game: Game, texts: tuple[Text, ...]) -> Iterator[Finding]:
         if text.least_length and len(body) < text.least_length and not text.superseded:
             yield _too_short(game.rules, text, len(body), text.least_length)
     yield from _repeats(texts, bodies)
-    names = NameBook(game.players)
     for post in game.posts:
         if shown := post.latest_text:
-            yield from _check_signature(game, post, names, *shown)
+            yield from _check_signature(game, post, *shown)
             if game.players[post.author].role.list_round == post.round:
-                yield from _check_list(game, post, names, *shown)
+                yield from _check_list(game, post, *shown)
 
 
 def _body(rules: Rules, text: Text) -> str:
@@ -102,27 +102,34 @@ def _repeats(texts: tuple[Text, ...], bodies: list[str]) -> Iterator[Finding]:
                 yield warning("repeated-text", text.place, problem, remedy, text.round)
 
 
-def _named(names: NameBook, words: str) -> set[str]:
-    return {owner for _, _, owners in names.scan(fold(words)) for owner in owners}
+def _named(game: Game, author: Player, words: str) -> set[str]:
+    """The players whom a text names, the longest name first, so that none is found inside another or the signature."""
+    text, named = " ".join(map(fold, words.split())), set()
+    for name in sorted(filter(None, (author.code_name, *game.players)), key=len, reverse=True):
+        for spelling in (" ".join(map(fold, name.split())), fold(name)):
+            if spelling and spelling in text:
+                text = text.replace(spelling, "\0")
+                named.add(name)
+    return named.intersection(game.players)
 
 
-def _check_signature(game: Game, post: KillPost, names: NameBook, heading: str, words: str) -> Iterator[Finding]:
+def _check_signature(game: Game, post: KillPost, heading: str, words: str) -> Iterator[Finding]:
     author, place = game.players[post.author], post.source.at(heading)
     if author.code_name and fold(author.code_name) not in fold(words):
         problem = f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。"
         yield warning("unsigned", place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)
-    if _may_betray(author, post) and author.name in _named(names, words):
+    if _may_betray(author, post) and fold(author.name) in fold(words) and author.name in _named(game, author, words):
         problem = f"这篇杀帖里出现了出帖人自己的马甲「{author.name}」，照发可能暴露身份。"
-        yield warning("names-author", place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
+        yield warning(BETRAYS_AUTHOR, place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
 
 
 def _may_betray(author: Player, post: KillPost) -> bool:
     return post.target != author.name and author.role.list_round != post.round and len(author.name) > 1
 
 
-def _check_list(game: Game, post: KillPost, names: NameBook, heading: str, words: str) -> Iterator[Finding]:
-    rules, role = game.rules, game.players[post.author].role
-    named = _named(names, words)
+def _check_list(game: Game, post: KillPost, heading: str, words: str) -> Iterator[Finding]:
+    author = game.players[post.author]
+    rules, role, named = game.rules, author.role, _named(game, author, words)
     known = not role.knows or any(game.players[name].role.name in role.knows for name in named)
     if rules.listed_names and (len(named) != rules.listed_names or not known):
         problem = (

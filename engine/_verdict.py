@@ -66,6 +66,7 @@ class Exit:
 class Revival:
     player: str
     reason: str
+    secret: bool = False  # it cancels an expulsion that was never public; telling of it would unmask an author
 
 
 @dataclass(frozen=True, slots=True)

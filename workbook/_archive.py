@@ -123,9 +123,11 @@ def notes_due(archive: Archive, reading: Reading, verdict: Verdict, *, voting: b
     rules, recorded = _rules_in_force(reading), archive.latest(_RULES)
     if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
         notes.append(Note(verdict.rounds[-1].round.number, _RULES, rules, now))
-    if verdict.closed_rounds and verdict.open_round and not verdict.under_way:
+    if verdict.open_round:
         coming = verdict.open_round.round
-        if _plan(coming) != archive.latest(_SCHEDULE, coming.number):
+        planned = archive.latest(_SCHEDULE, coming.number)
+        between_rounds = verdict.closed_rounds and not verdict.under_way
+        if _plan(coming) != planned and (between_rounds or (voting and planned is None)):
             notes.append(Note(coming.number, _SCHEDULE, _plan(coming), now))
     return notes
 

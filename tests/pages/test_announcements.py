@@ -86,6 +86,11 @@ def test_rulings_give_away_neither_their_reason_nor_who_is_behind_a_code_name():
     assert "甲" not in before_survivors and "乙" not in before_survivors
 
 
+def test_pardoning_an_author_does_not_unmask_him():
+    game = judge(进程=NO_VOTE, 杀帖="轮次,出帖人,目标,白条\n1,甲,丁,是", 裁定="轮次,裁定,对象\n1,复活,甲")
+    assert "甲" not in post(game, "结果").split("场上还有")[0]
+
+
 def test_an_error_withholds_what_it_may_have_made_wrong():
     titles = [part.title for part in public_posts(judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,11:00:01,赓,丁,"))]
     assert [title.split("】")[1] for title in titles] == ["开局公告", "第1轮投票楼"]

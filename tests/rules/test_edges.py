@@ -219,3 +219,34 @@ def test_the_result_says_when_a_default_decided_and_only_then():
     changed_mind = TIED + "\n1,7,11:00:01,己,丁,\n1,8,11:01:01,庚,己,\n1,9,11:02:01,己,戊,"
     (note,) = judge(进程=ONE_VOTE, 投票=changed_mind).verdict.rounds[0].defaults
     assert note == "◇ 规则未写明：「重复投票」现为「首次为准」；若改为「末次为准」，丁不出局，戊会出局。"
+
+
+@pytest.mark.parametrize("deadline", ["2026-01-06 20:30:00", "2026-01-07 00:30:00"])
+def test_the_rules_hours_keep_their_day_when_the_deadline_moves(deadline):
+    schedule = ONE_VOTE.replace("2026-01-06 21:00:00", deadline)
+    game = judge(进程=schedule, 投票=HEAD + "1,,2026-01-06 15:00:05,庚,丁,托票\n1,,2026-01-06 20:41:00,己,丁,托票")
+    assert ("庚" in out(game), "己" in out(game)) == (False, True)
+
+
+def test_two_ballots_differ_if_their_counted_names_do():
+    assert found(judge(投票="轮次,时间,投票人,票一,票二\n1,10:00:01,庚,戊,己\n1,11:00:01,庚,己,戊"), "repeat-ballot")
+
+
+def test_ballots_that_cannot_count_force_no_guess():
+    assert judge(进程=NO_VOTE, 投票=HEAD + "1,,21:30:05,甲,,").errors == ()
+    victim = judge("风云76", 杀帖="轮次,出帖人,目标\n1,甲,己", 投票=TIED + "\n1,9,11:00:01,己,,")
+    assert victim.errors == ()
+
+
+def test_without_an_iou_either_text_pays_a_complaint():
+    posts = "轮次,出帖人,目标,举报时间,补帖时间,重写时间\n1,甲,丁,8:00:01,11:00:01,13:00:01"
+    assert out(judge(进程=NO_VOTE, 杀帖=posts)) == {"丁": "贴杀"}
+
+
+def test_the_list_of_names_ignores_the_signature_and_respects_spaces():
+    roster = "马甲,身份,代号\n孤,孤杀,破阵子\n甲,联杀,\n" + "\n".join(
+        f"{n},游侠," for n in ["子", "江上", "数峰", "江上数峰", "听雨", "雨打芭蕉"]
+    )
+    post = [{"轮次": 1, "出帖人": "孤", "目标": "子", "正文": "甲在江上 数峰之间，夜听雨打芭蕉。——破阵子"}]
+    (finding,) = found(judge("风云76", 名单=roster, 进程=NO_VOTE, 杀帖=post), "name-list")
+    assert "4 个（数峰、江上、甲、雨打芭蕉）" in finding.problem

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ...engine._findings import Place
 from ...engine._records import Game
 from ...engine._rulebook import Side
+from ...engine._texts import BETRAYS_AUTHOR
 from .._assessment import Assessment
 from .._page import Cell, PageBuilder
 from .._schema import CHECKS
@@ -38,3 +39,6 @@ def alarms(page: PageBuilder, assessment: Assessment) -> None:
         page.line("已发布的结果被改动了！", Style.BAND_ALERT, Place(CHECKS))
         for finding in assessment.drift:
             page.line(finding.message, Style.BAD_TEXT, finding.place)
+    for finding in assessment.findings:
+        if finding.code == BETRAYS_AUTHOR and not assessment.is_settled(finding):
+            page.line(f"{finding.place}：{finding.message}", Style.BAD_TEXT, finding.place)

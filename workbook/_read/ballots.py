@@ -57,19 +57,12 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
     ballot = Ballot(round.number, voter, names, floor, moment, channel, edited, struck, entry.source, rough, headings)
-    return _Draft(entry, round, ballot, or_late)
+    return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
 
 
 def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, str]]:
     """Each name with its column. On a row marked 作废 they decide nothing, so a bad one only warns."""
     headings = [heading for heading in _NAME_COLUMNS if heading in entry.cells]
-    if not headings and not struck:
-        entry.fail(
-            "empty-ballot",
-            "票一",
-            "这张票没有写投给谁。",
-            "请补上；确是空票的，在「作废」下选「是」；没投的，删掉这一行。",
-        )
     reader = replace(entry, findings=[]) if struck else entry
     named = [(name, heading) for heading in headings for name in roster.several(reader, heading)]
     if struck:

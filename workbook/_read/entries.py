@@ -56,8 +56,8 @@ def _during(round: Round, entry: Entry, heading: str, stamp: Stamp) -> datetime:
     entry.warn_of_midnight(heading, stamp)
     moment = stamp.dated(round.deadline)
     if not moment:
-        moment = round.at(stamp.clock)
-        return moment - DAY if moment == round.deadline else moment
+        moment = datetime.combine(round.deadline.date(), stamp.clock)
+        return moment - DAY if moment >= round.deadline else moment
     if moment < round.opens and heading != "提交时间":  # a target may well come ahead of its round
         problem = f"{heading}是 {when(moment)}，那时第{round.number}轮还没开始。"
         entry.findings.append(warning("before-round", entry.source.at(heading), problem, "请核对日期。", round.number))
@@ -110,5 +110,6 @@ def _complaint(entry: Entry, near: datetime) -> datetime | None:
     stamp = entry.stamp("举报时间")
     moment = stamp.dated(near) if stamp else None
     if stamp and not moment:
-        entry.fail("no-date", "举报时间", "举报时间没有日期，算不出重新报道的期限。", "请补上日期。")
+        problem = "举报时间没有日期，算不出重新报道的期限，暂时不算。"
+        entry.findings.append(warning("no-date", entry.source.at("举报时间"), problem, "请补上日期。"))
     return moment
