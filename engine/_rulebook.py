@@ -72,8 +72,8 @@ class Complaints(StrEnum):
 class Machine(StrEnum):
     """What the vote machine has the last word on, when the board shows the same ballot."""
 
-    RECORD = "全部记录"
-    TIME = "仅时间"
+    RECORD = "以投票机为准"
+    TIME = "只有时间以投票机为准"
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,10 @@ def assess(sheets: Sheets, path: Path, now: datetime | None = None) -> Assessmen
     wording = read_wording(sheets, found)
     archive = read_archive(sheets, path, found)
     verdict = replay(reading.game, now or reading.options.now, found)
-    findings = sorted((*verdict.findings, *check_archive(archive, reading, verdict)), key=_urgency)
+    # `found` again, because a tune book's file is read, and found faulty, only when a poem needs it.
+    findings = sorted(
+        dict.fromkeys((*verdict.findings, *found, *check_archive(archive, reading, verdict))), key=_urgency
+    )
     return Assessment(sheets, path, reading, verdict, archive, wording, tuple(findings))
 
 

@@ -191,12 +191,16 @@ TRIAL = InputSheet(
     (Column("正文", Kind.LONG_TEXT, 90),),
     required=False,
 )
+_NOTATION = (
+    "用平、仄、中（或○●⊙）写出全词，句末加标点，韵脚后加（韵），如：中平中仄仄平平（韵）。"
+    "换韵写（换韵），押回前面的韵或平仄通押写（叶），叠韵写（叠）。可直接从词谱网站粘贴，夹着的例词会略过。"
+)
 TUNES = InputSheet(
     "词谱",
     "这里填的词谱优先于内置词谱。每个词牌（或每一体）一行。",
     (
-        Column("词牌", Kind.TEXT, 14),
-        Column("格律", Kind.LONG_TEXT, 80, "用平、仄、中写出全词，韵脚后加（韵），如：中仄平平仄仄平（韵）。"),
+        Column("词牌", Kind.TEXT, 14, "别名写在后面，用顿号隔开。"),
+        Column("格律", Kind.LONG_TEXT, 80, _NOTATION),
         Column("说明", Kind.TEXT, 24, required=False),
     ),
     required=False,
@@ -216,7 +220,7 @@ ARCHIVE = InputSheet(
 # 粘贴 is no table: whatever is pasted below its one row of options is the text to import.
 PASTE = InputSheet(
     "粘贴",
-    "在论坛页面全选、复制，贴到第 5 行起的空白处，再点「导入投票」或「导入报道」。上面三项通常不用填。",
+    "在论坛页面全选、复制，贴到第 5 行起的空白处，再点「导入投票」或「导入报道」。第 3 行的三项通常不用填。",
     (
         Column("导入到第几轮", Kind.NUMBER, 30, "留空即当前这一轮。"),
         Column(

@@ -11,7 +11,7 @@ CLAUSE = "条文·"  # a row named 条文·烟花 holds the rulebook's clause on
 IOU_PENALTIES = (Cause.EXPELLED, Cause.SUICIDE)
 
 _SWITCHES = (
-    "版面票作废 编辑票作废 托票截止含整点 白条未补取消奖励 决胜轮允许白条 举报截止含整点 复活后烟花失效 "
+    "版面票作废 编辑票作废 卡点的托票有效 白条未补取消奖励 决胜轮允许白条 卡点的举报有效 复活后烟花失效 "
     "杀刺互相代出 三仄尾算出律 失粘算出律 重韵算出律 明蛋出局才联剑 一对一定胜负"
 )
 
@@ -38,9 +38,9 @@ def setting_choices() -> Mapping[str, tuple[str, ...]]:
         "烟花出帖人票权": tuple(Weight),
         "重复投票": tuple(Repeat),
         "半票算法": tuple(HalfVotes),
-        "以投票机为准的": tuple(Machine),
+        "投票机与版面不同时": tuple(Machine),
         "字数算法": tuple(Counting),
-        "白条未补按": IOU_PENALTIES,
+        "白条未补的处罚": IOU_PENALTIES,
         "举报成立后": tuple(Complaints),
         **dict.fromkeys(_SWITCHES.split(), ("是", "否")),
     }

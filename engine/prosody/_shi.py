@@ -109,7 +109,8 @@ def _endings(last: str, rhyme_tone: str, may_rhyme: bool) -> tuple[tuple[str, in
     unrhymed = (_OTHER[rhyme_tone], 0)
     if last == _OTHER[rhyme_tone]:
         return unrhymed, (rhyme_tone, _LICENCE)
-    return unrhymed, (rhyme_tone, 0 if may_rhyme else _FAULT - _LICENCE)
+    # The first of equals wins, so a two-tone character that can rhyme is read as a rhyme.
+    return ((rhyme_tone, 0), unrhymed) if may_rhyme else (unrhymed, (rhyme_tone, _FAULT - _LICENCE))
 
 
 def _unlinked(before: _Couplet, after: _Couplet) -> bool:

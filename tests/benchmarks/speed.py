@@ -45,7 +45,9 @@ def cold(*command):
     start = time.perf_counter()
     script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
     script += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    peak = subprocess.run([sys.executable, "-S", "-c", script, sys.executable, *command], capture_output=True, check=True)
+    peak = subprocess.run(
+        [sys.executable, "-S", "-c", script, sys.executable, *command], capture_output=True, check=True
+    )
     return time.perf_counter() - start, int(peak.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
@@ -87,7 +89,9 @@ def main(folder):
     baseline, small, large, warm_small, warm_large = figures.values()
     print(f"\ncold recompute / load and save  {small[0] / baseline[0]:.2f} (at most 1.5)")
     for name, (one, ten) in {"cold": (small, large), "warm": (warm_small, warm_large)}.items():
-        print(f"tenfold / demo, {name}            time {ten[0] / one[0]:.1f}, memory {ten[1] / one[1]:.1f} (at most 10)")
+        print(
+            f"tenfold / demo, {name}            time {ten[0] / one[0]:.1f}, memory {ten[1] / one[1]:.1f} (at most 10)"
+        )
     calls = [Excel(path).press("recompute") for path in (demo, big)]
     print(f"calls into Excel, 重新计算       demo {calls[0]}, tenfold {calls[1]} (at most 300)")
 

@@ -123,3 +123,8 @@ def test_a_faulty_lvshi_does_not_escape_as_a_tune_or_as_two_quatrains():
     report = check_post(CLIMBING.replace("独登台", "独登楼").replace("万里", "万山"))
     assert [poem.form for poem in report.poems] == ["七律"]
     assert len(report.faults) == 2
+
+
+def test_a_first_line_that_can_rhyme_is_read_as_rhyming():
+    poem = check_post("朝辞白帝彩云间，千里江陵一日还。两岸猿声啼不住，轻舟已过万重山。").poems[0]  # 李白
+    assert [at for at, _ in poem.rhymes] == [6, 13, 27]

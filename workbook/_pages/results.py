@@ -15,7 +15,7 @@ _POST_STYLES = {PostState.STANDS: Style.MID, PostState.PENDING: Style.WARN}
 
 def results_page(assessment: Assessment) -> Page:
     verdict, game = assessment.verdict, assessment.verdict.game
-    page = PageBuilder(RESULTS, (8, 14, 9, 9, 62))
+    page = PageBuilder(RESULTS, (8, 14, 10, 10, 72))
     page.heading(f"{game.rules.edition} · 结果", "本表含有未公开的身份，只给哨子看；要发到论坛的内容在「公告」表。")
     alarms(page, assessment)
     if ending := verdict.ending:
