@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ._findings import Finding, Level, warning
+from ._oddities import check_ballot_times, check_closing
 from ._play import Play
 from ._records import Ballot, Game, KillPost, Ruling
 from ._round import play_round
@@ -30,6 +31,9 @@ def replay(game: Game, now: datetime, known: Iterable[Finding] = ()) -> Verdict:
             result = play_round(play)
         is_latest = not any(later.closed for later in game.rounds[index + 1 :])
         results.append(with_alternatives(play, result, every_switch=is_latest))
+        if result.count:
+            findings += check_ballot_times(result, result.count, now)
+            findings += check_closing(result, result.count, now) if result.closed and is_latest else ()
         if result.ending or not result.closed:
             break
         standing = result.after

@@ -23,7 +23,7 @@ class Task:
 def tasks(verdict: Verdict) -> tuple[Task, ...]:
     if verdict.ending:
         return ()
-    found = [*_sign_ups(verdict), *_after_result(verdict)]
+    found = [*_sign_ups(verdict), *_hidden_roles(verdict), *_after_result(verdict)]
     if result := verdict.open_round:
         found += (*_targets(verdict, result), *_debts(verdict, result), *_voters(result))
     return tuple(found)
@@ -38,6 +38,18 @@ def _sign_ups(verdict: Verdict) -> Iterator[Task]:
     for each in owed:
         if each.player in reported:
             yield Task("报道", f"{each.player}{each.why}。", each.place, each.due)
+
+
+def _hidden_roles(verdict: Verdict) -> Iterator[Task]:
+    game = verdict.game
+    for role in game.roles if verdict.rounds else ():
+        if role.believes and role.count and all(player.role is not role for player in game.players.values()):
+            if game.rules.hidden_bomb_floor is None:
+                yield Task(role.name, f"还没有{role.name}：请在「规则」表填上「暗蛋楼层」。", Place("规则"))
+            else:
+                yield Task(
+                    role.name, f"还没有{role.name}：「报道」表里要有那一楼或以后的{role.believes}报道。", Place("报道")
+                )
 
 
 def _after_result(verdict: Verdict) -> Iterator[Task]:

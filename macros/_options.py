@@ -1,5 +1,6 @@
 """What the commands share: exit codes, arguments and options."""
 
+from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
@@ -24,10 +25,11 @@ def _moment(text: str) -> datetime:
 
 
 def as_day(text: str) -> date:
-    try:
-        return _moment(f"{text} 12:00").date()
-    except UnusableError:
-        raise UnusableError(f"看不懂日期「{text}」。请写成 2026-1-6 这样。") from None
+    """A date with no year is the nearest such."""
+    with suppress(Unreadable):
+        if moment := as_stamp(f"{text} 12:00").dated(datetime.now()):
+            return moment.date()
+    raise UnusableError(f"看不懂日期「{text}」。请写成 2026-1-6 这样。")
 
 
 PATH = click.Path(path_type=Path, readable=False)

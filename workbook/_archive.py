@@ -6,7 +6,7 @@ written wait in a file beside it. It only ever feeds warnings.
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from pathlib import Path
@@ -20,11 +20,12 @@ from ._grid import Edit, Grid, Sheets
 from ._read.game import Reading
 from ._read.table import Table, open_table
 from ._read.values import as_round
-from ._schema import ARCHIVE, HEADER_ROW, REOPEN, RULES
+from ._schema import ARCHIVE, BALLOTS, HEADER_ROW, REOPEN, RULES
 
 DRIFT = "published-differs"
 _OUTCOME = ("出局", "复活", "得票", "胜负")
-_RULES, _SCHEDULE, _NOTHING, _AND = "规则", "进程", "无", "；"
+_RULES, _SCHEDULE, _LEFT_OUT = "规则", "进程", "未导入"
+_NOTHING, _AND = "无", "；"
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +137,13 @@ def reopening(number: int, now: datetime) -> Note:
     return Note(number, REOPEN, "撤销结算，以上记录不再作数", str(now))
 
 
+def left_out_notes(archive: Archive, number: int, posts: Mapping[str, str], now: datetime) -> list[Note]:
+    """For posts, by author, that may be ballots but were not imported."""
+    known = {note.content for note in archive.on_sheet if (note.round, note.item) == (number, _LEFT_OUT)}
+    contents = (f"{name}：{text}" for name, text in posts.items())
+    return [Note(number, _LEFT_OUT, content, str(now)) for content in contents if content not in known]
+
+
 def _outcome(result: RoundResult) -> dict[str, str]:
     exits = {exit.player: f"{exit.player}（{exit.role}，{exit.cause}）" for exit in result.exits}
     tally = result.count.tally if result.count else ()
@@ -165,6 +173,7 @@ def _difference(then: str, now: str) -> str:
 
 def check_archive(archive: Archive, reading: Reading, verdict: Verdict) -> Iterator[Finding]:
     yield from _drift(archive, reading, verdict)
+    yield from _left_out(archive, verdict)
     if not verdict.rounds:
         return
     cite = verdict.game.rules.cite
@@ -179,6 +188,15 @@ def check_archive(archive: Archive, reading: Reading, verdict: Verdict) -> Itera
             problem = f"第{round.number}轮已经开始，进程却改了{cite('调整进程')}：{change}。"
             remedy = "进程只能在两轮之间调整；如果是本轮开始前就定下的，不用处理。"
             yield warning("schedule-changed", round.source.at("轮次"), problem, remedy, round.number)
+
+
+def _left_out(archive: Archive, verdict: Verdict) -> Iterator[Finding]:
+    absent = {result.round.number: result.count.absent for result in verdict.rounds if result.count}
+    for note in archive.on_sheet:
+        name, _, text = note.content.partition("：")
+        if note.item == _LEFT_OUT and name in absent.get(note.round, ()):
+            problem = f"{name}算没有投票，但他有一帖因为拿不准而没有导入：「{text}」。"
+            yield warning("left-out", Place(BALLOTS.name), problem, "如果那是一张按时的票，请手填。", note.round)
 
 
 def _drift(archive: Archive, reading: Reading, verdict: Verdict) -> Iterator[Finding]:

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from ..engine._draw import check_deal
 from ..engine._findings import Finding, Level
+from ..engine._oddities import HASTY
 from ..engine._replay import replay
+from ..engine._texts import BETRAYS_AUTHOR
 from ..engine._verdict import Verdict
 from ._archive import DRIFT, Archive, check_archive, read_archive
 from ._grid import Sheets
@@ -35,11 +38,18 @@ class Assessment:
         """Where a closed round no longer comes out as it was published."""
         return tuple(finding for finding in self.findings if finding.code == DRIFT)
 
+    @property
+    def perils(self) -> tuple[Finding, ...]:
+        """The warnings that should stop the referee from publishing before he has looked."""
+        return tuple(f for f in self.findings if f.code in (HASTY, BETRAYS_AUTHOR) and not self.is_settled(f))
+
     def errors_in(self, round: int) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.errors if (finding.round or 0) <= round)
 
     def is_settled(self, finding: Finding) -> bool:
         """It is a mere warning about a round whose result is already out."""
+        if finding.code == HASTY:
+            return self.verdict.under_way
         closed = len(self.verdict.closed_rounds)
         return finding.level is not Level.ERROR and finding.code != DRIFT and 0 < (finding.round or 0) <= closed
 
@@ -49,6 +59,8 @@ def assess(sheets: Sheets, path: Path, now: datetime | None = None) -> Assessmen
     reading = read_game(sheets, path.parent, found)
     wording = read_wording(sheets, found)
     archive = read_archive(sheets, path, found)
+    if reading.game.rounds:
+        found += check_deal(reading.options.proof, reading.game.players)
     verdict = replay(reading.game, now or reading.options.now, found)
     # `found` again, because a tune book's file is read, and found faulty, only when a poem needs it.
     findings = sorted(

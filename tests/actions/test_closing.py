@@ -135,3 +135,12 @@ def test_a_schedule_that_runs_out_gets_another_round():
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE))
     added = _actions.adjust_schedule(book, yes, EVENING).assessment.verdict.open_round.round
     assert (added.number, added.deadline.day, added.deciding) == (2, 7, True)
+
+
+def test_a_round_closed_by_hand_too_early_or_with_most_ballots_missing_raises_an_alarm(book):
+    for row in range(2, 7):
+        book.type("投票", row, 轮次=None, 时间=None, 投票人=None, 票一=None)
+    book.type("进程", 1, 已结算="是")
+    pages = {page.name: words(page) for page in _actions.preview(book, EVENING)}
+    assert "才截止，却已经结算了" in pages["首页"] and "5 人因为没投票算自杀" in pages["首页"]
+    assert "发之前" in pages["公告"]

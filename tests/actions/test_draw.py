@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fengyun.engine._draw import draw_lots, read_proof
 from fengyun.workbook import _actions
 from fengyun.workbook._markup import harmless
-from support.games import MemoryBook, judged, sheets_of, words
+from support.games import MemoryBook, found, judged, sheets_of, words
 from support.simulation import NAMES
 
 SEED = "a long and secret seed"
@@ -63,3 +63,21 @@ def test_too_few_players_are_refused():
 def test_the_proof_survives_any_names_and_a_forum_post(names, seed):
     lots = draw_lots(seed, names, ROLES)
     assert read_proof(harmless(lots.proof)) == lots
+
+
+def test_drawing_again_takes_a_new_seed():
+    book = undealt()
+    first = dealt(book, None)
+    for row in range(1, len(NAMES) + 1):
+        book.type("名单", row, 身份=None, 代号=None)
+    assert dealt(book, None) != first
+
+
+def test_a_roster_that_departs_from_the_draw_is_warned_of_but_the_hidden_bomb_is_not():
+    book = undealt()
+    row = 1 + [role for role, _ in dealt(book).values()].index("游侠")
+    assert "暗蛋楼层" in words(book.pages["首页"])
+    book.type("名单", row, 身份="暗蛋")
+    assert not found(judged(book.sheets), "deal-differs")
+    book.type("名单", row, 身份="剑侠")
+    assert found(judged(book.sheets), "deal-differs")

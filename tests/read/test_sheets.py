@@ -72,6 +72,9 @@ def verdict(sheets):
         ),
         ("投票", 3, {"票一": "ann lee与後來", "票二": None}),
         ("投票", 3, {"投票人": 7.0}),
+        *(("投票", 2, {"票二": typed}) for typed in ["无", "-", "／"]),
+        ("投票", 1, {"时间": "20；59；59"}),
+        *((sheet, 0, {"轮次": 1}) for sheet in ["投票", "杀帖", "裁定"]),
         ("投票", 1, {"已编辑": "否", "作废": False, "方式": "投票機"}),
         *(("进程", 1, {"已结算": typed}) for typed in ["√", True, "TRUE", "已结算", 1]),
         *(("名单", 1, {"身份": typed}) for typed in ["杀手", "聯合殺手"]),
@@ -130,6 +133,21 @@ def test_an_alias_of_two_players_is_ambiguous():
     book.type("名单", 2, 别名="小雨")
     book.type("投票", 4, 票一="小雨")
     assert "听雨，也可能是云中鹤" in found(judged(book.sheets), "ambiguous-name")[0].problem
+
+
+def test_a_space_between_two_names_that_also_spell_a_third_is_ambiguous():
+    book = clean()
+    book.type("名单", 0, 马甲="听雨和风", 身份="游侠")
+    book.type("投票", 4, 票一="听雨 和风")
+    assert found(judged(book.sheets), "ambiguous-name")
+
+
+def test_a_morning_time_among_evening_floors_is_queried():
+    book = clean()
+    book.type("投票", 1, 楼层=9, 时间="20:59:59")
+    assert not found(judged(book.sheets), "floor-order")
+    book.type("投票", 0, 轮次=1, 楼层=10, 时间="9:01:00", 投票人="9527", 票一="听雨")
+    assert found(judged(book.sheets), "floor-order")
 
 
 def test_a_struck_ballot_may_name_anybody():

@@ -11,14 +11,29 @@ from ...engine._words import listed, when
 from .._archive import archive_edits, reopening
 from .._assessment import Assessment, assess
 from .._book import Book
-from .._grid import Edit, Grid
+from .._grid import Edit
 from .._pages.home import described
 from .._read.table import writable_table
-from .._schema import ANNOUNCEMENTS, CHECKS, PASTE, PASTE_FIRST_ROW, SCHEDULE, YES
+from .._schema import ANNOUNCEMENTS, CHECKS, SCHEDULE, YES
 from .outcome import Confirm, Outcome, applied, finish, refuse, summary
+from .paste_sheet import has_paste, resetting_options
 
 # The warnings that may change who goes out, and so are repeated before closing.
-_WORTH_A_LOOK = ("no-seconds", "midnight", "unsure-order", "tie-by-row", "unused-quota", "far-too-late", "idle-ruling")
+_WORTH_A_LOOK = frozenset(
+    [
+        "doubtful-import",
+        "left-out",
+        "future-ballot",
+        "floor-order",
+        "far-too-late",
+        "midnight",
+        "no-seconds",
+        "unsure-order",
+        "tie-by-row",
+        "unused-quota",
+        "idle-ruling",
+    ]
+)
 
 
 def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
@@ -32,6 +47,7 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
         return refuse(book, before, f"没有可以结算的轮次：{over}。")
     number = standing.round.number
     edits = writable_table(before.sheets, SCHEDULE).set(standing.round.source.row, {"已结算": YES})
+    edits += resetting_options(before.sheets)
     after = applied(before, edits)
     if after.errors:  # such as a vote with no ballots, which is no error while the round is open
         message = f"不能结算第{number}轮：{after.errors[0].message}（{after.errors[0].place}）"
@@ -62,8 +78,8 @@ def _question(after: Assessment, result: RoundResult) -> Iterator[str]:
     cautions = [*(finding.problem for finding in after.drift), *result.what_ifs]
     if after.verdict.now < result.round.deadline:
         cautions.insert(0, f"现在还没到截止时间（{when(result.round.deadline)}）。")
-    if max(after.sheets.get(PASTE.name, Grid()).rows, default=0) >= PASTE_FIRST_ROW:
-        cautions.append("「粘贴」表里还有内容，可能有票没有导入，或者还待核对。")
+    if has_paste(after.sheets):
+        cautions.append("「粘贴」表里还有没导入的内容。")
     cautions += (f.problem for f in after.findings if f.round == result.round.number and f.code in _WORTH_A_LOOK)
     yield from (f"\n注意：{caution}" for caution in cautions)
 

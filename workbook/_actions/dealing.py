@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime
 
-from ...engine._draw import draw_lots
+from ...engine._draw import draw_lots, read_proof
 from .._assessment import Assessment, assess
 from .._book import Book
 from .._grid import Edit
@@ -24,9 +24,12 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
         for error in before.errors
     ):
         return refuse(book, before, f"不能抽签：{summary(before)}")
-    if seed and options.seed and seed != options.seed:
+    # The seed of an earlier draw would deal the same roles again, which may be the very ones that leaked.
+    earlier = read_proof(options.proof)
+    typed = "" if earlier and earlier.seed == options.seed else options.seed
+    if seed and typed and seed != typed:
         return refuse(book, before, "「规则」表里已经有另一个抽签种子。请清掉它，或者就用它来抽。")
-    chosen = "".join((seed or options.seed).split()) or secrets.token_hex(16)
+    chosen = "".join((seed or typed).split()) or secrets.token_hex(16)
     if not (lots := draw_lots(chosen, roster.players, before.verdict.game.roles)):
         return refuse(
             book, before, f"名单上只有 {len(roster.players)} 人，不够分。请添上玩家，或在「身份」表减少人数。"
@@ -37,7 +40,11 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
     for name, seat in lots.deal.items():
         edits += table.set(roster.players[name].source.row, {"身份": seat.role, "代号": seat.code_name or None})
     weak = "种子太短，别人可能凭指纹猜出全部身份，建议清空后重抽。" if len(chosen) < _SHORTEST_SAFE_SEED else ""
-    message = f"已给 {len(lots.names)} 人抽好身份，通知在「私信」表。{weak}指纹已写入开局公告：{lots.fingerprint}"
+    seats = sum(role.count for role in before.verdict.game.roles)
+    short = f"（注意：满员是 {seats} 人）" if seats != len(lots.names) else ""
+    message = (
+        f"已给 {len(lots.names)} 人{short}抽好身份，通知在「私信」表。{weak}指纹已写入开局公告：{lots.fingerprint}"
+    )
     return finish(book, applied(before, edits), message, NOTICES, edits=edits)
 
 

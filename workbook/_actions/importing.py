@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING
 
 from ...engine._findings import Finding
 from ...engine._records import Channel, Round
+from .._archive import archive_edits, left_out_notes
 from .._assessment import Assessment, assess
 from .._book import Book, UnusableError
 from .._grid import Edit
 from .._page import Page
-from .._schema import IMPORT_REPORT, PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW, RESULTS, ROLES, ROSTER, RULES
+from .._read.table import excerpt
+from .._schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS, ROLES, ROSTER, RULES
 from .outcome import Outcome, applied, finish, summary
+from .paste_sheet import emptying
 
 if TYPE_CHECKING:
     from .._forum import Material, Paste, Plan
@@ -39,12 +42,13 @@ def import_ballots(
         channel=channel or paste.channel,
         last_floor=last_floor or paste.last_floor,
     )
-    return _apply(book, before, _ballot_plan(before, materials, asked), pasted=not sources, voting=True)
+    plan = _ballot_plan(before, materials, asked)
+    return _apply(book, before, plan, pasted=not sources, round=_round(before, asked.round).number)
 
 
 def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path] = ()) -> Outcome:
     before = assess(book.read(), book.path, now)
-    return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources, voting=False)
+    return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources)
 
 
 def pasted_page(assessment: Assessment) -> Page:
@@ -118,24 +122,26 @@ def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "P
     return plan_sign_ups(materials, assessment.sheets, names=roster.names, start_roster=not roster.dealt)
 
 
-def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, voting: bool) -> Outcome:
+def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round: int | None = None) -> Outcome:
+    """`round` is that of the ballots, and None for sign-ups."""
     from .._pages.imported import import_page, plan_text
 
-    # Old lines left on 粘贴 would trail after tomorrow's shorter paste; 导入 keeps a copy of each.
-    accounted_for = not plan.needs_look and any(line.place for line in plan.lines)
-    used_up = _emptying(before) if pasted and accounted_for else []
-    edits = (*plan.edits, *used_up)
+    edits = (*plan.edits, *(emptying(before.sheets) if pasted else ()), *_left_out(before, plan, round))
     after = applied(before, edits)
-    message = f"{plan.summary}{'「粘贴」表已清空。' if used_up else ''}{summary(after)}"
-    quiet = voting and plan.edits and not (plan.needs_look or plan.differences or after.errors)
+    message = f"{plan.summary}{'「粘贴」表已清空。' if pasted else ''}{summary(after)}"
+    quiet = round and plan.edits and not (plan.needs_look or plan.differences or after.errors)
     sheet = RESULTS if quiet and any(r.count and r.count.tally for r in after.verdict.rounds[-1:]) else IMPORT_REPORT
-    outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=voting)
+    outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=bool(round))
     return replace(outcome, details=plan_text(plan))
 
 
-def _emptying(assessment: Assessment) -> list[Edit]:
-    """Clear the paste area and its options, unless the paste went over the sheet's own top rows."""
-    rows = assessment.sheets[PASTE.name].rows
-    if tuple(rows.get(PASTE_OPTIONS_ROW - 1, {}).values()) != PASTE.headings:
+def _left_out(assessment: Assessment, plan: "Plan", round: int | None) -> list[Edit]:
+    """Log the doubtful posts that got no row, since the next import rewrites 导入 and their authors may be suicides."""
+    from .._forum import Fate
+
+    if not round:
         return []
-    return [Edit(PASTE.name, n, column, None) for n, row in rows.items() if n >= PASTE_OPTIONS_ROW for column in row]
+    names = assessment.reading.roster.names
+    doubtful = (line.post for line in plan.lines if line.fate is Fate.NEEDS_LOOK and not line.place)
+    posts = {name: excerpt(post.text, 60) for post in doubtful for name in names.match(post.author)}
+    return archive_edits(assessment.sheets, left_out_notes(assessment.archive, round, posts, assessment.verdict.now))

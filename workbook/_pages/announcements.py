@@ -27,6 +27,8 @@ def announcements_page(assessment: Assessment) -> Page:
         page.line("工作簿里有错误，受影响的公告暂不生成。请先看「检查」表。", Style.BAND_ALERT)
     if assessment.drift:
         page.line("下面的结果与已发布的不同！先别发，请看「检查」表。", Style.BAND_ALERT)
+    if assessment.perils:
+        page.line("发之前，请先看「首页」上红色的提醒。", Style.BAND_ALERT)
     for part in public_posts(assessment):
         page.gap()
         page.row(Cell(part.title, Style.BAND), Cell("论坛代码", Style.BAND))

@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from ...engine._findings import Place
 from ...engine._records import Game
 from ...engine._rulebook import Side
-from ...engine._texts import BETRAYS_AUTHOR
 from .._assessment import Assessment
 from .._page import Cell, PageBuilder
-from .._schema import CHECKS
 from .._styles import Style
 
 
@@ -34,11 +32,8 @@ def head_count(game: Game, alive: Iterable[str]) -> str:
 def alarms(page: PageBuilder, assessment: Assessment) -> None:
     """Say loudly that the page cannot be relied on, when that is so."""
     if errors := assessment.errors:
-        page.line(f"有 {len(errors)} 处错误，改正之前不能结算。点这里去「检查」表。", Style.BAND_ALERT, Place(CHECKS))
+        page.line(f"有 {len(errors)} 处错误，改正之前不能结算。请看「检查」表。", Style.BAND_ALERT)
     if assessment.drift:
-        page.line("已发布的结果被改动了！", Style.BAND_ALERT, Place(CHECKS))
-        for finding in assessment.drift:
-            page.line(finding.message, Style.BAD_TEXT, finding.place)
-    for finding in assessment.findings:
-        if finding.code == BETRAYS_AUTHOR and not assessment.is_settled(finding):
-            page.line(f"{finding.place}：{finding.message}", Style.BAD_TEXT, finding.place)
+        page.line("已发布的结果被改动了！", Style.BAND_ALERT)
+    for finding in (*assessment.drift, *assessment.perils):
+        page.line(f"{finding.message}（{finding.place}）", Style.BAD_TEXT)

@@ -70,11 +70,12 @@ def _players(page: PageBuilder, verdict: Verdict, columns: list[RoundColumn]) ->
     page.header("马甲", "身份", "代号", "现状", *("投给", "得票和去向") * len(columns))
     seats = {role.name: (role.side is Side.WHITE, n) for n, role in enumerate(game.roles)}
     for name, player in sorted(game.players.items(), key=lambda item: seats[item[1].role.name]):
-        fate = verdict.fate(name)
+        tonight = columns[-1].causes.get(name) if verdict.open_round else None
+        fate = f"暂定{tonight}" if tonight else verdict.fate(name)
         page.row(
             Cell(name, Style.NAME),
             role_cell(game, name),
             Cell(player.code_name, Style.MID),
-            Cell(fate, Style.GOOD if fate == "存活" else Style.FADED),
+            Cell(fate, Style.WARN if tonight else Style.GOOD if fate == "存活" else Style.FADED),
             *(cell for column in columns for cell in column.cells(name)),
         )

@@ -40,6 +40,8 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     channel = entry.choice("方式", Channel) or Channel.MACHINE
     edited, struck = entry.flag("已编辑"), entry.flag("作废")
     named = _names(entry, roster, struck)
+    if not struck:
+        entry.warn_of_doubt()
     if not round or entry.broken:
         return None
     moment, or_late = None, False
@@ -51,7 +53,10 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
             if or_late := moment >= round.deadline and moment - DAY >= round.opens:
                 moment -= DAY
         if moment < round.opens:
-            problem = f"这张票的时间是 {when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
+            year = f"{moment.year}年" if moment.year != round.opens.year else ""
+            problem = (
+                f"这张票的时间是 {year}{when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
+            )
             entry.fail("before-round", "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
             return None
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)

@@ -101,6 +101,7 @@ def read_sign_ups(sheets: Sheets, roster: Roster, near: datetime, findings: list
             complained=_complaint(entry, near),
             source=entry.source,
         )
+        entry.warn_of_doubt()
         if not entry.broken:
             sign_ups.append(sign_up)
     return tuple(sign_ups)

@@ -18,6 +18,7 @@ from .values import as_count, as_list, as_round
 
 NO_ROLE = Role("未定", Side.WHITE, 0)  # stands in before the draw, and for a role that cannot be read
 
+_NOBODY = ("无", "空", "-", "--", "—", "——", "/")
 # Tried in this order, each only on what is still no name, because a name may itself hold a space or a 和.
 _SEPARATORS = (r"[、，,；;/／|｜+＋&＆。\n()（）]", r"\s+|(?=[@＠])", r"[和与與及跟]")
 
@@ -84,8 +85,15 @@ class Roster:
 
     def several(self, entry: Entry, heading: str) -> list[str]:
         """The players that one cell names."""
-        found = (entry.name(heading, self.names, part) for part in split_names(self.names, entry.text(heading)))
-        return list(filter(None, found))
+        typed = entry.text(heading)
+        whole, words = self.names.match(typed), typed.split()
+        if not whole and fold(typed) in _NOBODY:
+            return []
+        if whole and typed not in whole and len(words) > 1 and all(map(self.names.match, words)):
+            problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{len(words)}个人。"
+            entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
+            return []
+        return list(filter(None, (entry.name(heading, self.names, part) for part in split_names(self.names, typed))))
 
     def one(self, entry: Entry, heading: str, typed: str) -> str:
         return (entry.name(heading, self.names, typed) or "") if typed else ""

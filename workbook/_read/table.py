@@ -14,7 +14,9 @@ from .._schema import InputSheet
 from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
 
 UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
+DOUBT = "待核对"
 _HEADER_WITHIN = 10
+_ABSTENTIONS = ("弃权", "弃票", "弃", "空票", "不投")
 _OTHER_SPELLINGS = {
     "票1": "票一",
     "票2": "票二",
@@ -86,6 +88,13 @@ class Entry:
             problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
             self.findings.append(warning("midnight", self.source.at(heading), problem, "请核对钟点。", self.round))
 
+    def warn_of_doubt(self) -> None:
+        """An import marks the rows that it was unsure of."""
+        if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
+            problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
+            remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
+            self.findings.append(warning("doubtful-import", self.source.at("备注"), problem, remedy, self.round))
+
     def choice(self, heading: str, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
         return self.read(heading, lambda value: as_choice(value, options), required=required)
 
@@ -103,6 +112,8 @@ class Entry:
         hint = f"是不是{'或'.join(f'「{name}」' for name in close)}？" if close else ""
         column = "别名" if listed_on == "名单" else "别称"
         remedy = f"{hint}请改正，或把这个叫法加到「{listed_on}」表的「{column}」里。"
+        if fold(typed) in _ABSTENTIONS:
+            remedy = "只弃一票的，请清空这一格；整张票弃权又不想算他自杀的，在「作废」下选「是」。"
         self.fail("unknown-name", heading, f"「{listed_on}」表里没有「{excerpt(typed)}」。", remedy)
         return None
 
@@ -179,7 +190,8 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
         remedy = "请在表头补上，内容可以留空；表头须在前十行之内。"
         problems.append(error("missing-column", Place(sheet.name, f"A{top}"), problem, remedy))
         sound = False
-    own = frozenset(column.heading for column in sheet.columns if column.required)
+    # 轮次 alone makes no entry: referees fill it down, or merge it, ahead of time.
+    own = frozenset(column.heading for column in sheet.columns if column.required) - {"轮次"}
     return Table(sheet.name, grid, top, columns, own, findings) if sound else None
 
 

@@ -169,7 +169,9 @@ def _from_serial(days: float, date1904: bool) -> datetime:
 
 
 def _typed_stamp(typed: str, date1904: bool) -> Stamp:
-    words = simplified(unicodedata.normalize("NFKC", typed[:200])).casefold().replace("∶", ":").split()
+    words = (
+        simplified(unicodedata.normalize("NFKC", typed[:200])).casefold().replace("∶", ":").replace(";", ":").split()
+    )
     text = " ".join(filter(None, map(visible, words))).removeprefix("发表于").strip(" '。:")
     if re.fullmatch(r"\d{5}[.,]\d+|0[.,]\d{3,}", text, re.ASCII):
         return as_stamp(float(text.replace(",", ".")), date1904)
