@@ -112,8 +112,12 @@ def _cut_reason(play: Play, tally: Sequence[TallyLine], cut: int) -> str:
 
 def decided_by_arrival(play: Play, tally: Sequence[TallyLine], cut: int) -> list[tuple[TallyLine, TallyLine]]:
     """The pairs, one out and one safe, that only 后到先出 tells apart."""
-    measures = _measures(play)
-    return [(a, b) for a in tally[:cut] for b in tally[cut:] if _deciding(measures, a, b) is measures[-1]]
+    if not 0 < cut < len(tally):
+        return []
+    earlier = _measures(play)[:-1]
+    values = [[measure.value(line) for measure in earlier] for line in tally]
+    level = [n for n, value in enumerate(values) if value == values[cut]]
+    return [(tally[out], tally[safe]) for out in level if out < cut for safe in level if safe >= cut]
 
 
 def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int, ballots: Sequence[Ballot]) -> None:

@@ -55,6 +55,10 @@ def main() -> NoReturn:
     except click.Abort:
         status = UNUSABLE
     except Exception:
-        complain(_terminal.crash_line())
+        from ._log import log, logged
+
+        with logged() as log_file:
+            log.exception("%s failed", sys.argv[1:])
+        complain(f"程序出了意外，这一步没有完成。请把这个文件发给维护者：{log_file}")
         status = UNUSABLE
     sys.exit(status or DONE)

@@ -4,10 +4,7 @@ import codecs
 import io
 import json
 import sys
-import tempfile
-import traceback
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -98,11 +95,3 @@ def read_poem(file: Path | None) -> str:
     if not text.strip():
         raise UnusableError("没有读到任何文字。请把诗词存成 txt 文件再试。")
     return text
-
-
-def crash_line() -> str:
-    """Log the exception being handled, and say where."""
-    log = Path(tempfile.gettempdir(), "fengyun.log")
-    with suppress(OSError), log.open("a", encoding="utf-8", errors="backslashreplace") as stream:
-        traceback.print_exc(file=stream)
-    return f"程序出了意外，这一步没有完成。请把这个文件发给维护者：{log}"

@@ -1,22 +1,17 @@
 """What a workbook's buttons run. Saved workbooks call `press` with these action names, so neither may change."""
 
-import logging
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..workbook._book import UnusableError
 from ..workbook._books.live import LiveBook
 from ..workbook._schema import CHECKS, HOME
+from ._log import log, logged
 
 if TYPE_CHECKING:
     from ..workbook._actions import Outcome
 
 __all__ = ["press"]
-
-_log = logging.getLogger("fengyun")
 
 
 def press(action: str) -> None:
@@ -26,17 +21,18 @@ def press(action: str) -> None:
     """
     import xlwings
 
-    with _logged() as log:
+    with logged() as log_file:
         book = LiveBook(xlwings.Book.caller())
         try:
             outcome = _run(action, book)
         except UnusableError as refusal:
-            _log.warning("%s was refused", action, exc_info=True)
+            log.warning("%s was refused", action, exc_info=True)
             _report(book, str(refusal))
         except Exception:
-            _log.exception("%s failed", action)
+            log.exception("%s failed", action)
             _report(
-                book, f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log}"
+                book,
+                f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log_file}",
             )
         else:
             _present(book, outcome)
@@ -81,20 +77,6 @@ def _tried(step: Callable[[], None]) -> bool:
     try:
         step()
     except Exception:
-        _log.exception("Could not show the message")
+        log.exception("Could not show the message")
         return False
     return True
-
-
-@contextmanager
-def _logged() -> Iterator[Path]:
-    """Keep tracebacks in a file, which is created only when there is one to keep."""
-    path = Path(tempfile.gettempdir(), "fengyun.log")
-    handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace", delay=True)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    _log.addHandler(handler)
-    try:
-        yield path
-    finally:
-        _log.removeHandler(handler)
-        handler.close()
