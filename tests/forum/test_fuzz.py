@@ -11,9 +11,10 @@ from fengyun.workbook._forum import Material, from_file, from_paste, plan_sign_u
 from fengyun.workbook._forum.wording import read_vote
 from fengyun.workbook._grid import BadCell, Grid, edited
 from fengyun.workbook._pages.imported import import_page, plan_text
-from fengyun.workbook._schema import PASTE
+from fengyun.workbook._schema import BALLOTS, PASTE
 from support.forum import BOARD_RULES, MACHINE_RULES, NAMES, SAMPLES, blank_sheets, copied, rows, run, sample_text
 
+FACTS = [heading for heading in BALLOTS.headings if heading != "备注"]  # a doubt goes to the row that came second
 FILES = sorted(path.name for path in SAMPLES.glob("[a-z]*"))
 WORDS = (
     "听雨 疏影 墨池 渡头入 钓叟 票 投 不 改 和 、 ， , ; | ｜ ‖ ? 1. 5# 沙发 0 2026-1-7 20:30:09 20:30 "
@@ -94,5 +95,5 @@ def test_the_order_of_two_sources_makes_no_difference(on_machine, on_board, rule
     together = run(machine, board, rules=rules)[1]
     for first, second in ((machine, board), (board, machine)):
         sheets = run(second, sheets=run(first, rules=rules)[1], rules=rules)[1]
-        assert sorted(rows(sheets)) == sorted(rows(together))
+        assert sorted(rows(sheets, *FACTS)) == sorted(rows(together, *FACTS))
         assert run(machine, board, sheets=sheets, rules=rules)[0].edits == ()

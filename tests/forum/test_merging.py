@@ -78,7 +78,7 @@ def test_a_voters_two_ballots_each_find_their_own():
     board = EDITED + copied((9, "听雨", "2026-1-7 20:33:00", "票疏影 画屏"))
     plan, sheets = run(board, machine((5, "听雨", "疏影,画屏", "2026-1-7 20:33:02")))
     assert sorted(rows(sheets, "楼层", "方式", "已编辑")) == [("5", "版面", "是"), ("9", "投票机", "")]
-    assert [difference.outcome for difference in plan.differences] == ["时间不同，以投票机为准。", "只见于版面。"]
+    assert [difference.outcome for difference in plan.differences] == ["只见于版面。"]
 
 
 def test_other_names_at_another_hour_are_another_ballot():
@@ -96,7 +96,24 @@ def test_a_post_edited_since_the_last_import_is_updated_and_shown():
     assert (rows(sheets, "票二", "已编辑"), fates(plan)) == ([("画屏", "是")], ["待核对"])
     assert "墨池" in plan.lines[0].why
     assert run(BOARD, sheets=sheets)[0].edits == ()
-    assert rows(run(BOARD, EDITED)[1]) == rows(run(EDITED, BOARD)[1]) == rows(sheets)
+    assert rows(run(BOARD, EDITED)[1]) == rows(sheets)
+    assert rows(run(EDITED, BOARD)[1], "票二", "已编辑", "备注") == [("画屏", "是", "")]
+
+
+@pytest.mark.parametrize(
+    ("on_machine", "on_board", "outcome"),
+    [
+        ("2026-1-7 20:30:11", "20:30:09", None),
+        ("21:00:05", "21:00:03", None),
+        ("2026-1-7 20:35:11", "20:30:09", "时间不同"),
+        ("2026-1-7 20:59:59", "21:00:00", "截止"),
+        ("21:00:01", "20:59:59", "截止"),
+    ],
+)
+def test_a_time_difference_is_listed_only_if_it_is_large_or_crosses_the_deadline(on_machine, on_board, outcome):
+    plan, _ = run(machine((1, "听雨", "疏影", on_machine)), copied((5, "听雨", f"2026-1-7 {on_board}", "票疏影")))
+    assert [outcome in difference.outcome for difference in plan.differences] == ([True] if outcome else [])
+    assert ("有 1 张票两边只是时间相差" in plan.summary) == (outcome is None)
 
 
 def test_a_ballot_edited_into_chat_is_shown():

@@ -60,6 +60,31 @@ def test_a_paste_over_the_options_is_read_or_named():
     assert "从第 5 行贴起" in finding.message
 
 
+@pytest.mark.parametrize("cell", [(1, 1), (1, 6), (2, 5), (3, 5)])
+def test_an_older_hint_and_notes_beside_the_options_are_no_input(cell):
+    cells = {(1, 1): "把投票楼贴在下面。", cell: "记得催听雨投票"}
+    assert paste(cells=cells) == (Paste(None), [])
+    assert paste(sample_text("expected.csv"), cells=cells) == paste(sample_text("expected.csv"))
+
+
+@pytest.mark.parametrize("top", [1, 2, 3])
+def test_a_paste_beside_the_options_is_whole(top):
+    plan, sheets = run(paste(sample_text("machine.txt"), top=top, left=5)[0].material)
+    assert (rows(sheets, *COMPARED[:-1]), plan.needs_look) == (expected(*COMPARED[:-1]), 0)
+
+
+@pytest.mark.parametrize("top", [0, 19, 90])
+def test_a_table_pasted_over_a_leftover_thread_loses_no_line(top):
+    old = copied(*((n, name, "2026-1-7 20:30:09", "票画屏") for n, name in enumerate(["哨子", "兰若", "醉翁"], 1)))
+    voters = ["听雨", "枕流", "墨池"]
+    table = [["投票人", "票一", "时间"], *([voter, "疏影", "2026-1-7 20:00:01"] for voter in voters)]
+    cells = {(n, c): cell for n, row in enumerate(table, PASTE_FIRST_ROW + top) for c, cell in enumerate(row, 1)}
+    plan, _ = run(paste(old, cells=cells)[0].material)
+    doubted = " ".join(line.post.text for line in plan.lines if line.fate == "待核对")
+    assert all(voter in doubted for voter in voters)
+    assert not any("疏影" in line.post.author for line in plan.lines)
+
+
 def test_everything_in_one_cell():
     pasted, _ = paste(cells={(5, 1): sample_text("copied.txt")})
     assert rows(run(pasted.material)[1], *COMPARED) == expected()

@@ -10,8 +10,9 @@ import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, to_excel
 
 from fengyun.workbook._book import UnusableError
-from fengyun.workbook._forum import from_file
-from fengyun.workbook._limits import ROWS, SOURCE_BYTES
+from fengyun.workbook._forum import Material, from_file
+from fengyun.workbook._forum.reader import MOST_POSTS
+from fengyun.workbook._limits import SOURCE_BYTES
 from support.forum import expected, fates, rows, run, sample_text
 
 COLUMNS = ("时间", "投票人", "票一", "票二")
@@ -109,6 +110,62 @@ def test_a_name_under_an_unknown_heading_is_not_dropped_silently():
     assert "墨池" in plan.lines[0].why
 
 
+@pytest.mark.parametrize(
+    ("heading", "usual", "telling"),
+    [
+        ("是否有效", "是", "否"),
+        ("有效", "1", "0"),
+        ("状态", "正常", "无效"),
+        ("状态", "有效", "待审"),
+        ("Valid", "TRUE", "FALSE"),
+        ("备注", "", "托票"),
+        ("备注", "无", "哨子说这张另议"),
+        ("是否迟到", "否", "是"),
+        ("类型", "普通", "代投"),
+        ("核过", "是", "否"),
+    ],
+)
+def test_a_telling_value_under_an_unknown_heading(heading, usual, telling):
+    plan, _ = run(
+        f"投票人,票一,时间,{heading},IP\n听雨,疏影,20:00:01,{usual},10.0.0.1\n枕流,疏影,20:00:02,{usual},10.0.0.2\n"
+        f"醉翁,疏影,20:00:03,{usual},10.0.0.3\n兰若,疏影,20:00:04,{usual},\n兰若,墨池,20:00:04,{telling},"
+    )
+    assert fates(plan) == ["已导入", "已导入", "已导入", "待核对"]
+    assert telling in plan.lines[-1].why
+
+
+@pytest.mark.parametrize("header", ["", "投票人\t票一\t时间\n"])
+@pytest.mark.parametrize("title", ["第{}轮", "== 第 {} 轮投票记录 ==", "Round {}"])
+def test_a_title_says_which_round_the_lines_below_it_are_of(title, header):
+    first, second = (f"{title.format(n)}\n{header}听雨\t{name}\t20:00:0{n}\n" for n, name in ((1, "疏影"), (2, "墨池")))
+    for text in (first + second, second + first):
+        plan, sheets = run(text)
+        assert (rows(sheets, "票一"), plan.needs_look) == ([("墨池",)], 0)
+    plan, sheets = run(first)
+    assert (rows(sheets), plan.needs_look) == ([], 1)
+
+
+def test_a_date_outweighs_a_title_but_is_doubted():
+    plan, sheets = run("第一轮\n听雨 疏影 2026-1-7 20:00:01")
+    assert (len(rows(sheets)), plan.needs_look) == (1, 1)
+
+
+def test_the_name_of_a_file_or_a_sheet_is_a_title(tmp_path):
+    assert run(Material("第三轮.csv", "投票人,票一,时间\n听雨,疏影,20:00:01"))[0].new_rows == ()
+    book = openpyxl.Workbook()
+    for title, name in (("第二轮", "疏影"), ("第三轮", "墨池")):
+        sheet = book.create_sheet(title)
+        sheet.append(["投票人", "票一", "时间"])
+        sheet.append(["听雨", name, "20:00:01"])
+    book.save(tmp_path / "a.xlsx")
+    assert rows(run(from_file(tmp_path / "a.xlsx"))[1], "票一") == [("疏影",)]
+
+
+def test_the_limit_holds_for_all_sources_together():
+    with pytest.raises(UnusableError, match="太多了"):
+        run(*["a\n" * (MOST_POSTS // 2 + 1)] * 2)
+
+
 def test_with_no_column_of_voters_nobody_is_taken_for_one():
     plan, sheets = run(lines("{t},{a},{b}", "时间,票一,票二"))
     assert (rows(sheets), plan.needs_look) == ([], 16)
@@ -167,7 +224,7 @@ UNUSABLE = {
     "太大": lambda: b"a" * (SOURCE_BYTES + 1),
     "网页标签": lambda: b"<html>" + b"<b>" * 100_000,
     "格，": lambda: b"," * 500_000,
-    "太多了": lambda: b"a\n" * (ROWS + 1),
+    "太多了": lambda: b"a\n" * (MOST_POSTS + 1),
 }
 
 

@@ -111,6 +111,49 @@ def test_struck_out_names_are_left_out_and_remarked():
     assert (rows(sheets, "票一", "票二"), plan.needs_look) == ([("疏影", "")], 1)
 
 
+@pytest.mark.parametrize(
+    ("tag", "hidden"),
+    [
+        ('font color="#ffffff"', True),
+        ('font color="White"', True),
+        ('font color="#FEFEF8"', True),
+        ('span style="color: rgb(255, 255, 255)"', True),
+        ('span style="color:transparent"', True),
+        ('font style="font-size:0px"', True),
+        ('span style="opacity: 0"', True),
+        ('div style="display:none"', True),
+        ('font color="red" style="background-color:Red"', True),
+        ('font color="#fff" style="background-color:Black"', False),
+        ('font color="#ff0000" style="font-size:14px; opacity:0.9"', False),
+        ('font style="background-color:white"', False),
+    ],
+)
+def test_text_that_cannot_be_seen_is_left_out_and_remarked(tag, hidden):
+    plan, sheets = run(saved((2, "听雨", AT, f"票疏影 <{tag}>墨池</{tag.split()[0]}>")))
+    assert (rows(sheets, "票二"), plan.needs_look) == ([("" if hidden else "墨池",)], hidden)
+
+
+def test_white_padding_is_nothing_but_a_white_name_on_the_printable_page_is():
+    assert fates(run(saved((2, "听雨", AT, '票疏影<font color="white">凑够十个字</font>')))[0]) == ["已导入"]
+    plan, sheets = run(PRINTABLE.replace("票疏影", '票疏影<font color="white">兰若</font>'))
+    assert (rows(sheets, "票一", "票二"), plan.needs_look) == ([("疏影", "")], 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "as_copied", "as_saved"),
+    [
+        ("票疏影|墨池", "待核对", "已导入"),
+        ("疏影||——墨池|海内存知己", "待核对", "待核对"),
+        ("票疏影|听雨", "待核对", "待核对"),
+        ("票疏影|票墨池", "已导入", "已导入"),
+        ("票：|疏影|墨池", "已导入", "已导入"),
+    ],
+)
+def test_a_name_on_a_line_of_its_own_may_be_a_signature(body, as_copied, as_saved):
+    assert fates(run(copied((2, "听雨", AT, body.replace("|", "\n"))))[0]) == [as_copied]
+    assert fates(run(saved((2, "听雨", AT, body.replace("|", "<br>"))))[0]) == [as_saved]
+
+
 def test_unclosed_tags_do_not_mix_the_posts():
     page = re.sub("</(table|td|tr)>", "", sample_text("page2-gbk.html"))
     assert [row[:4] for row in votes(page)] == expected("楼层", "投票人", "票一", "票二")[8:]

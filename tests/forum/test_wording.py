@@ -71,6 +71,9 @@ def test_plain_wordings_pass_unremarked(text):
     票疏影的都是杀手
     代墨池票疏影
     疏影 3票|渡头人 2票
+    票数：疏影3 渡头人2
+    现在疏影三票了|渡头人一票
+    那我就挑渡头那位老兄好了
     渡头入
     撤票
     弃权
@@ -110,6 +113,11 @@ def test_talk_about_votes_is_left_to_the_referee(text):
         ("渡头入，疏影", ("渡头入", "疏影")),
         ("1.渡头入|2.疏影", ("渡头入", "疏影")),
         ("投疏影，张三", ("疏影", "张三")),
+        ("票疏影吧，再加个渡头", ("疏影",)),
+        ("票疏影，另一票给那个写词的", ("疏影",)),
+        ("票疏影。小墨也跑不了", ("疏影",)),
+        ("票疏影、渡头人两票", BOTH),
+        ("目前票数：墨池3票 画屏1票。我票疏影", ("疏影",)),
         ("票張三，李四", ("張三", "李四")),
     ],
 )
@@ -120,6 +128,11 @@ def test_a_ballot_with_something_odd_is_read_and_doubted(text, names):
 
 @pytest.mark.parametrize("text", ["还在看帖，等会儿再来", "顶一下", "好诗好诗", "哨子辛苦了"])
 def test_chat_is_no_vote(text):
+    assert (vote(text).names, vote(text).doubts) == ((), ())
+
+
+@pytest.mark.parametrize("text", ["目前票数：疏影3票 墨池2票", "统计一下|疏影：三票|墨池：1票", "得票 疏影（2票）"])
+def test_a_running_count_is_no_vote(text):
     assert (vote(text).names, vote(text).doubts) == ((), ())
 
 

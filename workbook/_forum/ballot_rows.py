@@ -13,6 +13,7 @@ from .._read.table import Entry, NewCells, Table, as_choice
 from .._read.values import as_flag, as_floor, as_round, as_stamp, as_text
 from .._schema import YES
 from .naming import listed_names, resolved
+from .plan import remarked
 from .posts import maybe
 from .sightings import Sighting, from_trace, merged, trace
 from .times import agree, finer, stamp_cell, stamp_text
@@ -29,6 +30,7 @@ class BallotRow:
     texts: dict[str, str] = field(default_factory=dict)  # the filled cells as typed, by heading
     changed: bool = False
     conflicts: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # those that this import is the first to raise
 
     @property
     def is_proxy(self) -> bool:
@@ -47,7 +49,9 @@ class BallotRow:
             return []
         new = merged(self.seen.values(), prevails)
         if self.cells is None or self.number is None:
-            edits = table.append({**_cells(new), "导入记录": trace(self.seen.values())})
+            edits = table.append(
+                {**_cells(new), "备注": self._remark("") or None, "导入记录": trace(self.seen.values())}
+            )
             self.number = edits[-1].row
             return edits
         old = merged(self.traced.values(), prevails) if self.traced else None
@@ -58,9 +62,15 @@ class BallotRow:
             return []  # the referee has typed this very ballot
         if any(heading in changes for heading in NAME_HEADINGS):
             changes |= {heading: after[heading] for heading in NAME_HEADINGS}  # two names may have shared a cell
-        if replaced := self._replaced(changes, old):
-            changes["备注"] = f"{self.texts.get('备注', '')} 导入前：{replaced}".strip()
+        replaced = self._replaced(changes, old)
+        if (remark := self._remark(replaced)) != self.texts.get("备注", ""):
+            changes["备注"] = remark
         return table.set(self.number, {**changes, "导入记录": trace(self.seen.values())})
+
+    def _remark(self, replaced: str) -> str:
+        typed = self.texts.get("备注", "")
+        doubts = (doubt for doubt in dict.fromkeys([*self.doubts, *self.conflicts]) if doubt not in typed)
+        return remarked(f"{typed} 导入前：{replaced}".strip() if replaced else typed, "".join(doubts))
 
     def _replaced(self, changes: NewCells, old: Sighting | None) -> str:
         """What the changes write over, unless an import put it there."""

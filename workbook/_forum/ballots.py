@@ -1,28 +1,30 @@
 """Plans the import of a round's ballots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from ...engine._names import NameBook, fold
 from ...engine._records import Channel, Round
-from ...engine._rulebook import Machine, Rules
+from ...engine._rulebook import Rules
 from .._grid import Sheets
 from .._read.table import Table, excerpt, writable_table
 from .._read.values import Stamp
 from .._schema import BALLOTS
 from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
+from .differences import compare
 from .matching import Arrival, Ledger
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Difference, Fate, Line, Plan, added_rows, changed_cells, counts
+from .plan import Fate, Line, Plan, added_rows, changed_cells, counts
 from .posts import Post, Reading
 from .reader import read_all
 from .sightings import Sighting
-from .times import RELATIVE, gap, readings_of, stamp_of, stamp_text
-from .wording import Vote, read_list, read_vote
+from .times import RELATIVE, readings_of, stamp_of
+from .wording import Vote, read_list, read_vote, signature_doubt
 
 _LONGEST_NAME = 100
+_SAVE_THE_PAGE = "请把网页保存下来（里面有准确时间），选那个文件导入；或者填上「最后有效楼层」，重新粘贴或选文件导入。"
 _LEFT_OUT = "没有写入；如果是票，请到「投票」表手填。"
 
 
@@ -47,12 +49,12 @@ def plan_ballots(
         ledger.admit(sorted(own, key=lambda a: a.sighting.floor or 0) if all(a.sighting.floor for a in own) else own)
     edits = tuple(edit for row in ledger.rows for edit in row.write(table, rules.machine_prevails))
     lines = tuple(_settled(line, arrival, table) if arrival else line for line, arrival in judged)
-    differences = tuple(_differences(ledger.rows, table, rules))
+    differences, compared = compare(ledger.rows, table, round, rules)
     summary = [
         _voided(ledger.rows, rules),
         f"第 {round.number} 轮投票：{counts(lines, Fate.NOT_A_VOTE)}",
         _stuck(lines, arrivals, last_floor),
-        f"投票机与版面有 {len(differences)} 处不同。" if differences else "",
+        compared,
         "" if channel else _assumed(readings),
         *dict.fromkeys(reading.note for reading in readings),
     ]
@@ -70,6 +72,7 @@ class _Clerk:
     last_floor: int  # as the referee gave it; 0 if he did not
     proven_floor: int  # the highest floor of the thread whose own time is before the deadline
     starters: frozenset[str]
+    titled: frozenset[str]  # the labels of the records that have a title for this round
 
     @classmethod
     def of(
@@ -78,8 +81,9 @@ class _Clerk:
         posts = [post for reading in readings if reading.thread for post in reading.posts]
         spans = ((post.floor, _span(stamp_of(post.when), round)) for post in posts)
         in_time = (floor for floor, span in spans if floor and span and round.opens <= span[1] < round.deadline)
-        starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter)
-        return cls(round, roster, channel, last or 0, max(in_time, default=0), starters)
+        starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter) - {""}
+        titled = frozenset(r.label for r in readings if any(post.titled_round == round.number for post in r.posts))
+        return cls(round, roster, channel, last or 0, max(in_time, default=0), starters, titled)
 
     def judge(self, reading: Reading, post: Post, ledger: Ledger) -> tuple[Line, Arrival | None]:
         """The post's line, which is final unless a ballot comes with it."""
@@ -89,12 +93,17 @@ class _Clerk:
         voter = resolved(post.author[:_LONGEST_NAME], self.roster)
         vote = self._vote(post, voter)
         if not (vote.names or vote.doubts):
-            return replace(line, why="引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"), None
+            why = "引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"
+            return replace(line, why=vote.note or why), None
         seen = self._sighting(reading, post, voter, vote.names)
         if not seen.names and (row := ledger.typed_for(seen)):
             return replace(line, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。"), None
         if refusal := self._out_of_round(seen.time) if seen.names else "".join(vote.doubts):
             return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT), None
+        if (other := self._other_title(post)) and not _span(seen.time, self.round):
+            if reading.label in self.titled:
+                return replace(line, why=other), None
+            return replace(line, fate=Fate.NEEDS_LOOK, why=f"{other}是不是选错了轮次？{_LEFT_OUT}"), None
         why = vote.note + ("" if seen.time else _no_time(post))
         line = replace(line, read="、".join(seen.names) + "（已编辑）" * post.edited, why=why)
         return line, Arrival(seen, "" if seen.time else self._unproven(post, reading), list(vote.doubts))
@@ -103,15 +112,19 @@ class _Clerk:
         """What the words say, with the doubts that the post and its author raise."""
         vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
         is_player = len(self.roster.match(voter)) == 1
-        if not is_player and fold(voter) in self.starters:
+        if not (is_player or post.unsure) and fold(voter) in self.starters:
             return Vote(doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ())
         if post.unsure:
             return Vote(doubts=(post.doubt,))
         if vote.names and fold(voter) == "":
             return Vote(doubts=("认不出是谁投的。",))
         doubts = [post.doubt, *vote.doubts]
+        if vote.names and (other := self._other_title(post)):
+            doubts.append(f"{other}日期却在本轮。")
+        if len(vote.names) > 1 and not post.listed:
+            doubts.append(signature_doubt(post.text, voter, vote, self.roster, copied=post.copied))
         if vote.names and not is_player:
-            doubts.append(f"投票人有疑问：{unknown(voter, self.roster)}如果是场外的人，请删掉那一行。")
+            doubts.append(f"投票人有疑问：{unknown(voter, self.roster)}如果是场外的人，请删掉这一行。")
         if post.edited and is_player and not vote.names:
             doubts.append("此帖编辑过，原来可能是一张票。")
         return replace(vote, doubts=tuple(filter(None, doubts)))
@@ -127,6 +140,10 @@ class _Clerk:
         if post.caption:
             return "标题或说明。"
         return f"属于第 {post.round} 轮。" if post.round not in (None, self.round.number) else ""
+
+    def _other_title(self, post: Post) -> str:
+        elsewhere = post.round is None and post.titled_round not in (None, self.round.number)
+        return f"标题或文件名写的是第 {post.titled_round} 轮。" if elsewhere else ""
 
     def _time(self, post: Post) -> Stamp | None:
         """The round supplies a missing year, and tells day from month. It cannot date 21:00:30, which may be late."""
@@ -151,7 +168,7 @@ class _Clerk:
             return ""
         if self.last_floor:
             return f"它在最后有效楼层（{self.last_floor} 楼）之后，没有写入。"
-        return "定不了是否迟到，没有写入。请改用保存的网页（里面有准确时间），或填上「最后有效楼层」再导入。"
+        return "定不了是否迟到，没有写入。" + _SAVE_THE_PAGE
 
 
 def _span(stamp: Stamp | None, round: Round) -> tuple[datetime, datetime] | None:
@@ -181,31 +198,6 @@ def _settled(line: Line, arrival: Arrival, table: Table) -> Line:
     return replace(line, fate=arrival.fate, why=merged + line.why)
 
 
-def _differences(rows: Sequence[BallotRow], table: Table, rules: Rules) -> Iterator[Difference]:
-    if not all(any(source in row.seen for row in rows) for source in (Channel.MACHINE, Channel.BOARD)):
-        return
-    for row in rows:
-        machine, board = row.seen.get(Channel.MACHINE), row.seen.get(Channel.BOARD)
-        place = row.place(table)
-        if (seen := machine or board) and place and (outcome := _outcome(machine, board, rules)):
-            yield Difference(seen.voter, _shown(machine), _shown(board), outcome, place)
-
-
-def _outcome(machine: Sighting | None, board: Sighting | None, rules: Rules) -> str:
-    if not machine:
-        return "只见于版面" + ("，按规则是废票。" if rules.board_ballots_void else "。")
-    if not board:
-        return "只见于投票机。"
-    source = Channel.MACHINE if rules.machine_prevails is Machine.RECORD else Channel.BOARD
-    what = "名字的先后" if machine.same_names(board) else "名字"
-    names = f"{what}不同，以{source}为准。" if machine.names != board.names else ""
-    return names + ("时间不同，以投票机为准。" if gap(machine.time, board.time) else "")
-
-
-def _shown(seen: Sighting | None) -> str:
-    return f"{'、'.join(seen.names)} {stamp_text(seen.time)}".strip() if seen else "（没有）"
-
-
 def _stuck(lines: Sequence[Line], arrivals: Sequence[Arrival], last_floor: int | None) -> str:
     """The remedy, where the import as a whole has not done what was hoped."""
     if all(line.fate is Fate.NOT_A_VOTE for line in lines):
@@ -213,7 +205,7 @@ def _stuck(lines: Sequence[Line], arrivals: Sequence[Arrival], last_floor: int |
     untimed = sum(arrival.row is None and bool(arrival.sighting.floor) for arrival in arrivals)
     if last_floor or not untimed:
         return ""
-    return f"有 {untimed} 张票没有准确时间，请改用保存的网页，或填上「最后有效楼层」。"
+    return f"有 {untimed} 张票没有准确时间。{_SAVE_THE_PAGE}"
 
 
 def _assumed(readings: Sequence[Reading]) -> str:
@@ -230,5 +222,5 @@ def _voided(rows: Sequence[BallotRow], rules: Rules) -> str:
         return ""
     return (
         f"【注意】本届规则下版面票是废票，这次导入的 {void} 张都不会计票！"
-        "请再导入投票机的记录；如果这些就是投票机的记录，请把「来源」选为投票机再导入一次。"
+        "请另外导入投票机的记录；如果这些就是投票机的记录，请把「来源」选为投票机，重新粘贴或选文件导入。"
     )

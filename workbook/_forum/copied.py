@@ -1,61 +1,72 @@
 """A Discuz! thread as select-all text, from its desktop, printable or mobile page."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise, takewhile
 
-from ...engine._names import NameBook, fold, simplified, visible
+from ...engine._names import NameBook, fold
 from .._read.values import as_floor
 from .material import Rows
+from .page_lines import BUTTONS, PageLine, page_line
+from .panels import authors, with_authors_checked
 from .posts import EDIT_MARK, Post, maybe
 from .times import TIME
 
-_LONGEST_MARKER = 160
 _FLOOR = r"(?:来自 ?)?\d{1,6} ?[#楼]|楼主|沙发|板凳|地板"
 _FLOOR_LINE = re.compile(rf"(?:电梯直达 ?)?(?:跳转到指定楼层 ?)?({_FLOOR}|推荐)(?: ?电梯直达)?")
 _POSTED = re.compile(rf"(?:(?P<floor>{_FLOOR}) ?)?(?P<starter>楼主 ?\| ?)?发表于(?P<rest>.*)")
+# A board that shows no panel puts the author in front of 发表于.
+_SIGNED = re.compile(
+    rf"(?:(?P<floor>{_FLOOR}) )?(?P<author>[^|]{{1,30}}?) ?(?P<starter>楼主 ?)?\|? ?"
+    r"发表于(?P<rest>.*(?:只看|全部楼层).*)"
+)
 _PRINTED = re.compile(r"作者 ?: ?(?P<author>.+?) 时间 ?: ?(?P<when>.+)")
 _MOBILE = re.compile(rf"(?P<floor>{_FLOOR}) ?(?P<author>\S+)|(?P<author_first>\S+?) ?(?P<floor_last>{_FLOOR})")
 _QUOTE = re.compile(rf"(?:引用: ?)?(?P<author>\S.{{0,30}}?) ?发表于 ?(?:{TIME.pattern})")
-_BUTTONS = re.compile(r"(?=.*(?:回复|举报))(?:回复|举报|支持|反对|使用道具|点评|编辑|评分|引用|[ \d|])+")
 _AFTER_BODY = re.compile(
     r"点评|评分|本帖被以下淘专辑推荐.*|分享到:.*|收藏.{0,4}收藏.*|欢迎光临 .*|.*Powered by Discuz.*|返回列表.*"
-)
-_PROFILE_LINES = 40  # at most, between an author and his floor
-_COUNTED = ("主题", "帖子", "回帖", "积分", "好友", "听众", "精华")
-_COUNT = re.compile(r"[\d.]+万?")
-_AFTER_AUTHOR = re.compile(
-    rf"[\d.万 ]*(?:(?:{'|'.join(_COUNTED)})[\d.万 ]*)+|TA的每日心情|签到天数.*|该用户从未签到|.*当前[在离]线|发消息"
 )
 # Discuz! ends a line with up to fifteen groups: a character from space to ;, a space, and one from ? to ~.
 _NOISE = re.compile(r"(?:^[?-~])?(?:[!-;]?[ \xa0]{1,2}[?-~]){3,15}$")
 _NOISE_LENGTH = 60
-
-
-@dataclass(frozen=True, slots=True)
-class _Line:
-    text: str
-    key: str  # for recognising the page's own words: one width and script, single spaces
-
-
-def _line(text: str) -> _Line:
-    words = map(visible, unicodedata.normalize("NFKC", text[: _LONGEST_MARKER + 1]).split())
-    key = simplified(" ".join(filter(None, words)))
-    return _Line(text.strip(), key if len(text) <= _LONGEST_MARKER else key + "…")
+_MIXED = "像是和别的内容贴在了一起。请清空「粘贴」表，一次只贴一样。"
 
 
 def copied_posts(text: str, names: NameBook) -> list[Post]:
     """Empty if the text is no thread."""
-    lines = [_line(line) for line in text.split("\n")]
-    found = list(_desktop(lines, names)) or list(_printable(lines)) or list(_mobile(lines))
+    lines = [page_line(line) for line in text.split("\n")]
+    paneled = list(_desktop(lines, names))
+    found = paneled or list(_printable(lines)) or list(_mobile(lines))
     said: dict[str, set[str]] = {}
     posts = []
     for post, body in found:
-        posts.append(_with_body(post, body, said))
+        posts.append(_with_body(replace(post, copied=True), body, said))
         said.setdefault(fold(post.author), set()).update(map(fold, posts[-1].text.split("\n")))
-    return posts
+    if not found:
+        return []
+    inside = {line for _, body in found for line in takewhile(lambda line: not BUTTONS.fullmatch(line.key), body)}
+    strays = [line.text for line in lines if line not in inside and _is_like_a_ballot(line, names)]
+    return [
+        *(Post("", text, doubt=f"这一行不在任何一帖里，{_MIXED}", unsure=True) for text in strays),
+        *(with_authors_checked(posts, names) if paneled else posts),
+    ]
+
+
+def _is_like_a_ballot(line: PageLine, names: NameBook) -> bool:
+    """Of a line outside every post, where the page's own words may name a player too."""
+    if "发表于" in line.key or "[复制链接]" in line.key or _PRINTED.fullmatch(line.key) or names.match(line.text):
+        return False
+    named = {owners for _, _, owners in names.scan(fold(line.key))}
+    return (
+        _is_table_row(line)
+        or len(named) > 1
+        or bool(named and (TIME.search(line.key) or re.search("[票投]", line.key)))
+    )
+
+
+def _is_table_row(line: PageLine) -> bool:
+    return line.text.count("\t") > 1 and bool(TIME.search(line.key))
 
 
 def unspread(rows: Rows) -> str:
@@ -63,7 +74,9 @@ def unspread(rows: Rows) -> str:
     heads = [(n, c) for n, row in enumerate(rows) for c, cell in enumerate(row) if _is_dateline(cell)]
     if not heads or not (split := min(column for _, column in heads)):
         return "\n".join("\t".join(row).rstrip("\t") for row in rows)
-    starts = [n - 1 if n and _FLOOR_LINE.fullmatch(_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads]
+    starts = [
+        n - 1 if n and _FLOOR_LINE.fullmatch(page_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads
+    ]
     lines: list[str] = []
     for start, end in pairwise([*starts, len(rows)]):
         author = next((cell for row in rows[start:end] for cell in row[:split] if cell), "")
@@ -73,31 +86,31 @@ def unspread(rows: Rows) -> str:
 
 
 def _is_dateline(cell: str) -> bool:
-    return ("表于" in cell or "表於" in cell) and "只看" in cell and bool(_POSTED.fullmatch(_line(cell).key))
+    return ("表于" in cell or "表於" in cell) and "只看" in cell and bool(_POSTED.fullmatch(page_line(cell).key))
 
 
-def _previous(lines: Sequence[_Line], index: int) -> int:
+def _previous(lines: Sequence[PageLine], index: int) -> int:
     """The nearest line above that is not blank; -1 if there is none."""
     return next((n for n in range(index - 1, -1, -1) if lines[n].key), -1)
 
 
-def _desktop(lines: Sequence[_Line], names: NameBook) -> Iterator[tuple[Post, Sequence[_Line]]]:
+def _desktop(lines: Sequence[PageLine], names: NameBook) -> Iterator[tuple[Post, Sequence[PageLine]]]:
     heads = list(_datelines(lines))
-    posts: list[Post] = []
-    starts, previous_end = [], 0
-    for post, top, dateline in heads:
-        author, start = _profile(lines[previous_end:top], names, first=not posts)
-        posts.append(replace(post, author=author))
-        starts.append(previous_end + start)
-        previous_end = dateline + 1
-    for post, (_, _, dateline), end in zip(posts, heads, [*starts[1:], len(lines)], strict=False):
-        yield post, lines[dateline + 1 : end]
+    begins = [0, *(dateline + 1 for _, _, dateline in heads)]
+    stretches = [lines[begin:top] for begin, (_, top, _) in zip(begins, heads, strict=False)]
+    found = authors(stretches, names)
+    ends = [
+        top if post.author else begin + each.start
+        for begin, (post, top, _), each in zip(begins, heads, found, strict=False)
+    ]
+    for (post, _, dateline), author, end in zip(heads, found, [*ends[1:], len(lines)], strict=False):
+        yield post if post.author else replace(post, author=author.name, doubt=author.doubt), lines[dateline + 1 : end]
 
 
-def _datelines(lines: Sequence[_Line]) -> Iterator[tuple[Post, int, int]]:
-    """Each post without its author and text, with the lines of its floor and of its 发表于."""
+def _datelines(lines: Sequence[PageLine]) -> Iterator[tuple[Post, int, int]]:
+    """Each post without its text and its panel, with the lines of its floor and of its 发表于."""
     for index, line in enumerate(lines):
-        if not (posted := _POSTED.fullmatch(line.key)):
+        if not (posted := _POSTED.fullmatch(line.key) or _SIGNED.fullmatch(line.key)):
             continue
         above = _previous(lines, index)
         starter_above = above >= 0 and lines[above].key.replace(" ", "") == "楼主|"
@@ -107,31 +120,13 @@ def _datelines(lines: Sequence[_Line]) -> Iterator[tuple[Post, int, int]]:
             floor = maybe(as_floor, seat[1] if seat else posted["floor"])
             when = found[0] if (found := TIME.search(posted["rest"])) else posted["rest"].split("|")[0].strip()
             by_starter = starter_above or line.key.startswith("楼主") or bool(posted["starter"])
-            yield Post("", "", when, floor, opening=floor == 1, by_starter=by_starter), above if seat else index, index
+            author = posted.groupdict().get("author", "")
+            author = next((word for word in re.split(r"[\s|]", line.text) if fold(word) == fold(author)), author)
+            post = Post(author, "", when, floor, opening=floor == 1, by_starter=by_starter)
+            yield post, above if seat else index, index
 
 
-def _profile(lines: Sequence[_Line], names: NameBook, *, first: bool) -> tuple[str, int]:
-    """The author of the post that follows these lines, and where the post before it has ended.
-
-    The author comes right after the last post's buttons, and right before the counts of his own threads and posts.
-    Either may be missing, and the page's own words or a plug-in's may come between.
-    """
-    start = max((n + 1 for n, line in enumerate(lines) if _BUTTONS.fullmatch(line.key)), default=0)
-    filled = [n for n in range(start, len(lines)) if lines[n].key]
-    ends = [n for n in filled[-_PROFILE_LINES:] if _AFTER_AUTHOR.fullmatch(lines[n].key)]
-    filled = [n for n in filled if not ends or n < ends[0]]
-    if ends and lines[ends[0]].key in _COUNTED and len(filled) > 1 and _COUNT.fullmatch(lines[filled[-1]].key):
-        filled.pop()  # the first count itself
-    if not filled:
-        return "", start or len(lines)
-    at = filled[-1]
-    if not ends and (start or first):
-        known = (n for n in filled[-_PROFILE_LINES:] if names.match(lines[n].text))
-        at = next(known, filled[0] if start else at)
-    return lines[at].text, start or at
-
-
-def _printable(lines: Sequence[_Line]) -> Iterator[tuple[Post, Sequence[_Line]]]:
+def _printable(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageLine]]]:
     heads = [(n, found) for n, line in enumerate(lines) if (found := _PRINTED.fullmatch(line.key))]
     heads = [(n, found) for n, found in heads if TIME.fullmatch(found["when"])]
     for (index, found), end in zip(heads, [*(n for n, _ in heads[1:]), len(lines)], strict=False):
@@ -143,7 +138,7 @@ def _printable(lines: Sequence[_Line]) -> Iterator[tuple[Post, Sequence[_Line]]]
         yield Post(author, "", found["when"], opening=opening), body[titled:]
 
 
-def _mobile(lines: Sequence[_Line]) -> Iterator[tuple[Post, Sequence[_Line]]]:
+def _mobile(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageLine]]]:
     heads: list[tuple[Post, int, int]] = []
     for index, line in enumerate(lines):
         if not (when := TIME.fullmatch(line.key.removeprefix("收藏").removeprefix("管理").strip())):
@@ -160,14 +155,14 @@ def _mobile(lines: Sequence[_Line]) -> Iterator[tuple[Post, Sequence[_Line]]]:
         yield post, lines[index + 1 : end]
 
 
-def _with_body(post: Post, body: Sequence[_Line], said: dict[str, set[str]]) -> Post:
+def _with_body(post: Post, body: Sequence[PageLine], said: dict[str, set[str]]) -> Post:
     """`said` has the lines that each author has posted so far, which show where a quote of him goes on."""
     own: list[str] = []
     quoted: list[str] = []
     source: set[str] = set()
     quoting = False
-    for line in (_line(_without_noise(line.text)) for line in body):
-        if _BUTTONS.fullmatch(line.key) or _AFTER_BODY.fullmatch(line.key):
+    for line in (page_line(_without_noise(line.text)) for line in body):
+        if BUTTONS.fullmatch(line.key) or _AFTER_BODY.fullmatch(line.key):
             break
         if quote := _QUOTE.fullmatch(line.key):
             quoting, source = True, said.get(fold(quote["author"]), set())
@@ -180,10 +175,11 @@ def _with_body(post: Post, body: Sequence[_Line], said: dict[str, set[str]]) -> 
         else:
             text, marks = EDIT_MARK.subn("", line.text)
             post = replace(post, edited=True) if marks else post
+            post = replace(post, doubt=f"帖中有一行{_MIXED}") if _is_table_row(line) else post
             own.append(text)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(own)).strip()
     if quoted and not text:
-        doubt = "引用的后面没有空行，分不清哪些是他自己的话。请改用保存的网页导入，或者手填。"
+        doubt = "引用的后面没有空行，分不清哪些是他自己的话。请把网页保存下来，选那个文件导入，或者手填。"
         return replace(post, text="\n".join(quoted), doubt=doubt, unsure=True)
     return replace(post, text=text)
 

@@ -2,11 +2,14 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from ...engine._names import NameBook
 from .._book import UnusableError
 from .._books.file import read_any
 from .._limits import SOURCE_BYTES
+from .asides import round_named
 from .material import Material, Rows, plain, rows_of
 
 _SAMPLE = 4000  # characters outside ASCII that are enough to tell encodings apart
@@ -91,8 +94,11 @@ def _archived_page(data: bytes) -> bytes:
 
 
 def _workbook_rows(path: Path) -> Rows:
-    """Every sheet, one below another."""
-    rows = tuple(row for grid in read_any(path).values() for row in rows_of(grid))
-    if not any(map(any, rows)):
+    """Every sheet, one below another, under its name if that names a round."""
+    rows: list[Sequence[str]] = []
+    for name, grid in read_any(path).items():
+        if any(map(any, own := rows_of(grid))):
+            rows += [(name,), *own] if round_named(name, NameBook(())) else own
+    if not rows:
         raise _empty(path.name)
     return rows

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from ...engine._names import NameBook, fold
@@ -43,6 +43,7 @@ _HEADING = re.compile("|".join(f"(?P<{field.name}>{field.value})" for field in F
 class Header:
     fields: tuple[Field | None, ...]  # None for a heading that says nothing known
     ranks: tuple[int, ...]  # 2 for 票二, wherever that column stands; 0 for a heading with no number
+    titles: tuple[str, ...]  # folded
 
     def completed(self, body: Rows, roster: NameBook) -> "Header":
         """With the missing fields given to unknown columns, where their cells leave no choice."""
@@ -57,7 +58,7 @@ class Header:
             fields = [Field.NAMES if n in named else field for n, field in enumerate(fields)]
         elif Field.VOTER not in fields and self.has_words and len(named) == 1:
             fields[named[0]] = Field.VOTER
-        return Header(tuple(fields), self.ranks)
+        return replace(self, fields=tuple(fields))
 
     @property
     def has_words(self) -> bool:
@@ -84,7 +85,7 @@ def as_header(cells: Sequence[str]) -> Header | None:
         elif n and not word and fields[n - 1] is Field.NAMES:  # under a merged heading
             fields[n] = Field.NAMES
     numbers = (re.search("[一二三四五六七八九1-9]", word or "9") for word in words)  # a blank heading comes last
-    return Header(tuple(fields), tuple(as_count(number[0]) if number else 0 for number in numbers))
+    return Header(tuple(fields), tuple(as_count(number[0]) if number else 0 for number in numbers), tuple(words))
 
 
 def _mostly(facts: Iterable[object]) -> bool:

@@ -127,7 +127,7 @@ def _post(line: _Line, voter_last: bool | None, names: NameBook) -> Post:
         author, rest = (fields[-1], fields[:-1]) if voter_last else (fields[0], fields[1:])
         return replace(post, author=author, text=" ".join(rest))
     if len(fields) > 1 and post.when:
-        doubt = "分不清哪一列是投票人。请在最上面加一行表头：投票人、票一、票二、时间。"
+        doubt = "分不清哪一列是投票人。请在最上面加一行表头：投票人、票一、票二、时间，重新粘贴或选文件导入。"
     else:
-        doubt = "这一行里认不全投票人、所投的名字和时间。请手填，或给表格加上表头再导入。"
+        doubt = "这一行里认不全投票人、所投的名字和时间。请手填，或给表格加上表头，重新粘贴或选文件导入。"
     return replace(post, text=post.raw, doubt=doubt, unsure=True)

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from ...engine._names import NameBook, fold, visible
 from .._read.table import excerpt
+from .naming import parted
 
 NAME = "[\ue000-\uf8ff]"  # the private-use characters, which stand for the names
 _FIRST_MARK = 0xE000
@@ -42,7 +43,8 @@ class Masked:
             edges = (folded[max(edge - 1, 0) : edge + 1] for edge in (start, end) if edge not in gaps)
             if not any(re.fullmatch("[a-z0-9]{2}", edge) for edge in edges):  # Ann is not in Anna
                 mark = chr(_FIRST_MARK + len(self.names))
-                self.names[mark] = owners[0] if len(owners) == 1 else shown[start:end]
+                spaced = "".join(shown[n] + " " * (n + 1 in gaps) for n in range(start, end)).strip()
+                self.names[mark] = owners[0] if len(owners) == 1 and not parted(spaced, self._roster) else spaced
                 chars[start:end] = [mark, *[""] * (end - start - 1)]
                 gaps -= set(range(start + 1, end))
         return "".join(char + " " * (n in gaps) for n, char in enumerate(chars, 1)).strip()

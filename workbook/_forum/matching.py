@@ -23,6 +23,7 @@ class Arrival:
     doubts: list[str] = field(default_factory=list)
     row: BallotRow | None = None
     fate: Fate = Fate.NEEDS_LOOK
+    is_known: bool = False  # an earlier import read the same names in this post, and raised its doubts then
 
     def absorbed_by(self, earlier: Sighting) -> Sighting:
         """An earlier sighting of the same post, with what this one adds."""
@@ -73,6 +74,8 @@ class Ledger:
                 arrival.row = repeats[arrival].row
             elif arrival.row is None and not arrival.barred:
                 self._start_row(arrival)
+            if arrival.row and arrival.fate is not Fate.DUPLICATE and not arrival.is_known:
+                arrival.row.doubts += arrival.doubts
 
     def _add(self, row: BallotRow) -> None:
         self.rows.append(row)
@@ -88,6 +91,7 @@ class Ledger:
             return False
         row, old = min(again, key=lambda pair: (not pair[1].same_floor(new), pair[1].names != new.names))
         arrival.row, row.seen[new.channel] = row, arrival.absorbed_by(old)
+        arrival.is_known = old.same_names(row.seen[new.channel])
         return True
 
     def _pair(self, arrivals: Sequence[Arrival]) -> None:

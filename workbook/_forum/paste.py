@@ -27,10 +27,11 @@ class Paste:
 def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     """An option that cannot be read is filed as an error and left unset."""
     grid = sheets.get(PASTE.name, Grid())
-    rows = {n: {c: v for c, v in row.items() if not is_blank(v) and v != PASTE.hint} for n, row in grid.rows.items()}
+    rows = {n: {c: v for c, v in row.items() if not is_blank(v)} for n, row in grid.rows.items()}
     top, columns = _find_headings(rows)
     for column in columns.values():
         del rows[top][column]
+    _drop_the_margin(rows, top, set(columns.values()))
     below = rows.get(top + 1, {})
     letters = {heading: column_letter(column) for heading, column in columns.items()}
     cells = {heading: below[column] for heading, column in columns.items() if column in below}
@@ -54,6 +55,19 @@ def _find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[s
         if _ROUND in words or _LAST_FLOOR in words:  # 来源 alone may be a heading of the pasted table
             return number, {heading: words[heading] for heading in PASTE.headings if heading in words}
     return 0, {}
+
+
+def _drop_the_margin(rows: dict[int, dict[int, Value]], top: int, columns: set[int]) -> None:
+    """Take out the hint, whose wording differs between versions, and the referee's notes beside the options."""
+    if len(columns) < len(PASTE.headings):  # pasted over the top, where only its words can tell the hint
+        rows[1] = {c: value for c, value in rows.get(1, {}).items() if "「导入投票」" not in str(value)}
+        return
+    runs_on = rows.get(top + 2)  # a paste that began beside the options goes on just below them
+    left = min((column for number, row in rows.items() if number > top + 1 for column in row), default=0)
+    for number in sorted((n for n in rows if n <= top + 1), reverse=True):
+        own = {c: value for c, value in rows[number].items() if c in columns and number > top}
+        pasted = {c: value for c, value in rows[number].items() if c not in columns and (runs_on or c <= left)}
+        rows[number] = own | pasted if number >= top or rows[top] else {}
 
 
 def _material(rows: Mapping[int, Mapping[int, Value]], date1904: bool) -> Material | None:

@@ -29,7 +29,13 @@ UNDECIDED = re.compile(rf"\?|[吗么呢](?!\w)|要不要|是不是|干嘛|或|{N
 ABOUT_HIM = re.compile(r"[是很太挺也就都还不没别的有像才真肯应你他她除]")  # the start of a word after a name
 GRAMMAR = re.compile(r"[的是了不没我你他她谁们这那么吗呢完好过错机楼数]|大家|截止|时间|结束|开始|规则|结果|记录")
 
+# A running count, which names players and 票 but is nobody's ballot.
+TALLY_TITLE = r"票数|得票|[计唱]票|票[型况]|统计"
+TALLY_ITEM = re.compile(rf"{NAME}[ :(]*(?:已?[有得]|共)?(\d+|[一二两三四五六七八九十]+)(?:\.5)? ?票")
+TALLY_FILLER = re.compile(rf"{TALLY_TITLE}|目前|现在|当前|截[至止]|为止|本轮|如下|一下|[\d\W_]")
+
 # Anywhere in a post.
+ONE_MORE = re.compile(r"再[加来添带给算]|[外另追]加|加上|还有|另外?一[个位票]|第二[个位票]|剩下|顺[便带手]|[捎带搭]上")
 SECOND_THOUGHTS = re.compile(
     r"[改换撤]票?|收回|取消|不算|作废|无效|玩笑|才怪|逗你|骗你|不可能|[投票写打]错|为准|暂|重[新投]|如果|要是|假如|建议|打算"
     r"|好不好|行不行|如何|怎么样|[好行对以]吗|[代托][投票]|不[投票]"

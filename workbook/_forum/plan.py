@@ -57,6 +57,11 @@ class Plan:
         return sum(line.fate is Fate.NEEDS_LOOK for line in self.lines)
 
 
+def remarked(remark: str, doubts: str) -> str:
+    """A row's 备注 with the doubts in front, where they outlast the 导入 sheet and 检查 finds them."""
+    return f"{Fate.NEEDS_LOOK}：{doubts} {remark}".strip() if doubts else remark
+
+
 def counts(lines: Sequence[Line], chat: Fate) -> str:
     fates = Counter(line.fate for line in lines)
     order = (Fate.IMPORTED, Fate.MERGED, Fate.DUPLICATE, chat, Fate.NEEDS_LOOK)

@@ -24,6 +24,7 @@ class Post:
     opening: bool = False  # the thread's first post
     by_starter: bool = False
     quotes: bool = False
+    copied: bool = False  # from copied text, which does not mark where a signature begins
     doubt: str = ""  # why it may have been misread
     unsure: bool = False  # so much in doubt that nothing may be taken from it
     # Only a record has the rest.
@@ -31,6 +32,7 @@ class Post:
     listed: bool = False  # the text is a list of names, not free wording
     caption: bool = False  # a title or a header
     round: int | None = None
+    titled_round: int | None = None  # as the nearest title above it says, which is less sure than a column
     channel: Channel | None = None
     struck: bool = False
 

@@ -15,13 +15,19 @@ from .saved_page import read_page
 from .tables import record_posts, split_cells
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
+MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
 _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
 _MOST_TAGS = 100_000  # a saved page has a few thousand
 _PRINTABLE_POSTS = 100
 
 
 def read_all(materials: Sequence[Material], names: NameBook) -> list[Reading]:
-    return _with_clashes([_read(material, names) for material in materials])
+    readings = []
+    for material in materials:
+        readings.append(_read(material, names))
+        if sum(len(reading.posts) for reading in readings) > MOST_POSTS:
+            raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
+    return _with_clashes(readings)
 
 
 def _with_clashes(readings: Sequence[Reading]) -> list[Reading]:
@@ -49,14 +55,14 @@ def _read(material: Material, names: NameBook) -> Reading:
             return Reading(label, tuple(page), thread=True)
         content = text = page
     if posts := copied_posts(text, names):
-        cut_off = len(posts) == _PRINTABLE_POSTS and all(post.floor is None for post in posts)
-        note = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页再导入。" if cut_off else ""
+        cut_off = len(posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in posts)
+        note = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页，选那个文件导入。" if cut_off else ""
         return Reading(label, tuple(posts), thread=True, note=note)
     rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
-    _refuse_over(ROWS, sum(map(any, rows)), "行", label)
+    _refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
     return record_posts(label, rows, names)
 
 
 def _refuse_over(limit: int, count: int, unit: str, label: str) -> None:
     if count > limit:
-        raise UnusableError(f"「{label}」超过 {limit} {unit}，太多了。请只留要导入的那一部分。")
+        raise UnusableError(f"「{label}」超过 {limit} {unit}，太多了。请只留要导入的那一部分，重新粘贴或选文件。")

@@ -14,7 +14,7 @@ from .._read.values import Stamp, as_floor, as_stamp, as_text
 from .._schema import ROSTER, SIGN_UPS, YES
 from .material import Material
 from .naming import resolved, unknown
-from .plan import Fate, Line, Plan, added_rows, changed_cells, counts
+from .plan import Fate, Line, Plan, added_rows, changed_cells, counts, remarked
 from .posts import Post, maybe
 from .reader import read_all
 from .times import agree, finer, gap, stamp_cell, stamp_of, stamp_text
@@ -56,18 +56,19 @@ class _Row:
     imported: bool
     filled: set[str]  # the headings of the cells that are not blank
     time: Stamp | None  # in its cell
+    remark: str = ""
 
 
 def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameBook, start_roster: bool) -> Plan:
     readings = read_all(materials, names)
     posts = [(reading.label, post) for reading in readings for post in reading.posts]
-    if all(post.floor for _, post in posts):
+    if all(post.floor for _, post in posts if post.author):
         posts.sort(key=lambda labelled: labelled[1].floor or 0)
     register = _Register(
         writable_table(sheets, SIGN_UPS),
         writable_table(sheets, ROSTER) if start_roster else None,
         names,
-        frozenset(fold(post.author) for _, post in posts if post.opening or post.by_starter),
+        frozenset(fold(post.author) for _, post in posts if post.opening or post.by_starter) - {""},
     )
     lines = tuple(register.enter(Line(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts)
     players = tuple(register.new_players.values())
@@ -104,7 +105,7 @@ class _Register:
         is_player = len(self.roster.match(author)) == 1 or fold(author) in self.new_players
         if post.opening or post.caption:
             return replace(line, why="主帖不算报道。" if post.opening else "标题或说明。")
-        if not is_player and fold(author) in self.starters:
+        if not (is_player or post.unsure) and fold(author) in self.starters:
             return replace(line, why="楼主自己的跟帖。")
         stamp = stamp_of(post.when)
         mark = _Mark(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
@@ -113,7 +114,7 @@ class _Register:
         if row := self._find(mark, post.text, length):
             if not (is_player or row.imported or self.roster.match(author)):
                 self._enrol(author)
-            return self._update(row, mark, line)
+            return self._update(row, mark, line, self._doubts(post, author, length, is_player=True))
         if refusal := self._refusal(post, author, length, is_player=is_player):
             return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT)
         doubts = self._doubts(post, author, length, is_player=is_player)
@@ -123,7 +124,7 @@ class _Register:
         if not is_player:
             self._enrol(author)
             notes += "已加入名单。"
-        row = self._append(mark, post.text)
+        row = self._append(mark, post.text, doubts)
         why = f"{doubts}{notes}已写入第 {row.number} 行，请核对。" if doubts else notes
         return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.IMPORTED, why=why, place=self._place(row))
 
@@ -167,14 +168,14 @@ class _Register:
             self.new_players[fold(author)] = author
             self.edits += self.roster_table.append({"马甲": author})
 
-    def _append(self, mark: _Mark, text: str) -> _Row:
-        cells = {**_cells(mark, text), "马甲": mark.author}
+    def _append(self, mark: _Mark, text: str, doubts: str) -> _Row:
+        cells = {**_cells(mark, text), "马甲": mark.author, "备注": remarked("", doubts) or None}
         self.edits += self.table.append({**cells, "导入记录": str(mark)})
         row = _Row(self.edits[-1].row, mark, text, True, {h for h, value in cells.items() if value}, mark.time)
         self.rows[fold(mark.author)].append(row)
         return row
 
-    def _update(self, row: _Row, mark: _Mark, line: Line) -> Line:
+    def _update(self, row: _Row, mark: _Mark, line: Line, doubts: str) -> Line:
         """Add what the row lacks. A cell that the referee has filled, or emptied since an import, is left alone."""
         old = row.mark
         known = _cells(old, line.post.text) if row.imported else {}
@@ -189,10 +190,12 @@ class _Register:
         row.mark = _Mark(old.author, old.floor or mark.floor, finer(old.time, mark.time), old.edited or mark.edited)
         if row.imported or "导入记录" not in row.filled:
             changes["导入记录"] = str(row.mark)
+        if doubts := doubts if "正文" in changes else "":  # they are about the words, which come only once
+            changes["备注"] = row.remark = remarked(row.remark, doubts)
         row.filled.update(changes)
         row.text, row.imported = row.text or line.post.text, True
         self.edits += self.table.set(row.number, changes)
-        return replace(line, fate=Fate.MERGED, why=why)
+        return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.MERGED, why=doubts + why)
 
     def _place(self, row: _Row) -> Place:
         return Place(self.table.name, f"{column_letter(self.table.columns['马甲'])}{row.number}")
@@ -215,4 +218,5 @@ def _existing(entry: Entry) -> _Row:
         mark = _Mark(fields[3], maybe(as_floor, fields[0]), stamp_of(fields[1]), bool(fields[2]))
     else:
         mark = _Mark(as_text(cells.get("马甲", "")), maybe(as_floor, cells.get("楼层")), time, edited=False)
-    return _Row(entry.source.row, mark, as_text(cells.get("正文", "")), imported, set(cells), time)
+    text, remark = (as_text(cells.get(heading, "")) for heading in ("正文", "备注"))
+    return _Row(entry.source.row, mark, text, imported, set(cells), time, remark)

@@ -3,14 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 
 from ...engine._names import NameBook, fold
 from ...engine._records import Channel
 from .._read.table import as_choice
 from .._read.values import as_flag, as_floor, as_round, is_blank
+from .asides import round_named, unread_doubts
 from .headers import Field, Header, as_header
 from .lines import line_posts
 from .material import Rows
@@ -18,7 +19,13 @@ from .posts import Post, Reading, maybe
 from .times import TIME, stamp_of
 
 _DELIMITERS = "\t,;|，；｜"
-_CANCELLED = re.compile("无效|作废|废票|撤销|撤回|取消|删除")
+
+
+@dataclass
+class _Section:
+    header: Header | None
+    round: int | None  # as a title says
+    body: list[Sequence[str]]
 
 
 def split_cells(text: str) -> Rows:
@@ -42,37 +49,42 @@ def _delimited(text: str, delimiter: str) -> Rows:
 def record_posts(label: str, rows: Rows, names: NameBook) -> Reading:
     posts: list[Post] = []
     notes: dict[str, None] = {}
-    for header, body in _sections(rows):
+    for section in _sections(rows, round_named(label, names), names):
+        header, body = section.header, section.body
         aligned = any(len(row) > 1 for row in body)  # else spaces divide the cells, and may also be inside them
         if header and aligned and (Field.VOTER in header.fields or header.has_words):
-            posts += _table_posts(header.completed(body, names), body, names)
+            found = list(_table_posts(header.completed(body, names), body, names))
         else:
             found, note = line_posts(body, names, header.voter_comes_last if header else None)
-            posts += found
             notes[note] = None
+        posts += (replace(post, titled_round=section.round) for post in found)
     return Reading(label, tuple(_joined(posts)), thread=False, note="".join(notes))
 
 
-def _sections(rows: Rows) -> list[tuple[Header | None, list[Sequence[str]]]]:
-    """The rows under each header. Pages pasted one after another repeat it, and sheets may differ in it."""
-    sections: list[tuple[Header | None, list[Sequence[str]]]] = [(None, [])]
+def _sections(rows: Rows, round: int | None, names: NameBook) -> list[_Section]:
+    """The rows under each header or title. Pages pasted one after another repeat a header, and sheets may differ."""
+    sections = [_Section(None, round, [])]
     for row in rows:
         cells = ["" if is_blank(cell) else cell.strip() for cell in row]
         if header := as_header(cells if len(cells) > 1 else "".join(cells).split()):
-            sections.append((header, []))
+            sections.append(_Section(header, sections[-1].round, []))
+        elif len(texts := set(cells) - {""}) == 1 and (titled := round_named(texts.pop(), names)):
+            sections.append(_Section(sections[-1].header, titled, [cells]))
         elif any(cells) and not re.fullmatch(r"[-=+|:_ ]+|sep=.?", "".join(cells)):
-            sections[-1][1].append(cells)
+            sections[-1].body.append(cells)
     return sections
 
 
 def _table_posts(header: Header, body: Rows, names: NameBook) -> Iterator[Post]:
-    posts = [_table_post(header, _fitted(header.fields, row), names) for row in body]
+    fitted = [_fitted(header.fields, row) for row in body]
+    posts = [_table_post(header, row, names) for row in fitted]
+    unread = unread_doubts(header, fitted, [post.author for post in posts], names)
     numbered = 2 * sum(post.floor is not None for post in posts) > len(posts)
     round = None
-    for post, row in zip(posts, body, strict=True):
+    for post, row, aside in zip(posts, body, unread, strict=True):
         round = post.round or round  # a merged 轮次 cell fills only its first row
         unnumbered = numbered and post.floor is None and post.channel is not Channel.PROXY
-        doubt = post.doubt or ("别的行都有楼层或序号，这一行的没有或看不懂。" if unnumbered else "")
+        doubt = post.doubt or aside or ("别的行都有楼层或序号，这一行的没有或看不懂。" if unnumbered else "")
         yield replace(post, round=round, doubt=doubt, raw=" ".join(filter(None, row)))
 
 
@@ -108,7 +120,7 @@ def _table_post(header: Header, row: Sequence[str], names: NameBook) -> Post:
         when,
         maybe(as_floor, first[Field.FLOOR]),
         edited=bool(edited),
-        doubt="「方式」「已编辑」或「作废」一栏看不懂，没有照填。" if unclear else _remark(cells[None], first, names),
+        doubt="「方式」「已编辑」或「作废」一栏看不懂，没有照填。" if unclear else "",
         listed=bool(cells[Field.NAMES]) or Field.TEXT not in header.fields,
         caption=not TIME.search(when) and not any(names.scan(fold("".join(filled)[:200]))) and _is_footer(filled),
         round=maybe(as_round, first[Field.ROUND]),
@@ -131,22 +143,16 @@ def _is_footer(filled: Sequence[str]) -> bool:
     return len(filled) == 1 or bool(re.match(r"合计|总计|共 ?\d|(?i:total)", filled[0]))
 
 
-def _remark(unread: Sequence[str], first: Mapping[Field | None, str], names: NameBook) -> str:
-    """What matters in the cells whose headings are unknown."""
-    if cancelled := _CANCELLED.search(" ".join(unread)):
-        return f"这一行写着「{cancelled[0]}」。如果此票不算，请在「作废」下选「是」。"
-    others = (cell for cell in unread if names.match(cell) not in ((), names.match(first[Field.VOTER])))
-    return next((f"「{cell}」所在那一列的表头不认识，没有算作票。" for cell in others), "")
-
-
 def _joined(posts: Sequence[Post]) -> Iterator[Post]:
     """Some machines give each name a line. Lines in a row with one voter and one exact time are one ballot."""
-    for _, group in groupby(posts, key=lambda post: (post.author, post.when, post.channel, post.struck, post.edited)):
+    for _, group in groupby(
+        posts, key=lambda p: (p.author, p.when, p.round, p.titled_round, p.channel, p.struck, p.edited)
+    ):
         same = list(group)
         first, texts = same[0], list(dict.fromkeys(post.text for post in same))
         one_name_each = first.listed and not any(re.search("[、,， ]", text) for text in texts)
         if len(texts) > 1 and first.author and one_name_each and (stamp := stamp_of(first.when)):
-            doubt = "同一分钟里的几行当成了一张票。" if stamp.rough else first.doubt
+            doubt = "同一分钟里的几行当成了一张票。" * stamp.rough + "".join(dict.fromkeys(post.doubt for post in same))
             yield replace(first, text="、".join(texts), raw=" / ".join(post.raw for post in same), doubt=doubt)
         else:
             yield from same

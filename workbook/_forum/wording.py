@@ -8,7 +8,7 @@ from enum import Enum, auto
 from ...engine._names import NameBook, visible
 from . import phrases
 from .masking import NAME, Masked
-from .naming import is_near_miss, listed_names, resolved, unknown
+from .naming import is_near_miss, listed_names, name_fragment, parted, resolved, unknown
 from .phrases import JOIN, NUMBER, PADDING, VERB
 
 _LONGEST_POST = 2000
@@ -53,9 +53,24 @@ def read_vote(text: str, voter: str, roster: NameBook, most: int) -> Vote:
     words = post.masked.text
     if own := "".join(mark for mark, name in post.masked.names.items() if name == voter):
         words = re.sub(rf"(?m)^[{own}][ :]*(?={VERB}[ :]*\S)", "", words)  # 甲：票乙 is 甲's ballot for 乙
-    for clause in _clauses(words):
+    for clause in _clauses(post.without_tally(words)):
         post.read(clause)
     return post.vote()
+
+
+def signature_doubt(text: str, voter: str, vote: Vote, roster: NameBook, *, copied: bool) -> str:
+    """A name on a line of its own below a ballot may be a signature: the writer's own name, or any in copied text."""
+    masked = Masked(text[:_LONGEST_POST], roster)
+    lines = [line for line in masked.text.split("\n") if line]
+    named = [n for n, line in enumerate(lines) if re.search(NAME, line)]
+    is_list = bool(named) and named[0] > 0 and re.search(rf"(?:{VERB}|:)$", lines[named[0] - 1])
+    for n in named[1:]:
+        if re.search(rf"{VERB}|{NUMBER}|^(?:{JOIN})", lines[n]) or re.search(rf"(?:{JOIN})$", lines[n - 1]):
+            continue
+        for name in (masked.names[mark] for mark in re.findall(NAME, lines[n])):
+            if name in vote.names and (name == voter or (copied and not is_list)):
+                return f"「{name}」另起一行，可能只是签名；现在算作了一票。"
+    return ""
 
 
 def _clauses(words: str) -> Iterator[str]:
@@ -107,12 +122,29 @@ class _Post:
     chat: list[str] = field(default_factory=list)
     bare: list[str] = field(default_factory=list)  # clauses with names but no verb
     history: list[str] = field(default_factory=list)
+    is_tally: bool = False
+
+    def without_tally(self, words: str) -> str:
+        """The words without a running count. Nothing is left of a post that is plainly one."""
+        items = list(phrases.TALLY_ITEM.finditer(words))
+        titled, several = re.search(phrases.TALLY_TITLE, words), any(item[1] not in "1一" for item in items)
+        ends_a_ballot = len(items) == 1 and re.search(
+            rf"(?<!得){VERB}[ :]*(?:{NAME}[ 、和]*)?$", words[: items[0].start()]
+        )
+        if not (items and (titled or several)) or ends_a_ballot:  # 票甲、乙两票
+            return words
+        rest = phrases.TALLY_ITEM.sub(",", words)
+        if titled and several and not re.search(NAME, rest) and not phrases.TALLY_FILLER.sub("", rest):
+            self.is_tally = True
+            return ""
+        self.doubts.append(f"{self.masked.quote(items[0][0])}像是在报票数，没有算作票。")
+        return re.sub(phrases.TALLY_TITLE, "", rest)
 
     def read(self, clause: str) -> None:
         name, verb = re.search(NAME, clause), re.search(VERB, clause)
         if name and phrases.HISTORY.search(clause[: name.start()]):
             self.history.append(clause)
-        elif phrases.UNDECIDED.search(clause):
+        elif phrases.UNDECIDED.search(clause) or re.search(phrases.TALLY_TITLE, clause):
             self._aside(clause)
         elif name and verb and not _LIST_PARTS.sub("", clause):  # 甲一票，乙一票
             self._take(clause)
@@ -196,25 +228,35 @@ class _Post:
         return not all(n < _MOST_WORDS_COMPARED and is_near_miss(word, self.roster) for n, word in enumerate(rest))
 
     def vote(self) -> Vote:
+        if self.is_tally:
+            return Vote(doubts=tuple(self.doubts), note="只是在报票数。")
         self._read_bare()
         if not self.chosen:
             return Vote(doubts=tuple((self.masked.names and self.doubts[:3]) or self._suspicions() or self.doubts))
         if change := phrases.SECOND_THOUGHTS.search(_unpadded(self.masked.text)):
             self.doubts.append(f"帖中有「{change[0]}」字样，请看这一张算不算。")
+        if len(set(self.chosen)) < self.most and not self.doubts:
+            self.doubts += self._overlooked()
         note = f"{self.masked.quote(self.history[0])}说的是以前的事，没有算作票。" if self.history else ""
         return _checked(self.chosen, self.doubts, self.roster, self.most, note)
+
+    def _overlooked(self) -> list[str]:
+        """Why a ballot with room for another name may have one in its chat."""
+        hints = (c for c in self.chat if phrases.ONE_MORE.search(c) or name_fragment(c, self.roster))
+        return [f"{self.masked.quote(clause)}里可能还有一个名字，没有算作票。" for clause in hints][:1]
 
     def _suspicions(self) -> list[str]:
         """Why a post that names nobody may yet be meant as a vote."""
         if self.history or phrases.ABOUT_VOTING.search(self.masked.text):
             return ["帖中说到投票，但看不出这一轮投给谁。"]
         words = re.findall(r"\w+", _unpadded(self.masked.text))[:_MOST_WORDS_COMPARED]
-        return [f"{self.masked.quote(word)}像是写错的名字。" for word in words if is_near_miss(word, self.roster)]
+        near = [word for word in words if is_near_miss(word, self.roster) or name_fragment(word, self.roster)]
+        return [f"{self.masked.quote(word)}里像是有写错或没写全的名字。" for word in near]
 
 
 def _checked(typed: Sequence[str], doubts: Sequence[str], roster: NameBook, most: int, note: str = "") -> Vote:
     names = tuple(dict.fromkeys(resolved(name, roster) for name in typed))
-    strangers = [name for name in names if len(roster.match(name)) != 1][:_MOST_WORDS_COMPARED]
+    strangers = [name for name in names if len(roster.match(name)) != 1 or parted(name, roster)][:_MOST_WORDS_COMPARED]
     doubts = [*doubts[:3], *(unknown(name, roster) for name in strangers)]
     if not most:
         doubts.append("本轮不投票。")

@@ -1,0 +1,54 @@
+"""Text of a saved post that a reader of the page does not see: white on white, tiny or transparent."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+_VANISHING = re.compile(
+    r"display:none|visibility:(?:hidden|collapse)|opacity:0?(?:\.0\d*)?(?![\d.])"
+    r"|font-size:(?:0(?![\d.])|[0-4](?:\.\d+)?p[xt])"
+)
+_WHITES = "white snow ivory whitesmoke ghostwhite floralwhite azure mintcream seashell aliceblue honeydew lightcyan"
+_NAMED = {"black": "#000", **dict.fromkeys(_WHITES.split(), "#fff")}
+_ALIKE = 32  # of 255, in each of red, green and blue
+_NEAREST = 12  # enclosing tags that may give the background
+
+
+def unseen_tags(root: Tag) -> list[Tag]:
+    return [tag for tag in root.select("[color], [style]") if _is_unseen(tag)]
+
+
+def _is_unseen(tag: Tag) -> bool:
+    ink = _colour(tag, "color", "color")
+    if _VANISHING.search(_style(tag)) or re.fullmatch(r"transparent|rgba\(.*,0\)", ink):
+        return True
+    grounds = (_colour(each, "background(?:-color)?", "bgcolor") for each in (tag, *islice(tag.parents, _NEAREST)))
+    return bool(ink) and _alike(ink, next((each for each in grounds if each not in ("", "transparent")), "white"))
+
+
+def _style(tag: Tag) -> str:
+    return "".join(str(tag.get("style", "")).lower().split())
+
+
+def _colour(tag: Tag, css: str, attribute: str) -> str:
+    styled = re.search(rf"(?:^|;){css}:([^;!]+)", _style(tag))
+    return styled[1] if styled else "".join(str(tag.get(attribute, "")).lower().split())
+
+
+def _alike(ink: str, ground: str) -> bool:
+    one, other = _rgb(ink), _rgb(ground)
+    return all(abs(a - b) <= _ALIKE for a, b in zip(one, other, strict=True)) if one and other else ink == ground
+
+
+def _rgb(colour: str) -> tuple[int, ...]:
+    """Empty for a name that is neither black nor nearly white."""
+    colour = _NAMED.get(colour, colour)
+    if digits := re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", colour):
+        return tuple(bytes.fromhex("".join(digit * (6 // len(digits[1])) for digit in digits[1])))
+    numbers = re.match(r"rgba?\((\d{1,3}),(\d{1,3}),(\d{1,3})", colour)
+    return tuple(map(int, numbers.groups())) if numbers else ()
