@@ -28,7 +28,9 @@ def from_file(path: Path) -> Material:
     if data.startswith(b"PK\x03\x04"):
         return Material(path.name, _workbook_rows(path))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UnusableError(f"「{path.name}」是旧版或加了密码的 Office 文件。请另存为不带密码的 xlsx 或 csv 再导入。")
+        raise UnusableError(
+            f"「{path.name}」是旧版或加了密码的 Office 文件。请另存为不带密码的 xlsx 或 csv，重新选文件导入。"
+        )
     if re.search(rb"(?im)^content-type:\s*multipart/related", data[:4000]):
         data = _archived_page(data)
     text = None if data.startswith(b"%PDF") else decoded(data)
@@ -55,7 +57,7 @@ def file_bytes(path: Path) -> bytes:
 
 
 def _empty(name: str) -> UnusableError:
-    return UnusableError(f"「{name}」是空的。请重新保存一次再导入。")
+    return UnusableError(f"「{name}」是空的。请再保存一次，重新选文件导入。")
 
 
 def decoded(data: bytes) -> str | None:

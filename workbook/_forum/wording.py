@@ -69,7 +69,7 @@ def signature_doubt(text: str, voter: str, vote: Vote, roster: NameBook, *, copi
             continue
         for name in (masked.names[mark] for mark in re.findall(NAME, lines[n])):
             if name in vote.names and (name == voter or (copied and not is_list)):
-                return f"「{name}」另起一行，可能只是签名；现在算作了一票。"
+                return f"「{name}」另起一行，可能只是签名；现在也写进了票里。"
     return ""
 
 
@@ -235,14 +235,15 @@ class _Post:
             return Vote(doubts=tuple((self.masked.names and self.doubts[:3]) or self._suspicions() or self.doubts))
         if change := phrases.SECOND_THOUGHTS.search(_unpadded(self.masked.text)):
             self.doubts.append(f"帖中有「{change[0]}」字样，请看这一张算不算。")
-        if len(set(self.chosen)) < self.most and not self.doubts:
+        if not self.doubts:
             self.doubts += self._overlooked()
         note = f"{self.masked.quote(self.history[0])}说的是以前的事，没有算作票。" if self.history else ""
         return _checked(self.chosen, self.doubts, self.roster, self.most, note)
 
     def _overlooked(self) -> list[str]:
-        """Why a ballot with room for another name may have one in its chat."""
-        hints = (c for c in self.chat if phrases.ONE_MORE.search(c) or name_fragment(c, self.roster))
+        """Why a ballot may have another name in its chat. While there is room for one, a single sign is enough."""
+        enough = any if len(set(self.chosen)) < self.most else all
+        hints = (c for c in self.chat if enough([phrases.ONE_MORE.search(c), name_fragment(c, self.roster)]))
         return [f"{self.masked.quote(clause)}里可能还有一个名字，没有算作票。" for clause in hints][:1]
 
     def _suspicions(self) -> list[str]:
