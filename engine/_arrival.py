@@ -13,10 +13,14 @@ def in_arrival_order(ballots: Iterable[Ballot]) -> list[Ballot]:
     for ballot in sorted((b for b in by_row if not b.time and b.floor), key=lambda b: b.floor or 0):
         lower = (n for n in reversed(range(len(ordered))) if 0 < (ordered[n].floor or 0) <= (ballot.floor or 0))
         ordered.insert(next(lower, -1) + 1, ballot)
-    for n, ballot in enumerate(by_row):
-        if not ballot.time and not ballot.floor:
-            ordered.insert(ordered.index(by_row[n - 1]) + 1 if n else 0, ballot)
-    return ordered
+    below: dict[Ballot | None, list[Ballot]] = {}  # those with neither follow the nearest row above that has one
+    above = None
+    for ballot in by_row:
+        if ballot.time or ballot.floor:
+            above = ballot
+        else:
+            below.setdefault(above, []).append(ballot)
+    return [*below.get(None, ()), *(each for ballot in ordered for each in (ballot, *below.get(ballot, ())))]
 
 
 def doubt_about(first: Ballot, second: Ballot, among: Sequence[Ballot]) -> Ballot | None:

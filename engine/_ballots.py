@@ -27,9 +27,12 @@ def judge_ballots(play: Play, opening: Opening) -> tuple[BallotResult, ...]:
     for voter, ballots in valid.items():
         chosen = _governing(play, ballots)
         results[chosen] = _counted(play, chosen, opening.weights[voter], candidates)
-        for ballot in ballots:
-            if ballot is not chosen:
-                results[ballot] = _passed_over(play, ballot, chosen, ordered)
+        at, counted = ballots.index(chosen), set(chosen.distinct_names[: play.round.votes_each])
+        for n, ballot in enumerate(ballots):
+            if n != at:
+                results[ballot] = _passed_over(play, ballot, chosen)
+                if set(ballot.distinct_names[: play.round.votes_each]) != counted:
+                    _warn_of_repeat(play, (ballot, chosen) if n < at else (chosen, ballot), chosen, ordered)
     return tuple(results[ballot] for ballot in ordered)
 
 
@@ -82,7 +85,7 @@ def _governing(play: Play, ballots: Sequence[Ballot]) -> Ballot:
     return same_kind[-1] if by_proxy or play.rules.repeat is Repeat.LAST else same_kind[0]
 
 
-def _passed_over(play: Play, ballot: Ballot, chosen: Ballot, ordered: Sequence[Ballot]) -> BallotResult:
+def _passed_over(play: Play, ballot: Ballot, chosen: Ballot) -> BallotResult:
     cite = play.rules.cite
     if chosen.channel is Channel.PROXY:
         what = "托票后来改过，以最后一次为准" if ballot.channel is Channel.PROXY else "已经托票，本人再投无效"
@@ -91,23 +94,20 @@ def _passed_over(play: Play, ballot: Ballot, chosen: Ballot, ordered: Sequence[B
         why = f"本人已经投过票，不再接受托票{cite('托票')}。"
     else:
         why = f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite('重复投票')}。"
-    most = play.round.votes_each
-    if set(ballot.distinct_names[:most]) != set(chosen.distinct_names[:most]):
-        _warn_of_repeat(play, ballot, chosen, ordered)
     return BallotResult(ballot, Weight.NONE, remark=why)
 
 
-def _warn_of_repeat(play: Play, ballot: Ballot, chosen: Ballot, ordered: Sequence[Ballot]) -> None:
-    above, below = sorted((ballot, chosen), key=lambda b: b.source.row)
-    if Channel.PROXY not in (ballot.channel, chosen.channel):
+def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot, ordered: Sequence[Ballot]) -> None:
+    """`pair` is two differing ballots of one voter, in order of arrival."""
+    above, below = sorted(pair, key=lambda ballot: ballot.source.row)
+    if Channel.PROXY not in (above.channel, below.channel):
         problem = (
-            f"{ballot.voter}投了两张不同的票（第 {above.source.row} 行和第 {below.source.row} 行），"
+            f"{chosen.voter}投了两张不同的票（第 {above.source.row} 行和第 {below.source.row} 行），"
             f"按「{play.rules.repeat}」算第 {chosen.source.row} 行的。"
         )
         play.warn("repeat-ballot", below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。")
-    pair = sorted((ballot, chosen), key=ordered.index)
-    if unsure := doubt_about(pair[0], pair[1], ordered) or lacks_seconds(pair[0], pair[1]):
-        problem = f"{ballot.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
+    if unsure := doubt_about(*pair, ordered) or lacks_seconds(*pair):
+        problem = f"{chosen.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
         play.warn("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
 
 

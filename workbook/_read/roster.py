@@ -90,7 +90,7 @@ class Roster:
         if not whole and fold(typed) in _NOBODY:
             return []
         if whole and typed not in whole and len(words) > 1 and all(map(self.names.match, words)):
-            problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{len(words)}个人。"
+            problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
             entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
             return []
         return list(filter(None, (entry.name(heading, self.names, part) for part in split_names(self.names, typed))))
