@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from ._findings import Finding, Level, warning
+from ._findings import Finding, Level, Place, info, warning
 from ._oddities import check_ballot_times, check_closing
 from ._play import Play
 from ._records import Ballot, Game, KillPost, Ruling
@@ -42,6 +42,9 @@ def replay(game: Game, now: datetime, known: Iterable[Finding] = ()) -> Verdict:
     findings += (*check_sign_ups(game), *check_texts(game, texts))
     if results:
         findings += (*check_roster(game), *_unplayed(game, results))
+    if results and not results[-1].closed:
+        number = results[-1].round.number
+        findings += (info("switch-matters", Place("规则"), text, round=number) for text in results[-1].what_ifs)
     checked = check_verse(game, texts, findings)
     return Verdict(game, now, tuple(results), tuple(dict.fromkeys(findings)), checked)
 

@@ -40,6 +40,8 @@ def test_the_question_sets_suicides_apart_and_warns_of_switches_and_the_clock(bo
     assert "若改为「末次为准」，丁不出局，戊会出局" in asked[0]
     assert "还没到截止时间" in asked[0]
     assert book.sheets == before
+    assert "末次为准" in found(recomputed(book), "switch-matters")[0].problem
+    assert "末次为准" in _actions.resolve(book, yes, EVENING).details
 
 
 def test_it_refuses_on_an_error_without_asking(book):

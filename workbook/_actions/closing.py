@@ -1,6 +1,7 @@
 """The actions that move the game on: closing a round, reopening one, and adjusting the schedule."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from ...engine._forecast import forecast
@@ -60,7 +61,8 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
     ending = f"游戏结束，{result.ending.winner.headline}。" if result.ending else ""
     warning = summary(after) if after.drift else ""
     message = f"第{number}轮已结算：{out}出局。{ending}请到「公告」表复制结果。{warning}"
-    return finish(book, after, message, ANNOUNCEMENTS, edits=edits)
+    outcome = finish(book, after, message, ANNOUNCEMENTS, edits=edits)
+    return replace(outcome, details="\n".join((message, *_cautions(after, result))))
 
 
 def _question(after: Assessment, result: RoundResult) -> Iterator[str]:
@@ -75,13 +77,17 @@ def _question(after: Assessment, result: RoundResult) -> Iterator[str]:
         yield f"\n复活：{listed(revival.player for revival in result.revivals)}"
     if result.ending:
         yield f"\n游戏将结束：{result.ending.winner.headline}。"
+    yield from (f"\n{caution}" for caution in _cautions(after, result))
+
+
+def _cautions(after: Assessment, result: RoundResult) -> list[str]:
     cautions = [*(finding.problem for finding in after.drift), *result.what_ifs]
     if after.verdict.now < result.round.deadline:
         cautions.insert(0, f"现在还没到截止时间（{when(result.round.deadline)}）。")
     if has_paste(after.sheets):
         cautions.append("「粘贴」表里还有没导入的内容。")
     cautions += (f.problem for f in after.findings if f.round == result.round.number and f.code in _WORTH_A_LOOK)
-    yield from (f"\n注意：{caution}" for caution in cautions)
+    return [f"注意：{caution}" for caution in cautions]
 
 
 def reopen(book: Book, confirm: Confirm, now: datetime | None = None, first: int | None = None) -> Outcome:
