@@ -57,7 +57,7 @@ def picture(pdf, first_words, name, share=0.92):
     number = str(next(n for n, page in enumerate(pages, 1) if "".join(page.split()).startswith(first_words)))
     run("pdftoppm", "-r", "120", "-f", number, "-l", number, "-png", "-singlefile", pdf, pdf.with_name(name))
     trim = ("-crop", f"100%x{share:.0%}+0+0", "-trim", "+repage", "-bordercolor", "white", "-border", "12")
-    run("convert", pdf.with_name(f"{name}.png"), *trim, "-colors", "128", "-strip", PICTURES / f"{name}.png")
+    run("convert", pdf.with_name(f"{name}.png"), *trim, "+dither", "-colors", "128", "-strip", PICTURES / f"{name}.png")
 
 
 def main(folder):
@@ -66,7 +66,7 @@ def main(folder):
     picture(finished, "第4轮", "results")
     picture(finished, "公告", "announcements")
     picture(finished, "格律", "verse", 0.5)
-    picture(finished, "诗词32·复盘", "review", 0.505)
+    picture(finished, "诗词32·复盘", "review", 0.532)
     picture(printed(fourth_evening(), folder, "evening"), "诗词32·哨子", "home")
     picture(printed(fourth_evening(misspelt=True), folder, "misspelt"), "检查", "checks")
 

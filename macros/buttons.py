@@ -1,15 +1,13 @@
 """What a workbook's buttons run. Saved workbooks call `press` with these action names, so neither may change."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from ..workbook import _actions
+from ..workbook._actions import Outcome
 from ..workbook._book import UnusableError
 from ..workbook._books.live import LiveBook
 from ..workbook._schema import CHECKS, HOME
 from ._log import log, logged
-
-if TYPE_CHECKING:
-    from ..workbook._actions import Outcome
 
 __all__ = ["press"]
 
@@ -38,10 +36,7 @@ def press(action: str) -> None:
             _present(book, outcome)
 
 
-def _run(action: str, book: LiveBook) -> "Outcome":
-    # Imported here, so that a broken installation is reported like any other failure.
-    from ..workbook import _actions
-
+def _run(action: str, book: LiveBook) -> Outcome:
     actions: dict[str, Callable[[], Outcome]] = {
         "check": lambda: _actions.check(book),
         "recompute": lambda: _actions.recompute(book),
@@ -58,7 +53,7 @@ def _run(action: str, book: LiveBook) -> "Outcome":
     return actions[action]()
 
 
-def _present(book: LiveBook, outcome: "Outcome") -> None:
+def _present(book: LiveBook, outcome: Outcome) -> None:
     shown = _tried(lambda: book.show(outcome.sheet))
     # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
     in_view = shown and outcome.done and outcome.sheet in (HOME, CHECKS)

@@ -16,7 +16,7 @@ _LONGEST_BAR = 28  # marks
 
 def review_page(verdict: Verdict) -> Page:
     game = verdict.game
-    page = PageBuilder(REVIEW, (12, 9, 12, 13, 11, 58))
+    page = PageBuilder(REVIEW, (12, 9, 12, 13, 11, 68))
     page.heading(f"{game.rules.edition} · 复盘")
     if not verdict.ending:
         page.line("游戏结束以后，这里会列出全部身份、每轮经过、杀帖作者和每人的投票，并可以导出分享。")
