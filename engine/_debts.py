@@ -36,7 +36,7 @@ def forfeited(play: Play, post: KillPost) -> PostResult | None:
 def judge_debts(play: Play, post: KillPost) -> PostResult:
     debts = [_iou(play, post), _complaint(play, post)]
     if defaults := [debt for debt in debts if isinstance(debt, _Default)]:
-        worst = min(defaults, key=lambda default: list(Cause).index(default.penalty))
+        worst = min(defaults, key=lambda default: default.penalty.rank)
         failed = PostResult(post, PostState.FAILED, worst.reason, worst.penalty)
         return replace(failed, loses_rewards=any(default.loses_rewards for default in defaults))
     if pending := tuple(debt for debt in debts if isinstance(debt, Debt)):

@@ -80,7 +80,7 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
     landed = [result for result in posts if result.lands]
     penalties = list(_penalties(play, posts))
     exits: dict[str, Exit] = {}
-    for exit in sorted([*_kills(play, landed), *penalties], key=lambda exit: list(Cause).index(exit.cause)):
+    for exit in sorted([*_kills(play, landed), *penalties], key=lambda exit: exit.cause.rank):
         exits.setdefault(exit.player, exit)
     victims = {result.post.target for result in landed}
     revivals = {

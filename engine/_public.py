@@ -40,7 +40,6 @@ class PublicLine:
 @dataclass(frozen=True, slots=True)
 class PublicCount:
     tally: tuple[PublicLine, ...]
-    cut: int
     cut_reason: str
     void: tuple[tuple[str, str], ...]  # voter, reason
     absent: tuple[str, ...]
@@ -102,13 +101,11 @@ def public_view(verdict: Verdict) -> PublicGame:
 
 
 def _closed_round(game: Game, result: RoundResult) -> PublicRound:
-    rank = {name: n for n, name in enumerate(in_name_order(game.players))}
+    names = in_name_order(game.players)
     voted = [line.player for line in result.count.tally] if result.count else []
 
     def order(exit: Exit) -> tuple[int, int]:
-        return list(Cause).index(exit.cause), (voted.index if exit.cause is Cause.VOTED else rank.__getitem__)(
-            exit.player
-        )
+        return exit.cause.rank, (voted if exit.cause is Cause.VOTED else names).index(exit.player)
 
     return replace(
         _shared(game, result, result.posts, result.revivals, result.count),
@@ -211,7 +208,7 @@ def _count(count: Count) -> PublicCount:
         for result in count.ballots
         if result.weight is Weight.NONE and result.ballot.channel is not Channel.PROXY
     )
-    return PublicCount(tally, count.cut, count.cut_reason, void, count.absent)
+    return PublicCount(tally, count.cut_reason, void, count.absent)
 
 
 def _finale(verdict: Verdict, ending: Ending) -> Finale:

@@ -42,6 +42,10 @@ class Cause(StrEnum):
     TAKEN = "带走"
     SUICIDE = "自杀"
 
+    @property
+    def rank(self) -> int:
+        return list(Cause).index(self)
+
 
 class Weight(StrEnum):
     FULL = "全票"

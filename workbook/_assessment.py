@@ -13,7 +13,7 @@ from ..engine._verdict import Verdict
 from ._archive import DRIFT, Archive, check_archive, read_archive
 from ._grid import Sheets
 from ._read.game import Reading, read_game
-from ._schema import INPUT_SHEETS
+from ._schema import INPUT_SHEETS, ROLES, ROSTER, RULES
 from ._wording import Wording, read_wording
 
 _SHEET_ORDER = {sheet.name: n for n, sheet in enumerate(INPUT_SHEETS)}
@@ -32,6 +32,12 @@ class Assessment:
     @property
     def errors(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.level is Level.ERROR)
+
+    @property
+    def set_up_errors(self) -> tuple[Finding, ...]:
+        """Those that put the rules or the players in doubt. Roles that are yet to be dealt do not."""
+        sheets = (RULES.name, ROLES.name, ROSTER.name)
+        return tuple(error for error in self.errors if error.place.sheet in sheets and error.code != "no-roles")
 
     @property
     def drift(self) -> tuple[Finding, ...]:

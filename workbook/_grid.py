@@ -29,6 +29,11 @@ class Grid:
 Sheets = Mapping[str, Grid]
 
 
+def epoch(date1904: bool) -> datetime:
+    """The moment from which a spreadsheet counts its days."""
+    return datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)
+
+
 @dataclass(frozen=True, slots=True)
 class Edit:
     """One input cell that an action sets. Text stays text, whatever it looks like; None empties the cell."""

@@ -19,6 +19,8 @@ WHITE = "FFFFFF"
 
 @dataclass(frozen=True, slots=True)
 class Look:
+    """Every look wraps its text and centres it vertically."""
+
     size: float = 10.5
     bold: bool = False
     color: str = INK
@@ -26,7 +28,6 @@ class Look:
     align: Literal["left", "center", "right"] = "left"
     ruled: bool = False  # a thin LINE-coloured border on all four sides
     underline: bool = False
-    wrap: bool = True  # every look is centred vertically
 
     @property
     def indented(self) -> bool:

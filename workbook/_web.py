@@ -5,10 +5,9 @@ import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from html import escape
-from importlib.resources import files
 from string import Template
 
-from .. import templates
+from ..templates import FOLDER
 from ._page import Cell, Clip, Page, Row
 from ._styles import AMBER, BLUE, FONT, GREEN, INK, LINE, NAVY, RED, Look, Style
 
@@ -37,7 +36,7 @@ def web_page(title: str, pages: Sequence[Page], *, live: bool, notice: str = "")
         "looks": "\n".join(f".{_CLASSES[style.name]} {{ {_css(style.value)} }}" for style in Style),
     }
     version = zlib.crc32("\0".join(fields.values()).encode())
-    template = Template(files(templates).joinpath("page.html").read_text(encoding="utf-8"))
+    template = Template((FOLDER / "page.html").read_text(encoding="utf-8"))
     colours = {"ink": INK, "navy": NAVY, "red": RED, "amber": AMBER, "green": GREEN, "blue": BLUE}
     return template.substitute(fields | colours, version=version, font=FONT)
 
@@ -62,7 +61,6 @@ def _css(look: Look) -> str:
         "font-weight: bold;" if look.bold else "",
         f"background: #{look.fill};" if look.fill else "",
         f"border: 1px solid #{LINE};" if look.ruled else "",
-        "" if look.wrap else "white-space: pre; overflow: hidden;",
     )
     return " ".join(filter(None, rules))
 

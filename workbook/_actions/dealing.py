@@ -8,7 +8,7 @@ from .._assessment import Assessment, assess
 from .._book import Book
 from .._grid import Edit
 from .._read.table import writable_table
-from .._schema import NOTICES, ROLES, ROSTER, RULES
+from .._schema import NOTICES, ROSTER, RULES
 from .outcome import Outcome, applied, finish, refuse, summary
 
 _SHORTEST_SAFE_SEED = 12  # characters; a shorter one might be found by trying seeds against the fingerprint
@@ -19,10 +19,7 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
     roster, options = before.reading.roster, before.reading.options
     if roster.dealt or any(player.code_name for player in roster.players.values()):
         return refuse(book, before, "名单上已经有身份或代号，抽签不会覆盖。要重抽，请先自己清空这两列。")
-    if any(
-        error.place.sheet in (ROSTER.name, ROLES.name, RULES.name) and error.code != "no-roles"
-        for error in before.errors
-    ):
+    if before.set_up_errors:
         return refuse(book, before, f"不能抽签：{summary(before)}")
     # The seed of an earlier draw would deal the same roles again, which may be the very ones that leaked.
     earlier = read_proof(options.proof)

@@ -17,7 +17,7 @@ from .._book import Book, UnusableError
 from .._grid import Edit
 from .._page import Page
 from .._read.table import excerpt
-from .._schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS, ROLES, ROSTER, RULES
+from .._schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
 from .outcome import Outcome, applied, finish, summary
 from .paste_sheet import emptying
 
@@ -89,9 +89,7 @@ def _ballot_plan(assessment: Assessment, materials: Sequence["Material"], asked:
     reading = assessment.reading
     if not reading.roster.players:
         raise UnusableError("名单还是空的，认不出票上的名字。请先填好名单。")
-    if flaws := [
-        e for e in assessment.errors if e.place.sheet in (RULES.name, ROLES.name, ROSTER.name) and e.code != "no-roles"
-    ]:
+    if flaws := assessment.set_up_errors:
         raise UnusableError(f"请先改正这处错误再导入。{flaws[0].place}：{flaws[0].message}")
     return plan_ballots(
         materials,

@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 from enum import Flag, auto
 from xml.etree.ElementTree import Element
 
+from .._grid import epoch
+
 
 class Shows(Flag):
     NUMBER = 0
@@ -45,12 +47,8 @@ def shown_by_styles(style_sheet: Element) -> list[Shows]:
     return [known.get(number, Shows.NUMBER) for number in numbers]
 
 
-def _epoch(date1904: bool) -> datetime:
-    return datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)
-
-
 def to_serial(moment: datetime, date1904: bool) -> float:
-    return (moment.replace(tzinfo=None) - _epoch(date1904)) / timedelta(days=1)
+    return (moment.replace(tzinfo=None) - epoch(date1904)) / timedelta(days=1)
 
 
 def from_serial(serial: float, shows: Shows, date1904: bool) -> datetime | date | time | timedelta | float:
@@ -64,5 +62,5 @@ def from_serial(serial: float, shows: Shows, date1904: bool) -> datetime | date 
         return (datetime.min + span).time()
     if span.days < 60 and not date1904:  # Excel believes in 29 February 1900
         span += timedelta(days=1)
-    moment = _epoch(date1904) + span
+    moment = epoch(date1904) + span
     return moment.date() if shows is Shows.DAY and moment.time() == time.min else moment

@@ -57,7 +57,7 @@ class StyleSheet:
         style = (
             f'<xf numFmtId="0" fontId="{font}" fillId="{fill}" borderId="{border}" xfId="0"'
             ' applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1">'
-            f'<alignment horizontal="{look.align}" vertical="center" wrapText="{look.wrap:d}"'
+            f'<alignment horizontal="{look.align}" vertical="center" wrapText="1"'
             f' indent="{look.indented:d}"/></xf>'
         )
         return self._number("cellXfs", self._root.new(style))

@@ -8,17 +8,15 @@ from ...engine._findings import Place
 from ...engine._names import NameBook, fold
 from ...engine._records import Channel
 from ...engine._rulebook import Machine
-from .._grid import Edit, column_letter
+from .._grid import Edit
 from .._read.table import Entry, NewCells, Table, as_choice
 from .._read.values import as_flag, as_floor, as_round, as_stamp, as_text
-from .._schema import YES
+from .._schema import NAME_HEADINGS, YES
 from .naming import listed_names, resolved
 from .plan import remarked
 from .posts import maybe
 from .sightings import Sighting, from_trace, merged, trace
 from .times import agree, finer, stamp_cell, stamp_text
-
-NAME_HEADINGS = tuple(f"票{number}" for number in "一二三四五六七八九十")
 
 
 @dataclass(eq=False)
@@ -41,7 +39,7 @@ class BallotRow:
         return {fold(shown.voter) for shown in (self.cells, *self.seen.values()) if shown}
 
     def place(self, table: Table) -> Place | None:
-        return Place(table.name, f"{column_letter(table.columns['投票人'])}{self.number}") if self.number else None
+        return table.place(self.number, "投票人") if self.number else None
 
     def write(self, table: Table, prevails: Machine) -> list[Edit]:
         """The edits that bring the sheet up to date with `seen`."""

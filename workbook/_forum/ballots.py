@@ -10,8 +10,8 @@ from ...engine._rulebook import Rules
 from .._grid import Sheets
 from .._read.table import Table, excerpt, writable_table
 from .._read.values import Stamp
-from .._schema import BALLOTS
-from .ballot_rows import NAME_HEADINGS, BallotRow, existing_rows
+from .._schema import BALLOTS, NAME_HEADINGS
+from .ballot_rows import BallotRow, existing_rows
 from .differences import compare
 from .matching import Arrival, Ledger
 from .material import Material

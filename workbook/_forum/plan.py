@@ -8,6 +8,7 @@ from enum import StrEnum
 from ...engine._findings import Place
 from .._grid import Edit, column_letter
 from .._read.table import Table
+from .._schema import DOUBT
 from .posts import Post
 
 
@@ -17,7 +18,7 @@ class Fate(StrEnum):
     DUPLICATE = "重复"
     NOT_A_VOTE = "不是投票"
     NOT_A_SIGN_UP = "不是报道"
-    NEEDS_LOOK = "待核对"
+    NEEDS_LOOK = DOUBT
 
 
 @dataclass(frozen=True, slots=True)

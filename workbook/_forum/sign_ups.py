@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ...engine._findings import Place
 from ...engine._names import NameBook, fold
-from .._grid import Edit, Sheets, column_letter
+from .._grid import Edit, Sheets
 from .._limits import PLAYERS, TEXT_LENGTH
 from .._read.table import Entry, Table, writable_table
 from .._read.values import Stamp, as_floor, as_stamp, as_text
@@ -198,7 +198,7 @@ class _Register:
         return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.MERGED, why=doubts + why)
 
     def _place(self, row: _Row) -> Place:
-        return Place(self.table.name, f"{column_letter(self.table.columns['马甲'])}{row.number}")
+        return self.table.place(row.number, "马甲")
 
 
 def _cells(mark: _Mark, text: str) -> dict[str, str | int | datetime | None]:

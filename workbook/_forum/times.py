@@ -3,7 +3,8 @@
 import re
 from datetime import date, datetime, timedelta
 
-from .._read.values import Stamp, Unreadable, as_stamp
+from .._read.values import Stamp, as_stamp
+from .posts import maybe
 
 _RELATIVE = r"刚刚|剛剛|(?:\d{1,3}|半)\s?(?:秒|分[钟鐘]|小[时時]|天)前|[今昨前]天\s?\d\d?:\d\d(?::\d\d)?"
 _DATE = (
@@ -20,10 +21,7 @@ RELATIVE = re.compile(_RELATIVE)
 
 def stamp_of(text: str) -> Stamp | None:
     """None for a relative time, as for anything else that is no time."""
-    try:
-        return as_stamp(text)
-    except Unreadable:
-        return None
+    return maybe(as_stamp, text)
 
 
 def readings_of(text: str) -> list[Stamp]:

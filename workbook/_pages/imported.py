@@ -4,12 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from ...engine._findings import Place
 from .._forum import Fate, Line, Plan
 from .._page import Cell, Page, PageBuilder
 from .._read.table import excerpt
 from .._schema import IMPORT_REPORT, ROSTER
 from .._styles import Style
+from .parts import link_cell
 
 _WIDTHS = (10, 14, 14, 20, 34, 20, 44, 11)
 _HEADINGS = ("去向", "出处", "马甲", "时间", "原文", "读到的", "说明", "所在行")
@@ -34,7 +34,7 @@ def import_page(plan: Plan | None, *, preview: bool = False, problem: str = "") 
         page.header(("投票人", 2), ("投票机", 2), ("版面", 2), "处理", "所在行")
         for each in plan.differences:
             sides = Cell(each.machine, span=2), Cell(each.board, span=2)
-            page.row(Cell(each.voter, Style.NAME, 2), *sides, each.outcome, _link(each.place))
+            page.row(Cell(each.voter, Style.NAME, 2), *sides, each.outcome, link_cell(each.place))
     _lines(page, "其余各条" if plan.needs_look else "明细", [x for x in plan.lines if x.fate is not Fate.NEEDS_LOOK])
     return page.build(landscape=True)
 
@@ -79,14 +79,10 @@ def _lines(page: PageBuilder, title: str, lines: Sequence[Line]) -> None:
             excerpt(post.raw or post.text, _QUOTED),
             line.read,
             Cell(line.why, Style.WARN_TEXT if line.fate is Fate.NEEDS_LOOK else Style.CELL),
-            _link(line.place)
+            link_cell(line.place)
             if line.place
             else Cell("未写入", Style.BAD if line.fate is Fate.NEEDS_LOOK else Style.SMALL),
         )
-
-
-def _link(place: Place) -> Cell:
-    return Cell(str(place), Style.LINK, link=place)
 
 
 def _origin(line: Line) -> str:

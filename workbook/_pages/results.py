@@ -1,7 +1,7 @@
 """结果: each round's outcome with its reasons, newest first, a round to a printed page."""
 
 from ...engine._records import Ballot, Channel, Game
-from ...engine._rulebook import Cause, Side, Weight
+from ...engine._rulebook import Side, Weight
 from ...engine._verdict import Count, PostState, RoundResult, TallyLine
 from ...engine._words import listed, when
 from .._assessment import Assessment
@@ -55,7 +55,7 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
     page.section(f"{label} {len(result.exits)} 人" if result.exits else f"无人{label}")
     if result.exits:
         page.header("方式", "马甲", ("身份", 2), "原因")
-    for exit in sorted(result.exits, key=lambda exit: list(Cause).index(exit.cause)):
+    for exit in sorted(result.exits, key=lambda exit: exit.cause.rank):
         role = role_cell(game, exit.player, exit.role, span=2)
         page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
     for revival in result.revivals:

@@ -8,13 +8,11 @@ from ...engine._findings import Finding, Level
 from ...engine._records import Ballot, Channel, Round
 from ...engine._words import when
 from .._grid import Sheets
-from .._schema import BALLOTS
+from .._schema import BALLOTS, NAME_HEADINGS
 from .roster import Roster
 from .schedule import DAY, Schedule
 from .table import Entry, open_table
 from .values import as_floor
-
-_NAME_COLUMNS = tuple(f"票{numeral}" for numeral in "一二三四五六七八九十")
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
 
 def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, str]]:
     """Each name with its column. On a row marked 作废 they decide nothing, so a bad one only warns."""
-    headings = [heading for heading in _NAME_COLUMNS if heading in entry.cells]
+    headings = [heading for heading in NAME_HEADINGS if heading in entry.cells]
     reader = replace(entry, findings=[]) if struck else entry
     named = [(name, heading) for heading in headings for name in roster.several(reader, heading)]
     if struck:

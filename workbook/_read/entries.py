@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from ...engine._findings import Finding, warning
+from ...engine._findings import Finding
 from ...engine._records import KillPost, Makeup, Round, Ruling, RulingKind, SignUp
 from ...engine._rulebook import Side
 from ...engine._words import when
@@ -33,7 +33,7 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
         return None
     if not target:
         problem, remedy = "这一帖还没有填目标，暂时不算。", "结算前请补上；放弃贴杀的，请删掉这一行。"
-        entry.findings.append(warning("no-target", entry.source.at("目标"), problem, remedy, round.number))
+        entry.warn("no-target", "目标", problem, remedy)
         return None
     times = {heading: _during(round, entry, heading, stamp) for heading, stamp in stamps.items()}
     return KillPost(
@@ -60,7 +60,7 @@ def _during(round: Round, entry: Entry, heading: str, stamp: Stamp) -> datetime:
         return moment - DAY if moment >= round.deadline else moment
     if moment < round.opens and heading != "提交时间":  # a target may well come ahead of its round
         problem = f"{heading}是 {when(moment)}，那时第{round.number}轮还没开始。"
-        entry.findings.append(warning("before-round", entry.source.at(heading), problem, "请核对日期。", round.number))
+        entry.warn("before-round", heading, problem, "请核对日期。")
     return moment
 
 
@@ -112,5 +112,5 @@ def _complaint(entry: Entry, near: datetime) -> datetime | None:
     moment = stamp.dated(near) if stamp else None
     if stamp and not moment:
         problem = "举报时间没有日期，算不出重新报道的期限，暂时不算。"
-        entry.findings.append(warning("no-date", entry.source.at("举报时间"), problem, "请补上日期。"))
+        entry.warn("no-date", "举报时间", problem, "请补上日期。")
     return moment

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...engine._findings import Finding, warning
+from ...engine._findings import Finding
 from ...engine._names import NameBook, fold, visible
 from ...engine._records import Player
 from ...engine._rulebook import Quota, Role, Side, Union
@@ -149,8 +149,8 @@ def _is_new(entry: Entry, player: Player, players: Mapping[str, Player]) -> bool
                 return False
             problem = f"{player.name}与{above}的{other.name}只是繁简或大小写不同。"
             remedy = "是同一个人的，请删掉一行；是两个人的，各处都要照名单原样写。"
-            entry.findings.append(warning("similar-players", entry.source.at("马甲"), problem, remedy))
+            entry.warn("similar-players", "马甲", problem, remedy)
         if player.code_name and player.code_name == other.code_name:
             problem = f"代号「{player.code_name}」在{above}已经用过了。"
-            entry.findings.append(warning("repeated-code-name", entry.source.at("代号"), problem, "请换一个。"))
+            entry.warn("repeated-code-name", "代号", problem, "请换一个。")
     return True

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from typing import TypeVar
 
-from ...engine._findings import Finding, Place, error, warning
+from ...engine._findings import Finding, Place, error
 from ...engine._names import NameBook, fold
 from ...engine._rulebook import Complaints, Counting, HalfVotes, Machine, Repeat, Rules, Weight
 from ...engine.prosody import Standard
@@ -52,7 +52,7 @@ class _Sheet:
             elif "值" in entry.cells:
                 close = "".join(f"是不是「{name}」？" for name in known.suggest(typed)[:1])
                 problem = f"没有叫「{excerpt(typed)}」的设置，这一行不起作用。"
-                findings.append(warning("unknown-setting", entry.source.at("设置"), problem, close))
+                entry.warn("unknown-setting", "设置", problem, close)
 
     def place(self, name: str) -> Place:
         return self.rows[name].source.at("值") if name in self.rows else Place(RULES.name)

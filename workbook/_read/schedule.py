@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from ...engine._findings import Finding, Source, warning
+from ...engine._findings import Finding, Source
 from ...engine._names import fold
 from ...engine._records import Round, round_numbers
 from ...engine._rulebook import Quota
@@ -79,7 +79,7 @@ def _round(entry: Entry, number: int, previous: datetime | None, length: timedel
         posted = stamp.dated(deadline) or (same_day if same_day >= deadline else same_day + DAY)
         if posted < deadline:
             problem = f"第{number}轮的结果帖时间比它的截止时间还早。"
-            entry.findings.append(warning("early-result", entry.source.at("结果帖时间"), problem, "请核对。", number))
+            entry.warn("early-result", "结果帖时间", problem, "请核对。")
     opens = previous or deadline - length
     return Round(number, opens, deadline, votes_each, places, quotas, deciding, closed, posted, entry.source)
 

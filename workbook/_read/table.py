@@ -10,11 +10,10 @@ from ...engine._findings import Finding, Place, Source, error, warning
 from ...engine._names import NameBook, fold
 from .._book import UnusableError
 from .._grid import BadCell, Edit, Grid, Sheets, Value, column_letter
-from .._schema import InputSheet
+from .._schema import DOUBT, InputSheet
 from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
 
 UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
-DOUBT = "待核对"
 _HEADER_WITHIN = 10
 _ABSTENTIONS = ("弃权", "弃票", "弃", "空票", "不投")
 _OTHER_SPELLINGS = {
@@ -52,6 +51,9 @@ class Entry:
         self.broken = True
         self.findings.append(error(code, self.source.at(heading), problem, remedy, self.round))
 
+    def warn(self, code: str, heading: str, problem: str, remedy: str) -> None:
+        self.findings.append(warning(code, self.source.at(heading), problem, remedy, self.round))
+
     def read(self, heading: str, parse: Callable[[Value], T], *, required: bool = False) -> T | None:
         value = self.cells.get(heading)
         if value is None:
@@ -86,14 +88,14 @@ class Entry:
         """A spreadsheet stores a date typed with no time as midnight."""
         if stamp.day and stamp.rough and stamp.clock == time.min:
             problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
-            self.findings.append(warning("midnight", self.source.at(heading), problem, "请核对钟点。", self.round))
+            self.warn("midnight", heading, problem, "请核对钟点。")
 
     def warn_of_doubt(self) -> None:
         """An import marks the rows that it was unsure of."""
         if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
             problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
             remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
-            self.findings.append(warning("doubtful-import", self.source.at("备注"), problem, remedy, self.round))
+            self.warn("doubtful-import", "备注", problem, remedy)
 
     def choice(self, heading: str, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
         return self.read(heading, lambda value: as_choice(value, options), required=required)
@@ -147,6 +149,9 @@ class Table:
                 repeats_header = len(cells) > 1 and all(value == heading for heading, value in cells.items())
                 if not self.own.isdisjoint(cells) and not repeats_header:
                     yield Entry(Source(self.name, number, letters), cells, self.grid.date1904, self.findings)
+
+    def place(self, row: int, heading: str) -> Place:
+        return Place(self.name, f"{column_letter(self.columns[heading])}{row}")
 
     def set(self, row: int, cells: NewCells) -> list[Edit]:
         """Edits that set cells of a row by heading. A missing column is added at the right."""

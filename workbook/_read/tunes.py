@@ -48,8 +48,8 @@ def _sheet_book(sheets: Sheets, findings: list[Finding]) -> TuneBook | None:
         ]
         if not names:
             problem = "这一行词谱没有写词牌名，没有用上。"
-            findings.append(warning("bad-tune", entry.source.at("词牌"), problem, "请补上词牌名，或删掉这一行。"))
-        elif variant := _typed_variant(entry, names[0], findings):
+            entry.warn("bad-tune", "词牌", problem, "请补上词牌名，或删掉这一行。")
+        elif variant := _typed_variant(entry, names[0]):
             variants.setdefault(names[0], []).append(variant)
             aliases.setdefault(names[0], []).extend(names[1:])
     tunes = (
@@ -64,17 +64,16 @@ def _cell(entry: Entry, heading: str) -> str:
     return "" if value is None or isinstance(value, BadCell) else as_text(value)
 
 
-def _typed_variant(entry: Entry, name: str, findings: list[Finding]) -> "Variant | None":
+def _typed_variant(entry: Entry, name: str) -> "Variant | None":
     from ...engine.prosody._notation import BadPattern, parse_pattern
 
-    place = entry.source.at("格律")
     try:
         variant = parse_pattern(_cell(entry, "格律"))
     except BadPattern as problem:
-        findings.append(warning("bad-tune", place, f"《{excerpt(name)}》的格律没有用上：{problem}。", _NOTATION))
+        entry.warn("bad-tune", "格律", f"《{excerpt(name)}》的格律没有用上：{problem}。", _NOTATION)
         return None
     if not variant.rhymes:
-        findings.append(warning("bad-tune", place, f"《{excerpt(name)}》的格律没有标韵脚，只能查平仄。", _NOTATION))
+        entry.warn("bad-tune", "格律", f"《{excerpt(name)}》的格律没有标韵脚，只能查平仄。", _NOTATION)
     return variant
 
 

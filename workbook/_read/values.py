@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from ...engine._names import fold, simplified, visible
-from .._grid import BadCell, Value
+from .._grid import BadCell, Value, epoch
 
 
 class Unreadable(ValueError):
@@ -165,7 +165,7 @@ def _from_serial(days: float, date1904: bool) -> datetime:
     seconds = days * 86_400
     if round(days, 5) == days:  # cut to five decimals, as a spreadsheet shows it, and so up to 0.4 s out
         seconds = round(seconds)
-    return (datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)) + timedelta(seconds=seconds)
+    return epoch(date1904) + timedelta(seconds=seconds)
 
 
 def _typed_stamp(typed: str, date1904: bool) -> Stamp:
