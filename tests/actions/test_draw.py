@@ -81,3 +81,13 @@ def test_a_roster_that_departs_from_the_draw_is_warned_of_but_the_hidden_bomb_is
     assert not found(judged(book.sheets), "deal-differs")
     book.type("名单", row, 身份="剑侠")
     assert found(judged(book.sheets), "deal-differs")
+
+
+@pytest.mark.parametrize("spelling", ["抽籤種子", "抽签 种子"])
+def test_the_seed_goes_into_its_own_row_however_that_is_spelt(spelling):
+    book = undealt()
+    row = [row.get("设置") for row in book.rows("规则")].index("抽签种子") + 1
+    book.type("规则", row, 设置=spelling)
+    dealt(book)
+    after = judged(book.sheets)
+    assert (after.errors, after.reading.options.seed) == ((), "".join(SEED.split()))

@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 
 from fengyun.workbook import _actions
-from fengyun.workbook._grid import Edit
+from fengyun.workbook._grid import Edit, Grid
 from fengyun.workbook._schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
-from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of
+from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of, words
 
 NINE = datetime(2026, 1, 6, 21, 1)
 HEAD = ("投票人", "票一", "时间")
@@ -60,3 +60,28 @@ def test_last_nights_record_imported_into_the_next_round_is_noticed(book):
     imported(book, HEAD, *((voter, "丁", f"20:00:0{n}") for n, voter in enumerate("甲乙丙丁戊己庚", 1)))
     _actions.resolve(book, lambda _: True, NINE)
     assert found(imported(book, HEAD, ("甲", "戊", "20:00:01")).assessment, "future-ballot")
+
+
+def move_paste_sheet(book, down, right):
+    rows = book.sheets["粘贴"].rows
+    moved = {n + down: {c + right: value for c, value in row.items()} for n, row in rows.items() if n + down}
+    book.sheets = {**book.sheets, "粘贴": Grid(moved)}
+    return moved
+
+
+@pytest.mark.parametrize(("down", "right"), [(1, 0), (3, 0), (-1, 0), (0, 1), (2, 2)])
+def test_the_options_are_kept_and_then_reset_wherever_they_have_been_moved(book, down, right):
+    book.type("粘贴", 1, 来源="版面", 最后有效楼层=40)
+    before = move_paste_sheet(book, down, right)
+    imported(book, HEAD, ("甲", "丁", "20:00:01"), top=PASTE_FIRST_ROW + down)
+    assert book.sheets["粘贴"].rows == before
+    asked = []
+    assert _actions.resolve(book, lambda question: not asked.append(question), NINE).done
+    assert "没导入" not in asked[0]
+    assert max(book.sheets["粘贴"].rows) == HEADER_ROW + down
+
+
+def test_a_round_with_no_ballots_is_refused_on_the_sheet_that_says_why(book):
+    outcome = _actions.resolve(book, lambda _: True, NINE)
+    assert not outcome.done
+    assert outcome.message in words(book.pages[outcome.sheet])

@@ -15,7 +15,7 @@ from .._book import Book
 from .._grid import Edit
 from .._pages.home import described
 from .._read.table import writable_table
-from .._schema import ANNOUNCEMENTS, CHECKS, SCHEDULE, YES
+from .._schema import ANNOUNCEMENTS, SCHEDULE, YES
 from .outcome import Confirm, Outcome, applied, finish, refuse, summary
 from .paste_sheet import has_paste, resetting_options
 
@@ -52,8 +52,7 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
     after = applied(before, edits)
     if after.errors:  # such as a vote with no ballots, which is no error while the round is open
         message = f"不能结算第{number}轮：{after.errors[0].message}（{after.errors[0].place}）"
-        finish(book, before, message, done=False)
-        return Outcome(message, False, CHECKS, after)
+        return replace(refuse(book, before, message), assessment=after)
     result = after.verdict.rounds[number - 1]
     if not confirm("\n".join(_question(after, result))):
         return refuse(book, before, f"第{number}轮没有结算，一切照旧。")

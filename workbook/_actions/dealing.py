@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 
 from ...engine._draw import draw_lots, read_proof
+from ...engine._names import NameBook
 from .._assessment import Assessment, assess
 from .._book import Book
 from .._grid import Edit
@@ -47,7 +48,8 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
 
 def _settings(assessment: Assessment, values: dict[str, str]) -> list[Edit]:
     table = writable_table(assessment.sheets, RULES)
-    rows = {entry.text("设置"): entry.source.row for entry in table}
+    names = NameBook(values)
+    rows = {name: entry.source.row for entry in table for name in names.match(entry.text("设置"))}
     return [
         edit
         for name, value in values.items()

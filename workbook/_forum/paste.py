@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ...engine._findings import Finding, Source
-from ...engine._names import fold
 from ...engine._records import Channel
 from .._grid import Grid, Sheets, Value, column_letter
+from .._read.paste_options import CHANNEL, LAST_FLOOR, ROUND, find_headings
 from .._read.table import Entry
 from .._read.values import as_floor, as_round, is_blank
 from .._schema import PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW
 from .material import Material, rows_of
 
-_ROUND, _CHANNEL, _LAST_FLOOR = PASTE.headings
 _PASTE_LOWER = f"要导入的内容请从第 {PASTE_FIRST_ROW} 行贴起。"
 
 
@@ -28,7 +27,7 @@ def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     """An option that cannot be read is filed as an error and left unset."""
     grid = sheets.get(PASTE.name, Grid())
     rows = {n: {c: v for c, v in row.items() if not is_blank(v)} for n, row in grid.rows.items()}
-    top, columns = _find_headings(rows)
+    top, columns = find_headings(rows)
     for column in columns.values():
         del rows[top][column]
     _drop_the_margin(rows, top, set(columns.values()))
@@ -36,9 +35,9 @@ def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     letters = {heading: column_letter(column) for heading, column in columns.items()}
     cells = {heading: below[column] for heading, column in columns.items() if column in below}
     options = Entry(Source(PASTE.name, top + 1, letters), cells, grid.date1904, [])
-    round = options.read(_ROUND, as_round)
-    channel = options.choice(_CHANNEL, (Channel.MACHINE, Channel.BOARD))
-    last_floor = options.read(_LAST_FLOOR, as_floor)
+    round = options.read(ROUND, as_round)
+    channel = options.choice(CHANNEL, (Channel.MACHINE, Channel.BOARD))
+    last_floor = options.read(LAST_FLOOR, as_floor)
     margin = range(top + 2, top + 1 + PASTE_FIRST_ROW - PASTE_OPTIONS_ROW)
     if options.broken and any(rows.get(number) for number in margin):  # pasted too high, over the options
         return Paste(_material(rows, grid.date1904))
@@ -46,15 +45,6 @@ def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     for heading in cells:
         del below[columns[heading]]
     return Paste(_material(rows, grid.date1904), round, channel, last_floor)
-
-
-def _find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[str, int]]:
-    """The row and columns of the options' headings. A paste at A1 may have left some of them, or none."""
-    for number in sorted(n for n in rows if n < 2 * PASTE_FIRST_ROW):
-        words = {fold(value): column for column, value in rows[number].items() if isinstance(value, str)}
-        if _ROUND in words or _LAST_FLOOR in words:  # 来源 alone may be a heading of the pasted table
-            return number, {heading: words[heading] for heading in PASTE.headings if heading in words}
-    return 0, {}
 
 
 def _drop_the_margin(rows: dict[int, dict[int, Value]], top: int, columns: set[int]) -> None:
