@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 from zipfile import ZipFile
 
-from fengyun.workbook._create import create
-from fengyun.workbook._demo import demo_sheets
-from fengyun.workbook._grid import edited
-from fengyun.workbook._read.table import writable_table
-from fengyun.workbook._schema import BALLOTS, POSTS, RULES, RULINGS, SCHEDULE
+from fengyun.workbook._actions.creating import create
+from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.grid import edited
+from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULES, RULINGS, SCHEDULE
+from fengyun.workbook._sheets.table import writable_table
 
 PICTURES = Path(__file__).with_name("pictures")
 

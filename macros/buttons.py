@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from ..workbook import _actions
 from ..workbook._actions import Outcome
-from ..workbook._book import UnusableError
-from ..workbook._books.live import LiveBook
-from ..workbook._schema import CHECKS, HOME
+from ..workbook._errors import UnusableError
+from ..workbook._sheets.schema import CHECKS, HOME
+from ..workbook._storage.live.live_book import LiveBook
 from ._log import log, logged
 
 __all__ = ["press"]

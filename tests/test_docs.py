@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from fengyun.macros._cli import cli
-from fengyun.workbook._settings import settings
+from fengyun.macros._cli.entry import cli
+from fengyun.workbook._sheets.setting_rows import settings
 from support.cli import fengyun
 from support.games import MemoryBook, sheets_of
 

@@ -5,10 +5,10 @@ from os import PathLike
 from pathlib import Path
 
 from . import _actions
-from ._assessment import assess
-from ._book import UnusableError
-from ._books.file import FileBook
+from ._errors import UnusableError
 from ._results import Result, result_of
+from ._sheets.assessment import assess
+from ._storage.file_book import FileBook
 
 
 def check(path: str | PathLike[str], *, now: datetime | None = None) -> Result:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 from typing import TYPE_CHECKING
 
-from ..engine._rulebook import Weight
-from ..engine._verdict import RoundResult
-from ._assessment import Assessment
+from ..engine._model.rulebook import Weight
+from ..engine._model.verdict import RoundResult
+from ._sheets.assessment import Assessment
 
 if TYPE_CHECKING:
     from pandas import DataFrame

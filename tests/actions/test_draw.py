@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fengyun.engine._draw import draw_lots, read_proof
+from fengyun.engine._play.draw import draw_lots, read_proof
 from fengyun.workbook import _actions
-from fengyun.workbook._markup import harmless
+from fengyun.workbook._posts.bbcode import harmless
 from support.games import MemoryBook, found, judged, sheets_of, words
 from support.simulation import NAMES
 

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from fengyun.workbook import _actions
-from fengyun.workbook._grid import Edit, Grid
-from fengyun.workbook._schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
+from fengyun.workbook._sheets.grid import Edit, Grid
+from fengyun.workbook._sheets.schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of, words
 
 NINE = datetime(2026, 1, 6, 21, 1)

@@ -11,9 +11,9 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from fengyun.workbook import recompute
-from fengyun.workbook._create import create
-from fengyun.workbook._demo import demo_sheets
-from fengyun.workbook._preset import grid_of
+from fengyun.workbook._actions.creating import create
+from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.presets import grid_of
 from support.excel import Excel
 from support.games import SHEETS, MemoryBook
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from fengyun.workbook._schema import HOME, MESSAGE_CELL
+from fengyun.workbook._sheets.schema import HOME, MESSAGE_CELL
 from support.excel import Excel
 
 folder = Path(sys.argv[1])

@@ -10,9 +10,9 @@ from pathlib import Path
 from pyopenvba import ExcelFile
 
 from fengyun.workbook._actions import check, pages_of
-from fengyun.workbook._books.build import build
-from fengyun.workbook._books.file import FileBook
-from fengyun.workbook._demo import demo_sheets
+from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._storage.build.new_workbook import build
+from fengyun.workbook._storage.file_book import FileBook
 from support.tools import need
 
 HERE = Path(__file__).parent

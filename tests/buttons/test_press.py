@@ -6,13 +6,13 @@ from datetime import date
 import pytest
 
 from fengyun.workbook import _actions
-from fengyun.workbook._books.file import FileBook, read_any
-from fengyun.workbook._create import create
-from fengyun.workbook._demo import demo_sheets
-from fengyun.workbook._grid import Edit, Grid, edited
-from fengyun.workbook._preset import preset_sheets
-from fengyun.workbook._read.table import writable_table
-from fengyun.workbook._schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, RULES, SCHEDULE
+from fengyun.workbook._actions.creating import create
+from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.grid import Edit, Grid, edited
+from fengyun.workbook._sheets.presets import preset_sheets
+from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, RULES, SCHEDULE
+from fengyun.workbook._sheets.table import writable_table
+from fengyun.workbook._storage.file_book import FileBook, read_any
 from support.excel import Excel
 
 MOST_CALLS = 300

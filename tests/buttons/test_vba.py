@@ -5,9 +5,9 @@ import sys
 import pytest
 from pyopenvba.apps.excel import ExcelApplication
 
-from fengyun.workbook._books.build import build
-from fengyun.workbook._books.vba import modules_of, settings
-from fengyun.workbook._schema import HOME, MESSAGE_CELL
+from fengyun.workbook._sheets.schema import HOME, MESSAGE_CELL
+from fengyun.workbook._storage.build.new_workbook import build
+from fengyun.workbook._storage.build.vba import modules_of, settings
 
 XLWINGS = """
 Function RunPython(command As String)

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fengyun.workbook._markup import harmless, split_post
-from fengyun.workbook._pages.announcements import announcements_page, public_posts
-from fengyun.workbook._wording import Listing
+from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
+from fengyun.workbook._posts.bbcode import harmless, split_post
+from fengyun.workbook._posts.wording import Listing
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
 from support.simulation import simulate
 

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from fengyun.engine._findings import Place
-from fengyun.engine._todo import tasks
-from fengyun.workbook._pages.every import every_page
-from fengyun.workbook._pages.notices import notice_groups
+from fengyun.engine._advice.todo import tasks
+from fengyun.engine._model.findings import Place
+from fengyun.workbook._pages.all_pages import every_page
+from fengyun.workbook._pages.notices_page import notice_groups
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, judge, judged, sheets_of, words
 
 ROSTER = """马甲,身份,代号

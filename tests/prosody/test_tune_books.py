@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from fengyun.engine._findings import Level, Place
+from fengyun.engine._model.findings import Level, Place
 from fengyun.engine.prosody import Standard, check_post
 from fengyun.engine.prosody._notation import parse_pattern
-from fengyun.workbook._grid import BadCell, Grid
-from fengyun.workbook._read.tunes import read_tune_books
+from fengyun.workbook._sheets.grid import BadCell, Grid
+from fengyun.workbook._sheets.readers.tune_sheet import read_tune_books
 from support.poems import SILK_STREAM
 
 SETTING = Place("规则", "B9")

@@ -2,11 +2,11 @@
 
 import pytest
 
-from fengyun.engine._findings import Place
-from fengyun.engine._verse import CheckedText
+from fengyun.engine._checks.metre import CheckedText
+from fengyun.engine._model.findings import Place
 from fengyun.engine.prosody import check_post
-from fengyun.workbook._pages.verse import verse_page, verse_text
-from fengyun.workbook._styles import Style
+from fengyun.workbook._pages.verse_page import verse_page, verse_text
+from fengyun.workbook._render.styles import Style
 from support.poems import SILK_STREAM, SPRING_VIEW
 
 FAULTY = "春望\n" + SPRING_VIEW.replace("万金", "万花").replace("国破", "国亡")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fengyun.workbook._results import result_of
-from fengyun.workbook._schema import HEADER_ROW
+from fengyun.workbook._sheets.schema import HEADER_ROW
 from support.games import judged, sheets_of, stored
 
 CASES = [

@@ -5,7 +5,7 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fengyun.engine._rulebook import Weight
+from fengyun.engine._model.rulebook import Weight
 from fengyun.workbook import _actions
 from fengyun.workbook._results import result_of
 from support.games import MemoryBook, judged, sheets_of

@@ -27,7 +27,7 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.merge import MergedCellRange
 
 from fengyun.macros import buttons
-from fengyun.workbook._books.live import LiveBook
+from fengyun.workbook._storage.live.live_book import LiveBook
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 ERRORS = {"#DIV/0!": -2146826281, "#N/A": -2146826246, "#REF!": -2146826265, "#VALUE!": -2146826273}

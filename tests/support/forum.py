@@ -5,15 +5,15 @@ from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
-from fengyun.engine._findings import Source
-from fengyun.engine._names import NameBook
-from fengyun.engine._records import Round
-from fengyun.engine._rulebook import Machine
-from fengyun.workbook._forum import Material, from_file, plan_ballots
-from fengyun.workbook._grid import Grid, edited
-from fengyun.workbook._schema import BALLOTS, HEADER_ROW, ROSTER, SIGN_UPS
+from fengyun.engine._model.findings import Source
+from fengyun.engine._model.names import NameBook
+from fengyun.engine._model.records import Round
+from fengyun.engine._model.rulebook import Machine
+from fengyun.workbook._importing import Material, from_file, plan_ballots
+from fengyun.workbook._sheets.grid import Grid, edited
+from fengyun.workbook._sheets.schema import BALLOTS, HEADER_ROW, ROSTER, SIGN_UPS
 
-SAMPLES = Path(__file__).parents[1] / "forum" / "samples"
+SAMPLES = Path(__file__).parents[1] / "importing" / "samples"
 PLAYERS = (
     "听雨 疏影 青衫客 半卷书 云中鹤 江上数峰 竹里馆 拾翠 落梅风 小楼东 踏莎 归去来 "
     "烟波钓叟 枕流 南山樵 一叶舟 晚来秋 松间照 白鹭洲 红豆生 问渠 杏花村 孤山雪 长亭柳 "

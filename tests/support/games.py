@@ -5,11 +5,11 @@ import re
 from datetime import date, datetime
 from pathlib import Path
 
-from fengyun.workbook._assessment import assess
-from fengyun.workbook._grid import edited
-from fengyun.workbook._preset import grid_of, preset_sheets
-from fengyun.workbook._read.table import open_table
-from fengyun.workbook._schema import INPUT_SHEETS, RULES
+from fengyun.workbook._sheets.assessment import assess
+from fengyun.workbook._sheets.grid import edited
+from fengyun.workbook._sheets.presets import grid_of, preset_sheets
+from fengyun.workbook._sheets.schema import INPUT_SHEETS, RULES
+from fengyun.workbook._sheets.table import open_table
 
 START = date(2026, 1, 6)
 EVENING = datetime(2026, 1, 6, 20, 0)

@@ -3,7 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
-from fengyun.engine._quotas import allowances, yet_to_post
+from fengyun.engine._play.quotas import allowances, yet_to_post
 from support.games import MemoryBook, judged, sheets_of
 
 NAMES = [

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import xlsxwriter
 
-from fengyun.engine._findings import Place
-from fengyun.workbook._page import Cell, PageBuilder
-from fengyun.workbook._styles import Style
+from fengyun.engine._model.findings import Place
+from fengyun.workbook._render.page import Cell, PageBuilder
+from fengyun.workbook._render.styles import Style
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -9,11 +9,11 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from fengyun.engine._findings import Place
-from fengyun.macros._watch import Watcher
-from fengyun.workbook._book import UnusableError
-from fengyun.workbook._page import PageBuilder
-from fengyun.workbook._web import pulse_script, web_page
+from fengyun.engine._model.findings import Place
+from fengyun.macros._desk.watch import Watcher
+from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._render.page import PageBuilder
+from fengyun.workbook._render.web_page import pulse_script, web_page
 
 HOSTILE = "</td></script><img src=x onerror=\"document.title='owned'\"> &amp; $title <!-- '"
 POST = f"[b]第一轮[/b]\n\n  {HOSTILE}\t\\n😀"

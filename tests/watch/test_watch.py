@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from fengyun.macros._watch import Watcher, launcher_script, watch, write_launcher
-from fengyun.workbook._book import UnusableError
-from fengyun.workbook._books.file import FileBook, patched
-from fengyun.workbook._grid import Edit
+from fengyun.macros._desk.watch import Watcher, launcher_script, watch, write_launcher
+from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._sheets.grid import Edit
+from fengyun.workbook._storage.file_book import FileBook, patched
 from support.xlsx import result_page, small_game
 
 

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from ...engine._forecast import forecast
-from ...engine._records import round_numbers
-from ...engine._rulebook import Cause
-from ...engine._verdict import Exit, RoundResult
-from ...engine._words import listed, when
-from .._archive import archive_edits, reopening
-from .._assessment import Assessment, assess
-from .._book import Book
-from .._grid import Edit
-from .._pages.home import described
-from .._read.table import writable_table
-from .._schema import ANNOUNCEMENTS, SCHEDULE, YES
+from ...engine._advice.forecast import forecast
+from ...engine._model.phrasing import listed, when
+from ...engine._model.records import round_numbers
+from ...engine._model.rulebook import Cause
+from ...engine._model.verdict import Exit, RoundResult
+from .._pages.home_page import described
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Edit
+from .._sheets.history import archive_edits, reopening
+from .._sheets.paste_sheet import has_paste, resetting_options
+from .._sheets.schema import ANNOUNCEMENTS, SCHEDULE, YES
+from .._sheets.table import writable_table
+from .._storage.book import Book
 from .outcome import Confirm, Outcome, applied, finish, refuse, summary
-from .paste_sheet import has_paste, resetting_options
 
 # The warnings that may change who goes out, and so are repeated before closing.
 _WORTH_A_LOOK = frozenset(

@@ -3,13 +3,13 @@
 import secrets
 from datetime import datetime
 
-from ...engine._draw import draw_lots, read_proof
-from ...engine._names import NameBook
-from .._assessment import Assessment, assess
-from .._book import Book
-from .._grid import Edit
-from .._read.table import writable_table
-from .._schema import NOTICES, ROSTER, RULES
+from ...engine._model.names import NameBook
+from ...engine._play.draw import draw_lots, read_proof
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Edit
+from .._sheets.schema import NOTICES, ROSTER, RULES
+from .._sheets.table import writable_table
+from .._storage.book import Book
 from .outcome import Outcome, applied, finish, refuse, summary
 
 _SHORTEST_SAFE_SEED = 12  # characters; a shorter one might be found by trying seeds against the fingerprint

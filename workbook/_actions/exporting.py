@@ -3,17 +3,18 @@
 from datetime import datetime
 from pathlib import Path
 
-from .._assessment import assess
-from .._book import Book, UnusableError, free_name
-from .._pages.review import review_page
-from .._schema import REVIEW
+from .._errors import UnusableError
+from .._pages.review_page import review_page
+from .._sheets.assessment import assess
+from .._sheets.schema import REVIEW
+from .._storage.book import Book, free_name
 from .outcome import Outcome, finish, refuse
 
 
 def export_review(book: Book, now: datetime | None = None, out: Path | None = None) -> Outcome:
-    from .._books.build import page_workbook
-    from .._books.file import create_file
-    from .._web import web_page
+    from .._render.web_page import web_page
+    from .._storage.build.new_workbook import page_workbook
+    from .._storage.file_book import create_file
 
     assessment = assess(book.read(), book.path, now)
     if not assessment.verdict.ending:

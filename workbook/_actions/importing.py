@@ -9,20 +9,21 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...engine._findings import Finding
-from ...engine._records import Channel, Round
-from .._archive import archive_edits, left_out_notes
-from .._assessment import Assessment, assess
-from .._book import Book, UnusableError
-from .._grid import Edit
-from .._page import Page
-from .._read.table import excerpt
-from .._schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
+from ...engine._model.findings import Finding
+from ...engine._model.records import Channel, Round
+from .._errors import UnusableError
+from .._render.page import Page
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Edit
+from .._sheets.history import archive_edits, left_out_notes
+from .._sheets.paste_sheet import emptying
+from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
+from .._sheets.table import excerpt
+from .._storage.book import Book
 from .outcome import Outcome, applied, finish, summary
-from .paste_sheet import emptying
 
 if TYPE_CHECKING:
-    from .._forum import Material, Paste, Plan
+    from .._importing import Material, Paste, Plan
 
 
 def import_ballots(
@@ -53,8 +54,8 @@ def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[P
 
 def pasted_page(assessment: Assessment) -> Page:
     """What importing 粘贴 would add, for a referee without macros to copy into the sheet himself."""
-    from .._forum import from_paste
-    from .._pages.imported import import_page
+    from .._importing import from_paste
+    from .._pages.import_page import import_page
 
     paste = from_paste(assessment.sheets, [])
     if not paste.material:
@@ -70,7 +71,7 @@ def pasted_page(assessment: Assessment) -> Page:
 
 
 def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["Material"], "Paste"]:
-    from .._forum import Paste, from_file, from_paste
+    from .._importing import Paste, from_file, from_paste
 
     if sources:
         return [from_file(source) for source in sources], Paste(None)
@@ -84,7 +85,7 @@ def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["M
 
 
 def _ballot_plan(assessment: Assessment, materials: Sequence["Material"], asked: "Paste") -> "Plan":
-    from .._forum import plan_ballots
+    from .._importing import plan_ballots
 
     reading = assessment.reading
     if not reading.roster.players:
@@ -114,7 +115,7 @@ def _round(assessment: Assessment, number: int | None) -> Round:
 
 
 def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "Plan":
-    from .._forum import plan_sign_ups
+    from .._importing import plan_sign_ups
 
     roster = assessment.reading.roster
     return plan_sign_ups(materials, assessment.sheets, names=roster.names, start_roster=not roster.dealt)
@@ -122,7 +123,7 @@ def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "P
 
 def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round: int | None = None) -> Outcome:
     """`round` is that of the ballots, and None for sign-ups."""
-    from .._pages.imported import import_page, plan_text
+    from .._pages.import_page import import_page, plan_text
 
     edits = (*plan.edits, *(emptying(before.sheets) if pasted else ()), *_left_out(before, plan, round))
     after = applied(before, edits)
@@ -135,7 +136,7 @@ def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round:
 
 def _left_out(assessment: Assessment, plan: "Plan", round: int | None) -> list[Edit]:
     """Log the doubtful posts that got no row, since the next import rewrites 导入 and their authors may be suicides."""
-    from .._forum import Fate
+    from .._importing import Fate
 
     if not round:
         return []

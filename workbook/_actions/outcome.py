@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...engine._findings import Level
-from .._archive import archive_edits, notes_due
-from .._assessment import Assessment, assess
-from .._book import Book
-from .._grid import Edit, Sheets, edited
-from .._page import Page
-from .._pages.every import every_page
-from .._schema import CHECKS, HOME
+from ...engine._model.findings import Level
+from .._pages.all_pages import every_page
+from .._render.page import Page
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Edit, Sheets, edited
+from .._sheets.history import archive_edits, notes_due
+from .._sheets.schema import CHECKS, HOME
+from .._storage.book import Book
 
 Confirm = Callable[[str], bool]  # shows a question and gives the referee's answer
 

@@ -3,13 +3,13 @@
 from datetime import datetime
 from pathlib import Path
 
-from .._archive import keep_beside, notes_due
-from .._assessment import Assessment, assess
-from .._book import Book
-from .._grid import Sheets
-from .._page import Page
-from .._pages.every import every_page
-from .._schema import CHECKS, HOME, RESULTS
+from .._pages.all_pages import every_page
+from .._render.page import Page
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Sheets
+from .._sheets.history import keep_beside, notes_due
+from .._sheets.schema import CHECKS, HOME, RESULTS
+from .._storage.book import Book
 from .importing import pasted_page
 from .outcome import Outcome, finish, summary
 
@@ -41,7 +41,7 @@ def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
 
 def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:
     """The output for a file that is about to be made."""
-    from .._pages.imported import import_page
+    from .._pages.import_page import import_page
 
     assessment = assess(sheets, path)
     return (*every_page(assessment, _message(assessment)), import_page(None))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from ...engine._findings import Place
-from ...engine._records import Game
-from ...engine._rulebook import Side
-from .._assessment import Assessment
-from .._page import Cell, PageBuilder
-from .._styles import Style
+from ...engine._model.findings import Place
+from ...engine._model.records import Game
+from ...engine._model.rulebook import Side
+from .._render.page import Cell, PageBuilder
+from .._render.styles import Style
+from .._sheets.assessment import Assessment
 
 
 def role_cell(game: Game, name: str, shown: str = "", span: int = 1) -> Cell:

@@ -1,0 +1,1 @@
+"""What the referee may want to know: the to-do list, the forecast and what-ifs."""

@@ -1,0 +1,87 @@
+"""The rest of the schedule, projected from today's survivors, and a change that would make it come out even."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .._model.records import Round
+from .._model.rulebook import Quota
+from .._model.verdict import Standing, Verdict
+from .._play.quotas import allowances
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A round still to be played, counting only the quotas that someone alive may fill."""
+
+    number: int
+    votes_each: int
+    places: int
+    quotas: dict[Quota, int]
+
+    @property
+    def deaths(self) -> int:
+        return self.places + sum(self.quotas.values())
+
+
+@dataclass(frozen=True)
+class Forecast:
+    alive: int  # before the first planned round
+    plan: tuple[Planned, ...]
+    proposal: tuple[Planned, ...]  # empty if no change is needed; may add a round
+
+    def left(self, plan: Sequence[Planned]) -> list[int]:
+        """The survivors after each round. Below zero, the round cannot be played as planned."""
+        return [self.alive - sum(round.deaths for round in plan[: n + 1]) for n in range(len(plan))]
+
+
+def forecast(verdict: Verdict) -> Forecast | None:
+    if verdict.ending or not verdict.rounds:
+        return None
+    last = verdict.rounds[-1]
+    ahead = verdict.game.rounds[len(verdict.rounds) :]
+    alive = len(last.after.alive)
+    if verdict.under_way:
+        made = (post.post for post in last.posts)
+        to_come = sum(allowance.unused for allowance in allowances(verdict.game, last.round, last.before, made))
+        has_votes = bool(last.count and last.count.ballots)
+        alive -= (last.round.places - last.count.cut if last.count else 0) + (0 if has_votes else to_come)
+    elif not last.closed:
+        ahead = (last.round, *ahead)
+    plan = tuple(_planned(verdict, round, last.after) for round in ahead)
+    if not plan and last.closed:
+        return Forecast(alive, plan, (_extra_round(last.round.number + 1, alive),))
+    proposal = _rebalanced(plan, alive - sum(round.deaths for round in plan) - verdict.game.rules.final_survivors)
+    return Forecast(alive, plan, () if proposal == plan else proposal)
+
+
+def _planned(verdict: Verdict, round: Round, standing: Standing) -> Planned:
+    quotas = {allowance.quota: allowance.size for allowance in allowances(verdict.game, round, standing, ())}
+    return Planned(round.number, round.votes_each, round.places if round.votes_each else 0, quotas)
+
+
+def _extra_round(number: int, alive: int) -> Planned:
+    return Planned(number, 1, 1, {Quota.EITHER: 1} if alive > 3 else {})
+
+
+def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:
+    """Spread the difference thinly: one more place in each late round, or one off the largest number at a time."""
+    rounds = list(plan)
+    voting = [n for n in reversed(range(len(rounds))) if rounds[n].votes_each]
+    for n in voting[: max(surplus, 0)]:
+        rounds[n] = replace(rounds[n], places=rounds[n].places + 1)
+    for _ in range(-surplus):
+        if not (cuts := [(size, n, cut) for n, round in enumerate(rounds) for size, cut in _cuts(round)]):
+            break
+        _, n, cut = max(cuts, key=lambda option: option[:2])
+        rounds[n] = cut
+    return tuple(rounds)
+
+
+def _cuts(round: Planned) -> list[tuple[int, Planned]]:
+    """The ways to take one death off a round, each with the number it lowers. A round's last place goes last."""
+    cuts = [
+        (size, replace(round, quotas=round.quotas | {quota: size - 1})) for quota, size in round.quotas.items() if size
+    ]
+    if round.places > 1:
+        return [(round.places, replace(round, places=round.places - 1)), *cuts]
+    return [*cuts, (0, replace(round, places=0, votes_each=0))] if round.places else cuts

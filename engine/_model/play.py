@@ -1,0 +1,38 @@
+"""One round as it is being played: what every step needs to see."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from .findings import Finding, Place, error, warning
+from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
+from .rulebook import Cause, Rules
+from .verdict import Exit, Standing
+
+
+@dataclass(frozen=True)
+class Play:
+    game: Game
+    round: Round
+    before: Standing
+    posts: tuple[KillPost, ...]
+    ballots: tuple[Ballot, ...]
+    rulings: tuple[Ruling, ...]
+    closed: bool
+    now: datetime  # matters only to an open round
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
+
+    def ruled(self, *kinds: RulingKind) -> tuple[Ruling, ...]:
+        return tuple(ruling for ruling in self.rulings if ruling.kind in kinds)
+
+    def exit(self, player: str, cause: Cause, reason: str) -> Exit:
+        return Exit(player, self.game.players[player].role.shown(self.round.number), cause, reason)
+
+    def warn(self, code: str, place: Place, problem: str, remedy: str) -> None:
+        self.findings.append(warning(code, place, problem, remedy, self.round.number))
+
+    def fail(self, code: str, place: Place, problem: str, remedy: str) -> None:
+        self.findings.append(error(code, place, problem, remedy, self.round.number))

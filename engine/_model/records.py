@@ -1,0 +1,169 @@
+"""What the referee typed, as records. Every name in them is already a 马甲 on the roster."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from enum import StrEnum
+
+from .findings import Place, Source
+from .rulebook import Quota, Role, Rules, Side
+
+_DAWN = time(6)
+
+
+class Channel(StrEnum):
+    MACHINE = "投票机"
+    BOARD = "版面"
+    PROXY = "托票"
+
+
+class RulingKind(StrEnum):
+    EXPEL = "判出局"
+    QUIT = "退出"
+    VOID_POST = "杀帖无效"
+    UPHOLD_POST = "杀帖有效"
+    EXCUSE = "免自杀"
+    FIRST_OUT = "平票先出"
+    LEADER = "领票人"
+    REVIVE = "复活"
+    CAUTION = "警告"
+    DEFEAT = "判负"
+    DRAW = "判平"
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    name: str
+    role: Role
+    code_name: str
+    aliases: tuple[str, ...]
+    source: Source
+
+    @property
+    def signature(self) -> str:
+        """What his posts go under in public."""
+        return self.code_name or self.role.name
+
+
+def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[str, int]:
+    """A round's numbers under their headings on 进程."""
+    return {"每人票数": votes_each, "票出人数": places} | {quota.value: size for quota, size in quotas.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    opens: datetime
+    deadline: datetime
+    votes_each: int
+    places: int  # how many are voted out
+    quotas: Mapping[Quota, int]
+    deciding: bool
+    closed: bool
+    result_posted: datetime | None
+    source: Source
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return round_numbers(self.votes_each, self.places, self.quotas)
+
+    def at(self, hour: time) -> datetime:
+        """A rule's hour, on the day of the deadline. A deadline in the small hours ends the day before."""
+        moment = datetime.combine(self.deadline.date(), hour)
+        return moment - timedelta(days=1) if self.deadline.time() < min(hour, _DAWN) else moment
+
+
+@dataclass(frozen=True, slots=True)
+class SignUp:
+    player: str
+    floor: int | None
+    time: datetime | None
+    text: str
+    edited: bool
+    complained: datetime | None
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Makeup:
+    """A text handed in to pay a debt: the 补帖 or the 重写."""
+
+    heading: str  # 补帖 or 重写
+    time: datetime | None
+    text: str
+
+    def __bool__(self) -> bool:
+        return bool(self.time or self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class KillPost:
+    round: int
+    author: str
+    target: str
+    submitted: datetime | None
+    text: str
+    iou: bool  # a 白条: the target now, the text later
+    complained: datetime | None
+    makeup: Makeup
+    rewrite: Makeup
+    revival_confirmed: bool
+    source: Source
+    rough_times: frozenset[str] = frozenset()  # the headings of times that may lack their seconds
+
+    @property
+    def latest_text(self) -> tuple[str, str] | None:
+        """The heading and the words of the text handed in last."""
+        versions = (("重写正文", self.rewrite.text), ("补帖正文", self.makeup.text), ("正文", self.text))
+        return next((version for version in versions[: 2 if self.iou else 3] if version[1]), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    round: int
+    voter: str
+    names: tuple[str, ...]
+    floor: int | None
+    time: datetime | None
+    channel: Channel
+    edited: bool
+    struck: bool  # marked 作废
+    source: Source
+    rough_time: bool = False  # the time may have been typed without seconds
+    headings: tuple[str, ...] = ()  # the column of each name
+
+    @property
+    def distinct_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.names))
+
+    def place_of(self, name: str) -> Place:
+        return self.source.at(dict(zip(self.names, self.headings, strict=False)).get(name, "票一"))
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    round: int
+    kind: RulingKind
+    reason: str
+    source: Source
+    player: str = ""
+    target: str = ""  # tells apart two posts by one author
+    side: Side | None = None
+    by_code_name: bool = False  # the referee named him by code name, so his 马甲 is not for the public
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: Rules
+    roles: tuple[Role, ...]
+    players: Mapping[str, Player]  # in roster order
+    rounds: tuple[Round, ...]
+    sign_ups: tuple[SignUp, ...]
+    posts: tuple[KillPost, ...]
+    ballots: tuple[Ballot, ...]
+    rulings: tuple[Ruling, ...]
+
+    def targets_due(self, round: Round) -> datetime | None:
+        """The last moment for handing in a round's targets, once the previous result has been posted."""
+        posted = next((other.result_posted for other in self.rounds if other.number == round.number - 1), None)
+        return posted + self.rules.target_window if posted and self.rules.target_window is not None else None

@@ -1,0 +1,191 @@
+"""What the engine decides. Each outcome carries its reason, a sentence that can be quoted to a player.
+
+The reasons of exits and revivals, and those in a Count, go into public posts. They name an author only by
+his signature, unless the same event reveals him, and never repeat the free text of a ruling.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from .._checks.metre import CheckedText
+from .findings import Finding
+from .records import Ballot, Game, KillPost, Round, Ruling
+from .rulebook import Cause, Weight
+
+
+class Winner(StrEnum):
+    BLACK = "黑"
+    WHITE = "白"
+    DRAW = "平"
+
+    @property
+    def headline(self) -> str:
+        return "平局" if self is Winner.DRAW else f"{self}方获胜"
+
+
+class PostState(StrEnum):
+    STANDS = "有效"
+    PENDING = "待补"  # it stands for now, with a debt not yet due
+    FAILED = "失效"  # a debt went unpaid
+    VOID = "无效"  # by ruling
+    FORFEITED = "放弃"  # the target came late, so it was never posted
+
+
+@dataclass(frozen=True, slots=True)
+class Debt:
+    what: str
+    due: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class PostResult:
+    post: KillPost
+    state: PostState
+    reason: str = ""
+    penalty: Cause | None = None
+    pending: tuple[Debt, ...] = ()
+    loses_rewards: bool = False
+    on_bomb: bool = False  # its target was an armed bomb
+
+    @property
+    def lands(self) -> bool:
+        return self.state in (PostState.STANDS, PostState.PENDING)
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    player: str
+    role: str  # as the result shows it
+    cause: Cause
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Revival:
+    player: str
+    reason: str
+    secret: bool = False  # it cancels an expulsion that was never public; telling of it would unmask an author
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One name on a counted ballot."""
+
+    ballot: Ballot
+    weight: Weight
+    order: tuple[int, int]  # the ballot's place in the round, then the name's place on the ballot
+
+
+@dataclass(frozen=True, slots=True)
+class BallotResult:
+    ballot: Ballot
+    weight: Weight  # NONE for a ballot that does not count
+    names: tuple[str, ...] = ()  # those that it counts for
+    remark: str = ""  # why it, or a name on it, does not count
+    present: bool = True  # it saves its voter from suicide
+
+
+@dataclass(frozen=True, slots=True)
+class TallyLine:
+    player: str
+    votes: tuple[Vote, ...]  # in order of arrival
+    tie_break: str = ""  # why he ranks above the next line, if the two are level
+
+    @property
+    def full(self) -> int:
+        return sum(vote.weight is Weight.FULL for vote in self.votes)
+
+    @property
+    def half(self) -> int:
+        return len(self.votes) - self.full
+
+
+@dataclass(frozen=True)
+class Count:
+    ballots: tuple[BallotResult, ...]  # in order of arrival
+    tally: tuple[TallyLine, ...]
+    cut: int  # how many lines of the tally go out
+    cut_reason: str
+    absent: tuple[str, ...]  # had to vote and did not
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that one round hands on to the next."""
+
+    alive: tuple[str, ...]  # in roster order
+    revived: frozenset[str] = frozenset()
+    have_posted: frozenset[str] = frozenset()
+    black_united: bool = False
+    bomb_joins_swords: bool = False
+    joined_black: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Alliance:
+    """A union that falls due at a result: its members, in or out, now learn of one another."""
+
+    name: str
+    reason: str
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    winner: Winner
+    reason: str
+
+
+@dataclass(frozen=True)
+class RoundResult:
+    round: Round
+    closed: bool  # False for a provisional standing, and for a round that an error holds up
+    before: Standing  # with those whom a ruling brings back
+    after: Standing
+    posts: tuple[PostResult, ...]
+    weights: Mapping[str, Weight]  # of those who have a vote
+    count: Count | None  # None when no vote is held
+    exits: tuple[Exit, ...]
+    revivals: tuple[Revival, ...]
+    rulings: tuple[Ruling, ...]
+    alliances: tuple[Alliance, ...] = ()
+    ending: Ending | None = None
+    defaults: tuple[str, ...] = ()  # the ◇ defaults that decided who went out; not for the public
+    what_ifs: tuple[str, ...] = ()  # the switches whose other values would change that
+
+
+@dataclass(frozen=True)
+class Verdict:
+    game: Game  # with the hidden bomb in his seat
+    now: datetime
+    rounds: tuple[RoundResult, ...]
+    findings: tuple[Finding, ...]
+    texts: tuple[CheckedText, ...] = ()
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.rounds[-1].ending if self.rounds else None
+
+    @property
+    def open_round(self) -> RoundResult | None:
+        return self.rounds[-1] if self.rounds and not self.rounds[-1].closed else None
+
+    @property
+    def closed_rounds(self) -> tuple[RoundResult, ...]:
+        return tuple(result for result in self.rounds if result.closed)
+
+    @property
+    def under_way(self) -> bool:
+        """The open round has begun, so its schedule may no longer change."""
+        number = self.open_round.round.number if self.open_round else None
+        return any(post.round == number for post in self.game.posts) or any(
+            ballot.round == number for ballot in self.game.ballots
+        )
+
+    def fate(self, name: str) -> str:
+        """第3轮票杀, or 存活."""
+        closed = self.closed_rounds
+        exits = [f"第{r.round.number}轮{exit.cause}" for r in closed for exit in r.exits if exit.player == name]
+        return exits[-1] if exits and name not in closed[-1].after.alive else "存活"

@@ -1,0 +1,1 @@
+"""Playing the game, round by round."""

@@ -1,0 +1,159 @@
+"""The first step of a round: kill posts, 烟花 and expulsions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from .._model.phrasing import listed, quoted
+from .._model.play import Play
+from .._model.records import KillPost, Ruling, RulingKind
+from .._model.rulebook import Cause, Weight
+from .._model.verdict import Exit, PostResult, PostState, Revival
+from .debts import forfeited, judge_debts
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Where the posts and expulsions leave the players."""
+
+    exits: tuple[Exit, ...]
+    revivals: tuple[Revival, ...]
+    spared: frozenset[str]  # a 复活 ruling cancelled their exit
+    alive: tuple[str, ...]
+    weights: dict[str, Weight]
+    no_vote: dict[str, str]  # why each of this round's other exits has none
+
+
+def judge_posts(play: Play) -> tuple[PostResult, ...]:
+    posts = [post for post in play.posts if _possible(play, post)]
+    rulings = _post_rulings(play, posts)
+    results = []
+    for post in posts:
+        ruling = rulings.get(post)
+        upheld = ruling and ruling.kind is RulingKind.UPHOLD_POST
+        if not upheld and (late := forfeited(play, post)):
+            result = late
+        elif ruling:
+            reason = f"经哨子裁定{'有效' if upheld else '无效'}{play.rules.cite('裁定')}"
+            result = PostResult(post, PostState.STANDS if upheld else PostState.VOID, reason)
+        else:
+            result = judge_debts(play, post)
+        results.append(replace(result, on_bomb=_armed(play, post.target)))
+    return tuple(results)
+
+
+def _possible(play: Play, post: KillPost) -> bool:
+    author = play.game.players[post.author]
+    if author.role.quota is None:
+        problem = f"{author.name}是{author.role.name}，不能出杀帖。"
+        play.fail("cannot-post", post.source.at("出帖人"), problem, "请核对出帖人，或「名单」上的身份。")
+        return False
+    gone = [(h, name) for h, name in (("出帖人", post.author), ("目标", post.target)) if name not in play.before.alive]
+    for heading, name in gone:
+        problem = f"{heading}{name}在第{post.round}轮开始前已经出局。"
+        play.fail("already-out", post.source.at(heading), problem, f"请核对轮次和{heading}。")
+    return not gone
+
+
+def _post_rulings(play: Play, posts: Sequence[KillPost]) -> dict[KillPost, Ruling]:
+    ruled: dict[KillPost, Ruling] = {}
+    for ruling in play.ruled(RulingKind.VOID_POST, RulingKind.UPHOLD_POST):
+        place = ruling.source.at("对象")
+        meant = [post for post in posts if post.author == ruling.player and ruling.target in ("", post.target)]
+        if not meant:
+            problem = f"第{ruling.round}轮找不到{ruling.player}出的这篇杀帖。"
+            play.fail("no-such-post", place, problem, "请核对轮次；对象要填出帖人，不是被贴的人。")
+        elif len({post.target for post in meant}) > 1:
+            problem = f"{ruling.player}本轮出了不止一帖，不知道裁定的是哪一帖。"
+            play.fail("ambiguous-ruling", place, problem, f"请写成「{ruling.player}→{meant[0].target}」。")
+        elif any(ruled.setdefault(post, ruling).kind is not ruling.kind for post in meant):
+            play.fail("conflicting-rulings", place, "同一篇杀帖既被裁定有效，又被裁定无效。", "请删掉其中一条。")
+    return ruled
+
+
+def _armed(play: Play, name: str) -> bool:
+    disarmed = play.rules.revival_disarms and name in play.before.revived
+    return play.round.number <= play.game.players[name].role.bomb_rounds and not disarmed
+
+
+def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]) -> Opening:
+    """Apply all posts at once, then the expulsions. A ruling cancels the exits of the `revivable`."""
+    landed = [result for result in posts if result.lands]
+    penalties = list(_penalties(play, posts))
+    exits: dict[str, Exit] = {}
+    for exit in sorted([*_kills(play, landed), *penalties], key=lambda exit: exit.cause.rank):
+        exits.setdefault(exit.player, exit)
+    victims = {result.post.target for result in landed}
+    revivals = {
+        result.post.target: _revival(play, result)
+        for result in posts
+        if result.state in (PostState.FAILED, PostState.VOID) and result.post.target not in victims
+    }
+    spared = {name: exits.pop(name) for name in revivable if name in exits}
+    for name, exit in spared.items():
+        unseen = exit.cause in (Cause.EXPELLED, Cause.SUICIDE)
+        revivals.setdefault(name, replace(ruled_revival(play, name), secret=unseen))
+
+    alive = tuple(name for name in play.before.alive if name not in exits)
+    weights, no_vote = dict.fromkeys(alive, Weight.FULL), {}
+    expelled = {exit.player for exit in penalties}
+    for name in exits:
+        weight, why = _vote_of_exit(play, name in expelled, name in victims)
+        if weight is Weight.NONE:
+            no_vote[name] = why
+        else:
+            weights[name] = weight
+    return Opening(tuple(exits.values()), tuple(revivals.values()), frozenset(spared), alive, weights, no_vote)
+
+
+def _vote_of_exit(play: Play, expelled: bool, posted: bool) -> tuple[Weight, str]:
+    rules = play.rules
+    if expelled:
+        return Weight.NONE, f"投票人本轮已出局，没有票权{rules.cite('投票权')}"
+    if posted:
+        return rules.victim_vote, f"投票人本轮被贴，没有票权{rules.cite('被贴者票权')}"
+    return rules.firework_author_vote, f"投票人本轮烟花出局，没有票权{rules.cite('烟花出帖人票权')}"
+
+
+def _kills(play: Play, landed: Sequence[PostResult]) -> Iterator[Exit]:
+    players, cite = play.game.players, play.rules.cite
+    on_target: dict[str, list[PostResult]] = {}
+    for result in landed:
+        on_target.setdefault(result.post.target, []).append(result)
+    for target, results in on_target.items():
+        authors = [players[name] for name in dict.fromkeys(result.post.author for result in results)]
+        signed = quoted(author.signature for author in authors)
+        if not results[0].on_bomb:
+            yield play.exit(target, Cause.POSTED, f"被{signed}贴杀{cite('贴杀')}。")
+            continue
+        together = listed((author.name for author in authors if author.name != target), "（即本人）")
+        yield play.exit(target, Cause.FIREWORK, f"被{signed}贴中，烟花，与出帖人{together}同归{cite('烟花')}。")
+        for author in authors:
+            reason = f"以「{author.signature}」出帖，贴中{players[target].role.name}{target}，烟花同归{cite('烟花')}。"
+            yield play.exit(author.name, Cause.FIREWORK, reason)
+
+
+def _penalties(play: Play, posts: Sequence[PostResult]) -> Iterator[Exit]:
+    for result in posts:
+        if result.penalty:
+            outcome = "按自杀论" if result.penalty is Cause.SUICIDE else "判罚出局"
+            rewards = "，并取消下场奖励" if result.loses_rewards else ""
+            signature = play.game.players[result.post.author].signature
+            reason = f"以「{signature}」出的杀帖{result.reason}，{outcome}{rewards}。"
+            yield play.exit(result.post.author, result.penalty, reason)
+    for ruling in play.ruled(RulingKind.EXPEL, RulingKind.QUIT):
+        if ruling.player not in play.before.alive:
+            continue
+        if ruling.kind is RulingKind.EXPEL:
+            yield play.exit(ruling.player, Cause.EXPELLED, f"经哨子裁定，判罚出局{play.rules.cite('裁定')}。")
+        else:
+            yield play.exit(ruling.player, Cause.SUICIDE, f"主动退出，按自杀论{play.rules.cite('退出')}。")
+
+
+def _revival(play: Play, result: PostResult) -> Revival:
+    signature = play.game.players[result.post.author].signature
+    lapse = "，杀帖失效" if result.state is PostState.FAILED else ""
+    return Revival(result.post.target, f"「{signature}」的杀帖{result.reason}{lapse}，被贴人复活。")
+
+
+def ruled_revival(play: Play, name: str) -> Revival:
+    return Revival(name, f"经哨子裁定复活{play.rules.cite('裁定')}。")

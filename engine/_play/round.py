@@ -1,0 +1,76 @@
+"""One round from start to result."""
+
+from collections import Counter
+from dataclasses import replace
+
+from .._checks.rulings import check_rulings
+from .._model.play import Play
+from .._model.records import RulingKind
+from .._model.verdict import PostState, RoundResult
+from .._powers.unions import unite
+from .kill_posts import judge_posts, open_round, ruled_revival
+from .quotas import check_quotas
+from .ranking import count_votes
+from .victory import natural_ending, ruled_ending
+from .vote_exits import exits_by_vote
+
+
+def play_round(play: Play) -> RoundResult:
+    """Posts and expulsions, victory check, vote, revenge, suicides, victory check, unions."""
+    play, returned, revivable = bring_back(play)
+    posts = judge_posts(play)
+    check_quotas(play, posts)
+    opening = open_round(play, posts, revivable)
+    revivable -= Counter(opening.spared)
+
+    # While a debt is pending, a post that would end the game may yet fail.
+    decided = natural_ending(play.game, opening.alive) and all(post.state is not PostState.PENDING for post in posts)
+    held = bool(play.round.votes_each) and not decided
+    _check_vote_is_held(play, held)
+    count = count_votes(play, opening) if held else None
+    falling = exits_by_vote(play, count, opening.alive, revivable) if count else ()
+    spared = [exit.player for exit in falling if exit.player in revivable]
+    revivable -= Counter(spared)
+
+    exits = (*opening.exits, *(exit for exit in falling if exit.player not in spared))
+    revivals = {revival.player: revival for revival in opening.revivals}
+    revivals |= {name: ruled_revival(play, name) for name in (*returned, *spared) if name not in revivals}
+    gone = {exit.player for exit in exits}
+    after = replace(
+        play.before,
+        alive=tuple(name for name in play.before.alive if name not in gone),
+        revived=play.before.revived.union(revivals),
+        have_posted=play.before.have_posted | {p.post.author for p in posts if p.state is not PostState.FORFEITED},
+    )
+    weights = opening.weights if held else {}
+    result = RoundResult(
+        play.round, play.closed, play.before, after, posts, weights, count, exits, (*revivals.values(),), play.rulings
+    )
+    check_rulings(play, result, revivable)
+    if not play.closed:
+        return result
+    after, alliances = unite(play.game, play.round.number, after)
+    ending = ruled_ending(play) or natural_ending(play.game, after.alive)
+    return replace(result, after=after, alliances=() if ending else alliances, ending=ending)
+
+
+def bring_back(play: Play) -> tuple[Play, tuple[str, ...], Counter[str]]:
+    """Apply 复活 to those out since an earlier round. Gives them, and the rulings left for this round's exits."""
+    revivable = Counter(ruling.player for ruling in play.ruled(RulingKind.REVIVE))
+    returned = tuple(name for name in revivable if name not in play.before.alive)
+    if returned:
+        alive = tuple(name for name in play.game.players if name in returned or name in play.before.alive)
+        play = replace(play, before=replace(play.before, alive=alive, revived=play.before.revived.union(returned)))
+    return play, returned, revivable - Counter(returned)
+
+
+def _check_vote_is_held(play: Play, held: bool) -> None:
+    number = play.round.number
+    if held and play.closed and not play.ballots:
+        problem = f"第{number}轮一张票也没有，照此结算会让所有人都算自杀。"
+        remedy = "请先录入投票；本轮确实不投票的，把「每人票数」改成 0。"
+        play.fail("no-ballots", play.round.source.at("已结算"), problem, remedy)
+    if play.ballots and not held:
+        why = "投票之前胜负已分" if play.round.votes_each else "「每人票数」是 0"
+        problem = f"第{number}轮{why}，不举行投票，这一轮的 {len(play.ballots)} 张票都不计。"
+        play.warn("vote-not-held", play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")

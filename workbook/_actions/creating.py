@@ -1,0 +1,27 @@
+"""Making a workbook file."""
+
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+from .._errors import UnusableError
+from .._sheets.assessment import assess
+from .._sheets.grid import Sheets, edited
+from .._sheets.history import archive_edits, notes_due, side_file
+from .._storage.build.new_workbook import build
+from .._storage.file_book import create_file
+from . import pages_of
+
+
+def tomorrow_in_beijing() -> date:
+    return (datetime.now(UTC) + timedelta(days=1, hours=8)).date()
+
+
+def create(path: Path, sheets: Sheets) -> None:
+    """An .xlsm gets buttons, and an .xlsx none. Never overwrites."""
+    if path.suffix.lower() not in (".xlsm", ".xlsx"):
+        raise UnusableError(f"「{path}」的扩展名不对：带按钮的请用 .xlsm，不带按钮的请用 .xlsx。")
+    if side_file(path).exists() and not path.exists():
+        raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
+    game = assess(sheets, path)
+    sheets = edited(sheets, archive_edits(sheets, notes_due(game.archive, game.reading, game.verdict)))
+    create_file(path, build(sheets, pages_of(sheets, path), macros=path.suffix.lower() == ".xlsm"))

@@ -1,0 +1,106 @@
+"""A file to import, whatever its name says: text in any usual encoding, a saved page or a workbook."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...engine._model.names import NameBook
+from .._errors import UnusableError
+from .._sheets.limits import SOURCE_BYTES
+from .._storage.file_book import read_any
+from .asides import round_named
+from .material import Material, Rows, plain, rows_of
+
+_SAMPLE = 4000  # characters outside ASCII that are enough to tell encodings apart
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_FORMATS = "能导入的是 txt、csv、xlsx 和保存下来的网页（html、mht）。"
+
+
+def from_file(path: Path) -> Material:
+    data = file_bytes(path)
+    if data.startswith(b"PK\x03\x04"):
+        return Material(path.name, _workbook_rows(path))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UnusableError(
+            f"「{path.name}」是旧版或加了密码的 Office 文件。请另存为不带密码的 xlsx 或 csv，重新选文件导入。"
+        )
+    if re.search(rb"(?im)^content-type:\s*multipart/related", data[:4000]):
+        data = _archived_page(data)
+    text = None if data.startswith(b"%PDF") else decoded(data)
+    if text is None:
+        raise UnusableError(f"「{path.name}」不是文字文件，读不了。{_FORMATS}")
+    if not text.strip():
+        raise _empty(path.name)
+    return Material(path.name, text)
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            problem = "是文件夹，请选里面的文件" if path.is_dir() else "不存在，请检查文件名和路径"
+            raise UnusableError(f"「{path}」{problem}。")
+        with path.open("rb") as file:
+            data = file.read(SOURCE_BYTES + 1)
+    except OSError as fault:
+        raise UnusableError(f"打不开「{path}」。请关掉正在使用它的程序，或检查读取权限。") from fault
+    if len(data) > SOURCE_BYTES:
+        limit = f"{SOURCE_BYTES // 1_000_000} MB"
+        raise UnusableError(f"「{path.name}」太大（上限 {limit}）。请只留本轮的内容；网页请存为「仅 HTML」。")
+    return data
+
+
+def _empty(name: str) -> UnusableError:
+    return UnusableError(f"「{name}」是空的。请再保存一次，重新选文件导入。")
+
+
+def decoded(data: bytes) -> str | None:
+    """The likeliest reading, or None for bytes that are no text. A page's own charset may lie, so it is not asked."""
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    unmarked = ["utf-8", "utf-16-le", "utf-16-be"] if b"\0" in data.rstrip(b"\0") else ["utf-8", "gb18030", "cp950"]
+    readings = [data.decode(encoding, "replace").rstrip("\0") for encoding in marked or unmarked]
+    sound = not re.search("[\0\ufffd]", readings[0])
+    text = readings[0] if sound else max(readings, key=_likelihood)
+    damaged = len(re.findall("[\0-\x08\x0e-\x19\ufffd]", text))
+    if damaged > 1 + len(text) // 50 or not (sound or marked or _likelihood(text) > 0.6):
+        return None
+    return plain(text)
+
+
+def _likelihood(text: str) -> float:
+    """The share of everyday characters among those that a wrong encoding would garble."""
+    sample = re.sub(r"[\t\n\r -~]+", "", text)[:_SAMPLE]
+    return sum(map(_is_everyday, sample)) / len(sample) if sample else 1
+
+
+def _is_everyday(char: str) -> bool:
+    """Punctuation, or in the first level of GB 2312 or of Big5."""
+    simplified, traditional = char.encode("gb2312", "ignore"), char.encode("big5", "ignore")
+    return b"\xb0" <= simplified < b"\xd8" or b"\xa1" <= simplified < b"\xa4" or b"\xa4" <= traditional < b"\xc7"
+
+
+def _archived_page(data: bytes) -> bytes:
+    """The page inside an .mht file, which is a MIME message."""
+    import email
+
+    for part in email.message_from_bytes(data).walk():
+        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+            return page
+    return b""
+
+
+def _workbook_rows(path: Path) -> Rows:
+    """Every sheet, one below another, under its name if that names a round."""
+    rows: list[Sequence[str]] = []
+    for name, grid in read_any(path).items():
+        if any(map(any, own := rows_of(grid))):
+            rows += [(name,), *own] if round_named(name, NameBook(())) else own
+    if not rows:
+        raise _empty(path.name)
+    return rows

@@ -1,0 +1,94 @@
+"""What an import would do, and what became of every post or line."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ...engine._model.findings import Place
+from .._sheets.grid import Edit, column_letter
+from .._sheets.schema import DOUBT
+from .._sheets.table import Table
+from .posts import Post
+
+
+class Fate(StrEnum):
+    IMPORTED = "已导入"
+    MERGED = "已合并"
+    DUPLICATE = "重复"
+    NOT_A_VOTE = "不是投票"
+    NOT_A_SIGN_UP = "不是报道"
+    NEEDS_LOOK = DOUBT
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    source: str  # the material's label
+    post: Post
+    fate: Fate
+    why: str = ""
+    read: str = ""  # what was taken from it, such as the names voted for
+    place: Place | None = None  # its row on the input sheet; None if it has none
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A ballot that the machine and the board do not show alike."""
+
+    voter: str
+    machine: str
+    board: str
+    outcome: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Plan:
+    sheet: str  # 投票 or 报道
+    edits: tuple[Edit, ...]
+    lines: tuple[Line, ...]
+    summary: str
+    new_rows: tuple[tuple[str, ...], ...]  # each from column A of `sheet`
+    changes: tuple[tuple[Place, str], ...]  # to the rows that were there already
+    differences: tuple[Difference, ...] = ()
+    new_players: tuple[str, ...] = ()
+
+    @property
+    def needs_look(self) -> int:
+        return sum(line.fate is Fate.NEEDS_LOOK for line in self.lines)
+
+
+def remarked(remark: str, doubts: str) -> str:
+    """A row's 备注 with the doubts in front, where they outlast the 导入 sheet and 检查 finds them."""
+    return f"{Fate.NEEDS_LOOK}：{doubts} {remark}".strip() if doubts else remark
+
+
+def counts(lines: Sequence[Line], chat: Fate) -> str:
+    fates = Counter(line.fate for line in lines)
+    order = (Fate.IMPORTED, Fate.MERGED, Fate.DUPLICATE, chat, Fate.NEEDS_LOOK)
+    left_out = sum(line.fate is Fate.NEEDS_LOOK and not line.place for line in lines)
+    rest = f"（其中 {left_out} 条没有写入）" if left_out else ""
+    return f"共 {len(lines)} 条，{'，'.join(f'{fate} {fates[fate]}' for fate in order)}{rest}。"
+
+
+def added_rows(table: Table, edits: Iterable[Edit]) -> tuple[tuple[str, ...], ...]:
+    """The rows that the edits put below the table, as text."""
+    last = max(table.header_row, *table.grid.rows)
+    rows: dict[int, dict[int, str]] = {}
+    for edit in edits:
+        if edit.row > last and edit.value is not None:
+            rows.setdefault(edit.row, {})[edit.column] = str(edit.value)
+    width = max(table.columns.values())
+    return tuple(tuple(row.get(column, "") for column in range(1, width + 1)) for row in rows.values())
+
+
+def changed_cells(table: Table, edits: Iterable[Edit]) -> tuple[tuple[Place, str], ...]:
+    """The cells above the new rows that the edits set, but for the program's own notes."""
+    last, notes = max(table.header_row, *table.grid.rows), table.columns.get("导入记录")
+    return tuple(
+        (Place(table.name, f"{column_letter(edit.column)}{edit.row}"), "" if edit.value is None else str(edit.value))
+        for edit in edits
+        if edit.row <= last
+        and edit.column != notes
+        and edit.value != table.grid.rows.get(edit.row, {}).get(edit.column)
+    )

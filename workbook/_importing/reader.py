@@ -1,0 +1,68 @@
+"""Tells what a material is, and hands it to the reader for that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...engine._model.names import NameBook, fold
+from .._errors import UnusableError
+from .._sheets.limits import CELLS, ROWS
+from .copied import copied_posts, unspread
+from .material import Material, Rows, plain
+from .posts import Post, Reading
+from .saved_page import read_page
+from .tables import record_posts, split_cells
+
+_HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
+MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
+_MOST_LINES = 10 * ROWS  # a copied post takes some twenty
+_MOST_TAGS = 100_000  # a saved page has a few thousand
+_PRINTABLE_POSTS = 100
+
+
+def read_all(materials: Sequence[Material], names: NameBook) -> list[Reading]:
+    readings = []
+    for material in materials:
+        readings.append(_read(material, names))
+        if sum(len(reading.posts) for reading in readings) > MOST_POSTS:
+            raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
+    return _with_clashes(readings)
+
+
+def _with_clashes(readings: Sequence[Reading]) -> list[Reading]:
+    """Two authors on one floor mean two threads, a deleted post, or a post made to look like another's."""
+    authors: dict[int | None, set[str]] = defaultdict(set)
+    for post in (post for reading in readings if reading.thread for post in reading.posts if post.floor):
+        authors[post.floor].add(fold(post.author))
+
+    def remarked(post: Post) -> Post:
+        clash = f"{post.floor} 楼出现了不止一次，作者不同；是不是混进了别的帖子？"
+        return replace(post, doubt=post.doubt + clash) if len(authors[post.floor]) > 1 else post
+
+    return [replace(each, posts=tuple(map(remarked, each.posts))) if each.thread else each for each in readings]
+
+
+def _read(material: Material, names: NameBook) -> Reading:
+    content, label = material.content, material.label
+    text = plain(content) if isinstance(content, str) else unspread(content)
+    _refuse_over(_MOST_LINES, text.count("\n"), "行", label)
+    _refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
+    if text.lstrip().startswith("<") and _HTML.search(text):
+        _refuse_over(_MOST_TAGS, text.count("<"), "个网页标签", label)
+        page = read_page(text)
+        if not isinstance(page, str):
+            return Reading(label, tuple(page), thread=True)
+        content = text = page
+    if posts := copied_posts(text, names):
+        cut_off = len(posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in posts)
+        note = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页，选那个文件导入。" if cut_off else ""
+        return Reading(label, tuple(posts), thread=True, note=note)
+    rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
+    _refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
+    return record_posts(label, rows, names)
+
+
+def _refuse_over(limit: int, count: int, unit: str, label: str) -> None:
+    if count > limit:
+        raise UnusableError(f"「{label}」超过 {limit} {unit}，太多了。请只留要导入的那一部分，重新粘贴或选文件。")

@@ -1,0 +1,52 @@
+"""The pages that every action rewrites."""
+
+from ...engine._checks.metre import CheckedText
+from ...engine._model.findings import Place
+from ...engine.prosody import check_post
+from .._render.page import Page
+from .._sheets.assessment import Assessment
+from .._sheets.limits import TEXT_LENGTH
+from .._sheets.schema import HEADER_ROW, TRIAL
+from .._sheets.values import as_text
+from .announcements_page import announcements_page
+from .checks_page import checks_page
+from .home_page import home_page
+from .notices_page import notices_page
+from .results_page import results_page
+from .review_page import review_page
+from .standing_page import standing_page
+from .verse_page import verse_page
+
+
+def every_page(assessment: Assessment, message: str, *, watched: bool = False) -> tuple[Page, ...]:
+    return (
+        home_page(assessment, message, watched=watched),
+        checks_page(assessment),
+        results_page(assessment),
+        announcements_page(assessment),
+        notices_page(assessment),
+        standing_page(assessment),
+        _verse(assessment),
+        review_page(assessment.verdict),
+    )
+
+
+def _verse(assessment: Assessment) -> Page:
+    rules = assessment.verdict.game.rules
+    texts = list(reversed(assessment.verdict.texts))
+    if trial := _trial(assessment):
+        texts.insert(0, CheckedText("试律", Place(TRIAL.name), None, None, check_post(trial, standard=rules.standard)))
+    unchecked = rules.post_faults is None and rules.sign_up_faults is None
+    note = "本局不查格律。" if unchecked else "本表保密，新的在上。结论只供参考，判不判由哨子定。"
+    return verse_page(texts, note + "想单独试一首，请贴到「试律」表。")
+
+
+def _trial(assessment: Assessment) -> str:
+    """Everything below the header of 试律, blank rows included, since they part one poem from the next."""
+    grid = assessment.sheets.get(TRIAL.name)
+    rows = grid.rows if grid else {}
+    top = next((n for n, row in rows.items() if TRIAL.headings[0] in row.values()), HEADER_ROW)
+    lines = (
+        ("" if n - 1 in rows else "\n") + " ".join(map(as_text, row.values())) for n, row in rows.items() if n > top
+    )
+    return "\n".join(lines).strip()[:TEXT_LENGTH]

@@ -1,0 +1,168 @@
+"""首页: where the game stands, what to do next, and what is still owed."""
+
+from collections.abc import Sequence
+
+from ...engine._advice.forecast import Forecast, Planned, forecast
+from ...engine._advice.todo import tasks
+from ...engine._model.findings import Place
+from ...engine._model.phrasing import listed, when
+from .._render.page import Cell, Page, PageBuilder
+from .._render.styles import Style
+from .._sheets.assessment import Assessment
+from .._sheets.schema import BUTTON_ROW_HEIGHT, HOME
+from .parts import alarms, head_count, link_cell
+
+_WIDTHS = (12, 17, 26, 8, 26, 8, 14)
+_BLOCKED = (
+    "按钮没反应？关掉文件，右键 → 属性 → 勾选「解除锁定」，重新打开后点「启用内容」。"
+    "点按钮前先按回车，结束单元格的编辑。"
+)
+_WITHOUT_MACROS = (
+    "用 WPS 或不能启用宏时：双击本文件旁边的「看板」启动文件（或运行 fengyun watch），每次保存后在网页里看结果。"
+)
+_NO_BUTTONS = (
+    "这个文件没有按钮。下文说到的按钮都有同名的命令，要先关闭文件再运行：\n"
+    "重新计算 fengyun recompute　结算本轮 fengyun resolve　导入投票 fengyun import　抽签 fengyun draw\n"
+    "用看板时不必关闭文件：在「进程」表的「已结算」下选「是」并保存，就是结算。"
+)
+_WATCHED = (
+    "看板上没有按钮：保存工作簿就是「重新计算」；在「进程」表的「已结算」下选「是」并保存，就是「结算本轮」。\n"
+    "要导入，先贴到「粘贴」表并保存，再把本页「导入」里整理好的行复制到「投票」表。"
+)
+_MESSAGE_HEIGHT = 54  # roomy, because a button's failure is written there too
+_GUIDE = (
+    ("粘贴", "把投票机记录或整页帖子贴到这里，再点「导入投票」。"),
+    ("杀帖", "每轮开始时录入：轮次、出帖人、目标。白条、举报和补帖也记在这里。"),
+    ("投票", "导入的票都在这里；托票请手填，「方式」选「托票」。"),
+    ("裁定", "判罚、复活、改判。哨子的裁定优先于程序。"),
+    ("结果", "每轮谁出局、为什么。只给哨子看。"),
+    ("公告", "唯一可以公开的表：开局、杀帖、投票楼、票况、结果、大结局。"),
+    ("私信", "身份通知、约帖和联合通知。"),
+)
+
+
+def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
+    """`watched` is for the web page, where the workbook's buttons cannot be pressed."""
+    verdict = assessment.verdict
+    page = PageBuilder(HOME, _WIDTHS)
+    title = f"{verdict.game.rules.edition} · 哨子工作簿"
+    if watched:
+        page.heading(title, _WATCHED)
+    elif assessment.path.suffix.lower() == ".xlsm":
+        page.heading(title, f"{_BLOCKED}\n{_WITHOUT_MACROS}")
+        page.gap(BUTTON_ROW_HEIGHT)
+    else:
+        page.heading(title, _WITHOUT_MACROS)
+        page.row(Cell(_NO_BUTTONS, Style.NOTE, len(_WIDTHS)), height=BUTTON_ROW_HEIGHT)
+    page.row(Cell(message, Style.WARN_TEXT, len(_WIDTHS)), height=None if watched else _MESSAGE_HEIGHT)
+    page.gap(8)
+    alarms(page, assessment)
+    page.line(state_of(assessment), Style.BAND_GOOD if verdict.ending else Style.BAND)
+    page.section("下一步")
+    for n, (step, sheet) in enumerate(_next_steps(assessment), 1):
+        page.row(Cell(n, Style.NAME), Cell(step, span=5), link_cell(Place(sheet)))
+    _tasks(page, assessment)
+    if not assessment.errors and (ahead := forecast(verdict)):
+        _forecast(page, ahead, under_way=verdict.under_way)
+    page.section("常用的表")
+    for sheet, purpose in _GUIDE:
+        page.row(link_cell(Place(sheet)), Cell(purpose, span=6))
+    return page.build()
+
+
+def state_of(assessment: Assessment) -> str:
+    verdict = assessment.verdict
+    if verdict.ending:
+        return f"游戏结束：{verdict.ending.winner.headline}"
+    if result := verdict.open_round:
+        alive = head_count(verdict.game, result.before.alive)
+        return f"第{result.round.number}轮，{when(result.round.deadline)} 截止；本轮开始时有 {alive}"
+    if verdict.rounds:
+        return f"第{len(verdict.rounds)}轮已结算，还剩 {head_count(verdict.game, verdict.rounds[-1].after.alive)}"
+    return "暂时算不了结果" if assessment.errors else "还没有开局"
+
+
+def _next_steps(assessment: Assessment) -> list[tuple[str, str]]:
+    verdict, roster = assessment.verdict, assessment.reading.roster
+    if assessment.errors:
+        return [("照「检查」表改正错误，再点「重新计算」。", "检查")]
+    if verdict.ending:
+        return [("发出最后一轮的结果和大结局。", "公告"), ("点「导出复盘」，得到一份可以分享的文件。", "复盘")]
+    if not roster.dealt:
+        hidden = [role.name for role in verdict.game.roles if role.believes]
+        return [
+            ("核对每轮的截止时间。", "进程"),
+            (f"看一遍规则，标 ◇ 的可以改{f'；填上{listed(hidden)}的楼层' if hidden else ''}。", "规则"),
+            *([] if roster.players else [("填上玩家的马甲；或把报道楼贴到「粘贴」表，点「导入报道」。", "名单")]),
+            ("点「抽签」分配身份；也可以自己填上身份和代号，再点「重新计算」。", "名单"),
+        ]
+    if not (result := verdict.open_round):
+        return [("进程已经打完，胜负未分：点「采纳进程」加赛一轮，或在「裁定」表判定胜负。", "进程")]
+    steps = []
+    if not verdict.under_way:
+        first = [("把身份通知分别发给每个人。", "私信"), ("发出开局公告。", "公告")]
+        steps = [(f"发出第{result.round.number - 1}轮的结果。", "公告")] if verdict.closed_rounds else first
+    if not (result.count and result.count.ballots):
+        if any(result.round.quotas.values()):
+            steps.append(("发约帖私信，把收到的杀帖录入「杀帖」表，点「重新计算」。", "杀帖"))
+        steps.append(("发出杀帖和投票楼。" if any(result.round.quotas.values()) else "发出投票楼。", "公告"))
+    return [
+        *steps,
+        (f"{when(result.round.deadline)} 截止后，把投票记录贴到「粘贴」表，点「导入投票」。", "粘贴"),
+        ("点「结算本轮」，核对名单后确认，再到「公告」表复制结果。", "公告"),
+    ]
+
+
+def _tasks(page: PageBuilder, assessment: Assessment) -> None:
+    verdict = assessment.verdict
+    if todo := tasks(verdict):
+        page.section("待办")
+        page.header("事项", "时限", ("内容", 4), "位置")
+    for task in todo:
+        late = task.due and task.due <= verdict.now
+        due = Cell(when(task.due) + ("\n已过" if late else "") if task.due else "", Style.BAD if late else Style.MID)
+        page.row(Cell(task.topic, Style.NAME), due, Cell(task.text, span=4), link_cell(task.place))
+    if verdict.open_round and verdict.open_round.what_ifs:
+        page.section("今晚谁出局，与这些设置有关")
+        for sentence in verdict.open_round.what_ifs:
+            page.line(sentence, Style.WARN_TEXT)
+
+
+def described(round: Planned) -> str:
+    posts = sum(round.quotas.values())
+    return "，".join(
+        filter(None, (f"贴 {posts}" if posts else "", f"票出 {round.places}" if round.places else "不投票"))
+    )
+
+
+def _forecast(page: PageBuilder, ahead: Forecast, *, under_way: bool) -> None:
+    if not ahead.plan and not ahead.proposal:
+        return
+    page.section(f"进程推算（从{'本轮结束后预计' if under_way else '现在'}的 {ahead.alive} 人算起，不计烟花和自杀）")
+    page.header("轮次", ("照现在的进程", 2), "剩余", "建议改为", ("剩余", 2))
+    rounds = ahead.proposal or ahead.plan
+    for n, round in enumerate(rounds):
+        same = round in ahead.plan
+        page.row(
+            Cell(f"第{round.number}轮", Style.MID),
+            Cell(described(ahead.plan[n]) if ahead.plan else "没有这一轮", Style.MID, 2),
+            _left(ahead.left(ahead.plan), n, 1),
+            Cell("不变" if same else described(round), Style.MID if same else Style.WARN),
+            _left(ahead.left(rounds), n, 2),
+        )
+    if ahead.proposal:
+        how = "本轮已经开始，结算之后才能调整。" if under_way else "同意的话请点「采纳进程」；也可以自己改「进程」表。"
+        page.line(f"{_verdict_on(ahead)}{how}", Style.WARN_TEXT)
+
+
+def _verdict_on(ahead: Forecast) -> str:
+    if not ahead.plan:
+        return "进程已经打完，胜负未分。"
+    left = ahead.left(ahead.plan)[-1]
+    return f"照现在的进程，{f'打完会剩 {left} 人' if left > 0 else '最后会一个人也不剩'}。"
+
+
+def _left(left: Sequence[int], n: int, span: int) -> Cell:
+    if n >= len(left):
+        return Cell("", Style.MID, span)
+    return Cell(left[n] if left[n] >= 0 else "不够", Style.MID if left[n] > 0 else Style.BAD, span)

@@ -1,0 +1,135 @@
+"""结果: each round's outcome with its reasons, newest first, a round to a printed page."""
+
+from ...engine._model.phrasing import listed, when
+from ...engine._model.records import Ballot, Channel, Game
+from ...engine._model.rulebook import Side, Weight
+from ...engine._model.verdict import Count, PostState, RoundResult, TallyLine
+from .._render.page import Cell, Page, PageBuilder
+from .._render.styles import Style
+from .._sheets.assessment import Assessment
+from .._sheets.schema import RESULTS
+from .parts import alarms, head_count, of_side, role_cell
+
+_POST_STYLES = {PostState.STANDS: Style.MID, PostState.PENDING: Style.WARN}
+
+
+def results_page(assessment: Assessment) -> Page:
+    verdict, game = assessment.verdict, assessment.verdict.game
+    page = PageBuilder(RESULTS, (8, 14, 10, 10, 72))
+    page.heading(f"{game.rules.edition} · 结果", "本表含有未公开的身份，只给哨子看；要发到论坛的内容在「公告」表。")
+    alarms(page, assessment)
+    if ending := verdict.ending:
+        page.line(f"{ending.winner.headline}　{ending.reason}", Style.BAND_GOOD)
+    if not verdict.rounds:
+        page.line("还没有结果。请先照「首页」的提示把名单准备好。")
+    for n, result in enumerate(reversed(verdict.rounds)):
+        # A round that has not begun is one line, so that the result just closed stays in sight.
+        if not result.closed and not (verdict.under_way or result.rulings or result.round.closed):
+            page.line(f"第{result.round.number}轮还没有杀帖和投票，{when(result.round.deadline)} 截止。", Style.NOTE)
+            continue
+        page.gap(8)
+        _round(page, game, result, held_up=bool(assessment.errors_in(result.round.number)))
+        if n < len(verdict.rounds) - 1:
+            page.page_break()
+    return page.build()
+
+
+def _round(page: PageBuilder, game: Game, result: RoundResult, *, held_up: bool) -> None:
+    round = result.round
+    state, style = ("已结算", Style.BAND) if result.closed else ("未结算，以下只是暂时的形势", Style.BAND_OPEN)
+    if held_up:
+        state, style = "有错误，以下不能发布", Style.BAND_ALERT
+    page.line(f"第{round.number}轮　{when(round.deadline)} 截止　{state}", style)
+    _exits(page, game, result)
+    if result.count:
+        _tally(page, result, result.count)
+        _uncounted(page, result.count)
+    elif round.votes_each:
+        page.line("杀帖和判罚已经分出胜负，本轮不再投票。", Style.NOTE)
+    _posts(page, game, result)
+    _aftermath(page, game, result)
+
+
+def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
+    label = "出局" if result.closed else "暂定出局"
+    page.section(f"{label} {len(result.exits)} 人" if result.exits else f"无人{label}")
+    if result.exits:
+        page.header("方式", "马甲", ("身份", 2), "原因")
+    for exit in sorted(result.exits, key=lambda exit: exit.cause.rank):
+        role = role_cell(game, exit.player, exit.role, span=2)
+        page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
+    for revival in result.revivals:
+        disarmed = game.rules.revival_disarms and result.round.number < game.players[revival.player].role.bomb_rounds
+        note = f"他的烟花从此失效{game.rules.cite('复活后烟花失效')}。" if disarmed else ""
+        page.row(Cell("复活", Style.GOOD), Cell(revival.player, Style.NAME), Cell(revival.reason + note, span=3))
+    for sentence in result.defaults:
+        page.line(sentence, Style.WARN_TEXT)
+
+
+def _tally(page: PageBuilder, result: RoundResult, count: Count) -> None:
+    counted = sum(ballot.weight is not Weight.NONE for ballot in count.ballots)
+    page.section(f"计票　每人 {result.round.votes_each} 票，票出 {result.round.places} 人；有效票 {counted} 张")
+    if count.tally:
+        page.header("名次", "马甲", "全票", "半票", "投票人（按先后）")
+    for rank, line in enumerate(count.tally, 1):
+        style = Style.BAD if rank <= count.cut else Style.MID
+        untold = rank < count.cut and not any(line.tie_break in exit.reason for exit in result.exits)
+        tie = f"\n{line.tie_break}" if line.tie_break and untold else ""
+        cells = (Cell(value, style) for value in (rank, line.player, line.full, line.half or ""))
+        page.row(*cells, _voters(line) + tie)
+        if rank == count.cut:
+            page.line(f"▲ 出局线　{count.cut_reason}", Style.BAD_TEXT)
+    if not count.cut:
+        page.line(count.cut_reason, Style.NOTE)
+    if count.absent:
+        label = "没有投票" if result.closed else "还没投票"
+        page.row(Cell(f"{label} {len(count.absent)} 人", Style.WARN, 2), Cell(listed(count.absent), span=3))
+
+
+def _voters(line: TallyLine) -> str:
+    def voter(ballot: Ballot, weight: Weight) -> str:
+        marks = ("半" if weight is Weight.HALF else "") + ("托" if ballot.channel is Channel.PROXY else "")
+        return f"{ballot.voter}（{marks}）" if marks else ballot.voter
+
+    return listed(voter(vote.ballot, vote.weight) for vote in line.votes)
+
+
+def _uncounted(page: PageBuilder, count: Count) -> None:
+    if not (remarked := [result for result in count.ballots if result.remark]):
+        return
+    page.section("废票和没有计入的票")
+    page.header("楼层", "投票人", ("投给", 2), "原因")
+    for result in sorted(remarked, key=lambda result: result.weight is not Weight.NONE):
+        ballot = result.ballot
+        where = "托票" if ballot.channel is Channel.PROXY else ballot.floor or "查看"
+        link = Cell(where, Style.LINK, link=ballot.source.at("投票人"))
+        page.row(link, Cell(ballot.voter, Style.MID), Cell(listed(ballot.names), Style.MID, 2), result.remark)
+
+
+def _posts(page: PageBuilder, game: Game, result: RoundResult) -> None:
+    if not result.posts:
+        return
+    page.section("杀帖")
+    page.header("状态", "代号", ("目标", 2), "出帖人（保密）和说明")
+    for judged in result.posts:
+        author = game.players[judged.post.author]
+        iou = "白条，" if judged.post.iou and judged.lands else ""
+        page.row(
+            Cell(judged.state, _POST_STYLES.get(judged.state, Style.FADED)),
+            Cell(author.signature, Style.MID),
+            Cell(judged.post.target, Style.MID, 2),
+            f"{author.name}（{author.role.name}）" + (f"：{iou}{judged.reason}。" if judged.reason else ""),
+        )
+
+
+def _aftermath(page: PageBuilder, game: Game, result: RoundResult) -> None:
+    page.section(f"{'存活' if result.closed else '暂时存活'} {head_count(game, result.after.alive)}")
+    for side in Side:
+        names = listed(of_side(game, result.after.alive, side), "无")
+        page.row(Cell(f"{side}方", Style.BLACK if side is Side.BLACK else Style.HEAD), Cell(names, span=4))
+    for alliance in result.alliances:
+        page.row(Cell("联合", Style.COOL), Cell(f"{alliance.name}：{alliance.reason}", span=4))
+    for ruling in result.rulings:
+        subject = "→".join(filter(None, (ruling.player or (f"{ruling.side}方" if ruling.side else ""), ruling.target)))
+        text = "　".join(filter(None, (ruling.kind, subject))) + (f"。理由：{ruling.reason}" if ruling.reason else "")
+        page.row(Cell("裁定", Style.WARN), Cell(text, span=4))

@@ -1,0 +1,1 @@
+"""What the referee sends: public announcements and private notices."""

@@ -1,0 +1,109 @@
+"""A post as plain text and as Discuz BBCode, in parts that fit the board's size limit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .wording import Block, Listing
+
+_HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
+_TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?\]")
+_LONGEST_TITLE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One forum post, line by line."""
+
+    title: str
+    plain: tuple[str, ...]
+    bbcode: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    plain: str
+    bbcode: str
+    table: Listing | None = None  # set on a table's rows
+
+
+def harmless(text: str) -> str:
+    """Text that no board reads as BBCode. No entity escapes a bracket, so full-width ones stand in."""
+    return text.translate(_HARMLESS)
+
+
+def split_post(blocks: Sequence[Block], limit: int) -> list[Part]:
+    """Lay out a post whose fields are already harmless; any BBCode left in it is the referee's own."""
+    title = _TAG.sub("", next((block for block in blocks if isinstance(block, str)), ""))[:_LONGEST_TITLE]
+    again = _heading(f"{title}（续）")
+    # A table that is cut is closed, and opened again with its header, which takes room too.
+    room = limit - _size(again.bbcode) - max((_size(_opening(b)) for b in blocks if isinstance(b, Listing)), default=0)
+    parts: list[list[_Line]] = [[]]
+    used, table = 0, None
+    for line in _lines(blocks, max(room - 200, 100)):
+        size = max(_size(line.bbcode), _size(line.plain))
+        size += _size(_opening(line.table) + "[/table]") if line.table and line.table is not table else 0
+        if used + size > room - _size("[/table]") and parts[-1]:
+            parts.append([again])
+            used = 0
+        parts[-1].append(line)
+        used, table = used + size, line.table
+    return [
+        Part(
+            title + (f"（{n}/{len(parts)}）" if len(parts) > 1 else ""),
+            (*(line.plain for line in part),),
+            _bbcode(part),
+        )
+        for n, part in enumerate(parts, 1)
+    ]
+
+
+def _size(line: str) -> int:
+    return len(line.encode("utf-8", "replace")) + len("\r\n")
+
+
+def _heading(text: str) -> _Line:
+    return _Line(_TAG.sub("", text), f"[size=4][b]{text}[/b][/size]")
+
+
+def _lines(blocks: Sequence[Block], longest: int) -> Iterator[_Line]:
+    for n, block in enumerate(blocks):
+        if isinstance(block, str):
+            for piece in _pieces(block.replace("\t", " "), longest):
+                yield _Line(_TAG.sub("", piece), piece) if n else _heading(piece)
+            continue
+        yield _Line(f"{block.caption}：", f"[b]{block.caption}[/b]")
+        for cells, sentence in zip(block.rows, block.lines, strict=True):
+            if _size(_row(cells)) <= longest and _size(sentence) <= longest:
+                yield _Line(sentence, _row(cells), block)
+            else:
+                yield from (_Line(piece, piece) for piece in _pieces(sentence, longest))
+
+
+def _pieces(text: str, longest: int) -> Iterator[str]:
+    """Cut an overlong line, after a full stop where there is one."""
+    while _size(text) > longest:
+        head = text.encode("utf-8", "replace")[: longest - 2].decode("utf-8", "ignore")
+        cut = max(head.rfind(mark) for mark in "。！？；、") + 1 or len(head)
+        yield text[:cut]
+        text = text[cut:]
+    yield text
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "[tr]" + "".join(f"[td]{cell}[/td]" for cell in cells) + "[/tr]"
+
+
+def _opening(table: Listing) -> str:
+    return "[table=98%]" + _row([f"[b]{heading}[/b]" for heading in table.headings])
+
+
+def _bbcode(lines: Sequence[_Line]) -> tuple[str, ...]:
+    """As many lines as the plain text has, so that the two stand side by side."""
+    tables = [None, *(line.table for line in lines), None]
+    return tuple(
+        (_opening(line.table) if line.table and tables[n] is not line.table else "")
+        + line.bbcode
+        + ("[/table]" if line.table and tables[n + 2] is not line.table else "")
+        for n, line in enumerate(lines)
+    )

@@ -1,0 +1,1 @@
+"""An output sheet as cells and named styles, and as a web page."""

@@ -1,0 +1,89 @@
+"""The 投票 sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from ....engine._model.findings import Finding, Level
+from ....engine._model.phrasing import when
+from ....engine._model.records import Ballot, Channel, Round
+from ..grid import Sheets
+from ..schema import BALLOTS, NAME_HEADINGS
+from ..table import Entry, open_table
+from ..values import as_floor
+from .roster_sheet import Roster
+from .schedule_sheet import DAY, Schedule
+
+
+@dataclass(frozen=True)
+class _Draft:
+    entry: Entry
+    round: Round
+    ballot: Ballot
+    or_late: bool  # its time has no date and is past the closing hour: it may be a day later than `ballot` says
+
+
+def read_ballots(sheets: Sheets, roster: Roster, schedule: Schedule, findings: list[Finding]) -> tuple[Ballot, ...]:
+    entries = open_table(sheets, BALLOTS, findings) or ()
+    drafts = [draft for entry in entries if (draft := _draft(entry, roster, schedule))]
+    certain = [draft.ballot for draft in drafts if not draft.or_late]
+    ballots = (_settled(draft, certain) if draft.or_late else draft.ballot for draft in drafts)
+    return tuple(filter(None, ballots))
+
+
+def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
+    round = schedule.round_of(entry)
+    voter = roster.one(entry, "投票人", entry.text("投票人", required=True))
+    floor, stamp = entry.read("楼层", as_floor), entry.stamp("时间")
+    channel = entry.choice("方式", Channel) or Channel.MACHINE
+    edited, struck = entry.flag("已编辑"), entry.flag("作废")
+    named = _names(entry, roster, struck)
+    if not struck:
+        entry.warn_of_doubt()
+    if not round or entry.broken:
+        return None
+    moment, or_late = None, False
+    if stamp:
+        entry.warn_of_midnight("时间", stamp)
+        moment = stamp.dated(round.deadline)
+        if not moment:
+            moment = datetime.combine(round.deadline.date(), stamp.clock)
+            if or_late := moment >= round.deadline and moment - DAY >= round.opens:
+                moment -= DAY
+        if moment < round.opens:
+            year = f"{moment.year}年" if moment.year != round.opens.year else ""
+            problem = (
+                f"这张票的时间是 {year}{when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
+            )
+            entry.fail("before-round", "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+            return None
+    names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
+    rough = bool(stamp and stamp.rough)
+    ballot = Ballot(round.number, voter, names, floor, moment, channel, edited, struck, entry.source, rough, headings)
+    return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
+
+
+def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, str]]:
+    """Each name with its column. On a row marked 作废 they decide nothing, so a bad one only warns."""
+    headings = [heading for heading in NAME_HEADINGS if heading in entry.cells]
+    reader = replace(entry, findings=[]) if struck else entry
+    named = [(name, heading) for heading in headings for name in roster.several(reader, heading)]
+    if struck:
+        entry.findings += (
+            replace(f, level=Level.WARNING, remedy="这张票已作废，不改也可以。") for f in reader.findings
+        )
+    return named
+
+
+def _settled(draft: _Draft, certain: Sequence[Ballot]) -> Ballot | None:
+    """Decide between early and late by the floors around it."""
+    ballot, early = draft.ballot, draft.ballot.time or datetime.min
+    around = [(b.floor, b.time) for b in certain if b.round == ballot.round and b.floor and b.time]
+    if floor := ballot.floor:
+        not_late = any(other > floor and moment < early + DAY for other, moment in around)
+        not_early = any(other < floor and moment > early for other, moment in around)
+        if not_late != not_early:
+            return ballot if not_late else replace(ballot, time=early + DAY)
+    problem = f"「{early:%H:%M:%S}」没有日期：是 {when(early)} 就有效，是 {when(early + DAY)} 就迟到了。"
+    draft.entry.fail("ambiguous-time", "时间", problem, "请补上日期。")
+    return None

@@ -1,0 +1,116 @@
+"""The 杀帖, 裁定 and 报道 sheets."""
+
+import re
+from datetime import datetime
+
+from ....engine._model.findings import Finding
+from ....engine._model.phrasing import when
+from ....engine._model.records import KillPost, Makeup, Round, Ruling, RulingKind, SignUp
+from ....engine._model.rulebook import Side
+from ..grid import Sheets
+from ..schema import POSTS, RULINGS, SIGN_UPS
+from ..table import Entry, open_table
+from ..values import Stamp, as_floor
+from .roster_sheet import Roster
+from .schedule_sheet import DAY, Schedule
+
+_POST_TIMES = ("提交时间", "举报时间", "补帖时间", "重写时间")
+_ARROW = re.compile(r"\s*(?:[-—－=]*[>＞]|[→➔➜⇒])\s*")
+
+
+def read_posts(sheets: Sheets, roster: Roster, schedule: Schedule, findings: list[Finding]) -> tuple[KillPost, ...]:
+    return tuple(filter(None, (_post(entry, roster, schedule) for entry in open_table(sheets, POSTS, findings) or ())))
+
+
+def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
+    round = schedule.round_of(entry)
+    author, _ = roster.signed(entry, "出帖人", entry.text("出帖人", required=True))
+    target = roster.one(entry, "目标", entry.text("目标", required=bool(round and round.closed)))
+    stamps = {heading: stamp for heading in _POST_TIMES if (stamp := entry.stamp(heading))}
+    text, makeup, rewrite = entry.text("正文"), entry.text("补帖正文"), entry.text("重写正文")
+    iou, confirmed = entry.flag("白条"), entry.flag("确认复活")
+    if not round or entry.broken:
+        return None
+    if not target:
+        problem, remedy = "这一帖还没有填目标，暂时不算。", "结算前请补上；放弃贴杀的，请删掉这一行。"
+        entry.warn("no-target", "目标", problem, remedy)
+        return None
+    times = {heading: _during(round, entry, heading, stamp) for heading, stamp in stamps.items()}
+    return KillPost(
+        round=round.number,
+        author=author,
+        target=target,
+        submitted=times.get("提交时间"),
+        text=text,
+        iou=iou,
+        complained=times.get("举报时间"),
+        makeup=Makeup("补帖", times.get("补帖时间"), makeup),
+        rewrite=Makeup("重写", times.get("重写时间"), rewrite),
+        revival_confirmed=confirmed,
+        source=entry.source,
+        rough_times=frozenset(heading for heading, stamp in stamps.items() if stamp.rough),
+    )
+
+
+def _during(round: Round, entry: Entry, heading: str, stamp: Stamp) -> datetime:
+    entry.warn_of_midnight(heading, stamp)
+    moment = stamp.dated(round.deadline)
+    if not moment:
+        moment = datetime.combine(round.deadline.date(), stamp.clock)
+        return moment - DAY if moment >= round.deadline else moment
+    if moment < round.opens and heading != "提交时间":  # a target may well come ahead of its round
+        problem = f"{heading}是 {when(moment)}，那时第{round.number}轮还没开始。"
+        entry.warn("before-round", heading, problem, "请核对日期。")
+    return moment
+
+
+def read_rulings(sheets: Sheets, roster: Roster, schedule: Schedule, findings: list[Finding]) -> tuple[Ruling, ...]:
+    entries = open_table(sheets, RULINGS, findings) or ()
+    return tuple(filter(None, (_ruling(entry, roster, schedule) for entry in entries)))
+
+
+def _ruling(entry: Entry, roster: Roster, schedule: Schedule) -> Ruling | None:
+    round = schedule.round_of(entry)
+    kind, reason = entry.choice("裁定", RulingKind, required=True), entry.text("理由")
+    player, target, side, by_code_name = "", "", None, False
+    if kind is RulingKind.DEFEAT:
+        side = entry.choice("对象", Side, required=True)
+    elif kind and kind is not RulingKind.DRAW:
+        typed = entry.text("对象", required=True)
+        if kind in (RulingKind.VOID_POST, RulingKind.UPHOLD_POST) and not roster.names.match(typed):
+            typed, *rest = _ARROW.split(typed, maxsplit=1)
+            target = roster.one(entry, "对象", "".join(rest))
+        player, by_code_name = roster.signed(entry, "对象", typed)
+        if not player and not entry.broken:
+            entry.fail("missing-value", "对象", "箭头前面没有写出帖人。", "请写成「出帖人→目标」。")
+    if not round or not kind or entry.broken:
+        return None
+    return Ruling(round.number, kind, reason, entry.source, player, target, side, by_code_name)
+
+
+def read_sign_ups(sheets: Sheets, roster: Roster, near: datetime, findings: list[Finding]) -> tuple[SignUp, ...]:
+    """`near` supplies the year, where a date has none."""
+    sign_ups = []
+    for entry in open_table(sheets, SIGN_UPS, findings) or ():
+        sign_up = SignUp(
+            player=roster.one(entry, "马甲", entry.text("马甲", required=True)),
+            floor=entry.read("楼层", as_floor),
+            time=stamp.dated(near) if (stamp := entry.stamp("时间")) else None,
+            text=entry.text("正文"),
+            edited=entry.flag("已编辑"),
+            complained=_complaint(entry, near),
+            source=entry.source,
+        )
+        entry.warn_of_doubt()
+        if not entry.broken:
+            sign_ups.append(sign_up)
+    return tuple(sign_ups)
+
+
+def _complaint(entry: Entry, near: datetime) -> datetime | None:
+    stamp = entry.stamp("举报时间")
+    moment = stamp.dated(near) if stamp else None
+    if stamp and not moment:
+        problem = "举报时间没有日期，算不出重新报道的期限，暂时不算。"
+        entry.warn("no-date", "举报时间", problem, "请补上日期。")
+    return moment

@@ -1,0 +1,156 @@
+"""The 身份 and 名单 sheets, and finding players by what other sheets call them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ....engine._model.findings import Finding
+from ....engine._model.names import NameBook, fold, visible
+from ....engine._model.records import Player
+from ....engine._model.rulebook import Quota, Role, Side, Union
+from ..._errors import UnusableError
+from .. import limits
+from ..grid import Sheets
+from ..schema import ROLES, ROSTER
+from ..table import Entry, excerpt, open_table
+from ..values import as_count, as_list, as_round
+
+NO_ROLE = Role("未定", Side.WHITE, 0)  # stands in before the draw, and for a role that cannot be read
+
+_NOBODY = ("无", "空", "-", "--", "—", "——", "/")
+# Tried in this order, each only on what is still no name, because a name may itself hold a space or a 和.
+_SEPARATORS = (r"[、，,；;/／|｜+＋&＆。\n()（）]", r"\s+|(?=[@＠])", r"[和与與及跟]")
+
+
+def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
+    read = [(entry, _role(entry)) for entry in open_table(sheets, ROLES, findings) or ()]
+    book = _role_book(tuple(role for _, role in read))
+    roles: dict[str, Role] = {}
+    for entry, role in read:
+        knows = (entry.name("知道", book, typed, ROLES.name) for typed in entry.read("知道", as_list) or ())
+        believes = (typed := entry.text("自认为")) and entry.name("自认为", book, typed, ROLES.name)
+        if role.name in roles:
+            entry.fail("repeated-role", "身份", f"「{role.name}」写了两行。", "请删掉其中一行。")
+        roles[role.name] = replace(role, knows=tuple(filter(None, knows)), believes=believes or "")
+    return tuple(roles.values())
+
+
+def _role(entry: Entry) -> Role:
+    return Role(
+        name=_tidy(entry.text("身份", required=True)),
+        side=entry.choice("阵营", Side, required=True) or Side.WHITE,
+        count=min(entry.read("人数", as_count) or 0, limits.PLAYERS),
+        code_names=entry.read("代号", as_list) or (),
+        aliases=entry.read("别称", as_list) or (),
+        quota=entry.choice("出帖", Quota),
+        takes_turns=entry.flag("轮流出帖"),
+        bomb_rounds=entry.read("烟花轮数", as_count) or 0,
+        revenge_rounds=entry.read("带走轮数", as_count) or 0,
+        list_round=entry.read("点名轮次", as_round) or 0,
+        expired_name=entry.text("失效后称"),
+        union=entry.choice("联合", Union),
+        draws_duel=entry.flag("单挑逼平"),
+    )
+
+
+def _role_book(roles: tuple[Role, ...]) -> NameBook:
+    aliases = ((alias, role.name) for role in roles for alias in (*role.aliases, role.expired_name))
+    return NameBook((role.name for role in roles), aliases)
+
+
+def _tidy(typed: str) -> str:
+    """A name without the invisible characters and the @ that came along when it was copied."""
+    return " ".join(filter(None, map(visible, typed.split()))).lstrip("@＠ ") or typed
+
+
+@dataclass(frozen=True)
+class Roster:
+    players: Mapping[str, Player]
+    dealt: bool  # False while no role has been typed at all
+
+    @cached_property
+    def names(self) -> NameBook:
+        return NameBook(self.players, self._aliases())
+
+    @cached_property
+    def _signatures(self) -> NameBook:
+        return NameBook((*self.players, *filter(None, (p.code_name for p in self.players.values()))), self._aliases())
+
+    def _aliases(self) -> Iterator[tuple[str, str]]:
+        for name, player in self.players.items():
+            yield from ((part, name) for alias in player.aliases for part in (alias, *alias.split()))
+            if name.isascii() and name.isdigit():  # a spreadsheet turns 007 into 7
+                yield name.lstrip("0"), name
+
+    def several(self, entry: Entry, heading: str) -> list[str]:
+        """The players that one cell names."""
+        typed = entry.text(heading)
+        whole, words = self.names.match(typed), typed.split()
+        if not whole and fold(typed) in _NOBODY:
+            return []
+        if whole and typed not in whole and len(words) > 1 and all(map(self.names.match, words)):
+            problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
+            entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
+            return []
+        return list(filter(None, (entry.name(heading, self.names, part) for part in split_names(self.names, typed))))
+
+    def one(self, entry: Entry, heading: str, typed: str) -> str:
+        return (entry.name(heading, self.names, typed) or "") if typed else ""
+
+    def signed(self, entry: Entry, heading: str, typed: str) -> tuple[str, bool]:
+        """The player behind a 马甲, a code name or both, and whether a code name was used."""
+        labels = [entry.name(heading, self._signatures, part) for part in split_names(self._signatures, typed)]
+        owners = [name for name, player in self.players.items() if name in labels or player.code_name in labels]
+        if len(owners) > 1:
+            problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(owners)}。"
+            entry.fail("ambiguous-name", heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
+        return (owners[0], self.players[owners[0]].code_name in labels) if owners else ("", False)
+
+
+def split_names(book: NameBook, typed: str, level: int = 0) -> list[str]:
+    """Split a cell into names. What will not split into known ones stays whole, to be reported as typed."""
+    if not typed or book.match(typed):
+        return [typed] if typed else []
+    if book.match(bare := re.sub(r"^\s*(投票?|票|\d[.．])[:：\s]*", "", typed)):
+        return [bare]
+    if level == len(_SEPARATORS):
+        return [typed]
+    pieces = (piece.strip() for piece in re.split(_SEPARATORS[level], typed))
+    parts = [part for piece in pieces if visible(piece) for part in split_names(book, piece, level + 1)]
+    if parts and (level == 0 or all(map(book.match, parts))):
+        return parts
+    return split_names(book, typed, level + 1)
+
+
+def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]) -> Roster:
+    entries = list(open_table(sheets, ROSTER, findings) or ())
+    if len(entries) > limits.PLAYERS:
+        raise UnusableError(f"「名单」表有 {len(entries)} 行，超过了 {limits.PLAYERS} 人的上限，请删掉多余的行。")
+    dealt = any("身份" in entry.cells for entry in entries)
+    book, by_name = _role_book(roles), {role.name: role for role in roles}
+    players: dict[str, Player] = {}
+    for entry in entries:
+        name, typed = _tidy(entry.text("马甲", required=True)), entry.text("身份", required=dealt)
+        role = entry.name("身份", book, typed, ROLES.name) if typed and roles else None
+        aliases = entry.read("别名", as_list) or ()
+        player = Player(name, by_name.get(role or "", NO_ROLE), _tidy(entry.text("代号")), aliases, entry.source)
+        if name and _is_new(entry, player, players):
+            players[name] = player
+    return Roster(players, dealt)
+
+
+def _is_new(entry: Entry, player: Player, players: Mapping[str, Player]) -> bool:
+    for other in players.values():
+        above = f"第 {other.source.row} 行"
+        if fold(other.name) == fold(player.name):
+            if visible(other.name) == visible(player.name):
+                entry.fail("repeated-player", "马甲", f"{player.name}在{above}已经有了。", "请删掉重复的一行。")
+                return False
+            problem = f"{player.name}与{above}的{other.name}只是繁简或大小写不同。"
+            remedy = "是同一个人的，请删掉一行；是两个人的，各处都要照名单原样写。"
+            entry.warn("similar-players", "马甲", problem, remedy)
+        if player.code_name and player.code_name == other.code_name:
+            problem = f"代号「{player.code_name}」在{above}已经用过了。"
+            entry.warn("repeated-code-name", "代号", problem, "请换一个。")
+    return True

@@ -1,0 +1,213 @@
+"""An input sheet as rows of named cells, wherever the referee has put its header and columns."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from enum import StrEnum
+from typing import TypeVar
+
+from ...engine._model.findings import Finding, Place, Source, error, warning
+from ...engine._model.names import NameBook, fold
+from .._errors import UnusableError
+from .grid import BadCell, Edit, Grid, Sheets, Value, column_letter
+from .schema import DOUBT, InputSheet
+from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
+
+UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
+_HEADER_WITHIN = 10
+_ABSTENTIONS = ("弃权", "弃票", "弃", "空票", "不投")
+_OTHER_SPELLINGS = {
+    "票1": "票一",
+    "票2": "票二",
+    "票3": "票三",
+    "出贴人": "出帖人",
+    "补贴时间": "补帖时间",
+    "补贴正文": "补帖正文",
+}
+
+T = TypeVar("T")
+Choice = TypeVar("Choice", bound=StrEnum)
+NewCells = Mapping[str, str | int | datetime | None]
+
+
+def excerpt(text: str, most: int = 24) -> str:
+    """Something the referee typed, short enough to quote in a message."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[:most] + "…"
+
+
+@dataclass
+class Entry:
+    """One filled row. Reading a bad cell files an error, marks the entry `broken` and gives None."""
+
+    source: Source
+    cells: Mapping[str, Value]  # by heading; blank cells are absent
+    date1904: bool
+    findings: list[Finding]
+    round: int | None = None  # set once known, so that an error holds up only that round and later ones
+    broken: bool = False
+
+    def fail(self, code: str, heading: str, problem: str, remedy: str) -> None:
+        self.broken = True
+        self.findings.append(error(code, self.source.at(heading), problem, remedy, self.round))
+
+    def warn(self, code: str, heading: str, problem: str, remedy: str) -> None:
+        self.findings.append(warning(code, self.source.at(heading), problem, remedy, self.round))
+
+    def read(self, heading: str, parse: Callable[[Value], T], *, required: bool = False) -> T | None:
+        value = self.cells.get(heading)
+        if value is None:
+            if required:
+                self.fail("missing-value", heading, f"这一行没有填「{heading}」。", "请补上，或删掉这一行。")
+        elif isinstance(value, BadCell):
+            problem = "是一个还没算出结果的公式" if value.shown.startswith("=") else f"是错误值 {value.shown}"
+            self.fail(
+                "error-cell",
+                heading,
+                f"「{heading}」{problem}。",
+                "请直接填入内容；以等号开头的名字前面加一个英文单引号。",
+            )
+        else:
+            try:
+                return parse(value)
+            except Unreadable as remedy:
+                self.fail("unreadable", heading, f"看不懂「{heading}」里的「{excerpt(as_text(value))}」。", str(remedy))
+        return None
+
+    def text(self, heading: str, *, required: bool = False) -> str:
+        return self.read(heading, as_text, required=required) or ""
+
+    def flag(self, heading: str) -> bool:
+        """Besides 是 and its kin, the heading itself will do: 作废 under 作废."""
+        return bool(self.read(heading, lambda value: fold(as_text(value)) == heading or as_flag(value)))
+
+    def stamp(self, heading: str, *, required: bool = False) -> Stamp | None:
+        return self.read(heading, lambda value: as_stamp(value, self.date1904), required=required)
+
+    def warn_of_midnight(self, heading: str, stamp: Stamp) -> None:
+        """A spreadsheet stores a date typed with no time as midnight."""
+        if stamp.day and stamp.rough and stamp.clock == time.min:
+            problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
+            self.warn("midnight", heading, problem, "请核对钟点。")
+
+    def warn_of_doubt(self) -> None:
+        """An import marks the rows that it was unsure of."""
+        if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
+            problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
+            remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
+            self.warn("doubtful-import", "备注", problem, remedy)
+
+    def choice(self, heading: str, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
+        return self.read(heading, lambda value: as_choice(value, options), required=required)
+
+    def name(self, heading: str, book: NameBook, typed: str, listed_on: str = "名单") -> str | None:
+        """The one name in the book that `typed` stands for."""
+        matches = book.match(typed)
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            self.fail(
+                "ambiguous-name", heading, f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。", "请写全名。"
+            )
+            return None
+        close = book.suggest(typed)
+        hint = f"是不是{'或'.join(f'「{name}」' for name in close)}？" if close else ""
+        column = "别名" if listed_on == "名单" else "别称"
+        remedy = f"{hint}请改正，或把这个叫法加到「{listed_on}」表的「{column}」里。"
+        if fold(typed) in _ABSTENTIONS:
+            remedy = "只弃一票的，请清空这一格；整张票弃权又不想算他自杀的，在「作废」下选「是」。"
+        self.fail("unknown-name", heading, f"「{listed_on}」表里没有「{excerpt(typed)}」。", remedy)
+        return None
+
+
+_SYNONYMS = {"黑方": "黑", "黑道": "黑", "白方": "白", "白道": "白", "代投": "托票", "跟帖": "版面", "回帖": "版面"}
+
+
+def as_choice(value: Value, options: Iterable[Choice]) -> Choice:
+    by_word = {str(option): option for option in options}
+    word = fold(as_text(value)).replace("贴", "帖")
+    if (option := by_word.get(_SYNONYMS.get(word, word))) is None:
+        raise Unreadable(f"请从这些里选：{'、'.join(by_word)}。")
+    return option
+
+
+@dataclass
+class Table:
+    name: str
+    grid: Grid
+    header_row: int
+    columns: dict[str, int]  # heading -> column number, the referee's own columns included
+    own: frozenset[str]  # the headings that the program reads: a row with none of them filled is no entry
+    findings: list[Finding]
+    _appended: int = field(default=0, init=False)
+
+    def __iter__(self) -> Iterator[Entry]:
+        letters = {heading: column_letter(column) for heading, column in self.columns.items()}
+        for number, row in self.grid.rows.items():
+            if number > self.header_row:
+                cells = {h: row[c] for h, c in self.columns.items() if c in row and not is_blank(row[c])}
+                repeats_header = len(cells) > 1 and all(value == heading for heading, value in cells.items())
+                if not self.own.isdisjoint(cells) and not repeats_header:
+                    yield Entry(Source(self.name, number, letters), cells, self.grid.date1904, self.findings)
+
+    def place(self, row: int, heading: str) -> Place:
+        return Place(self.name, f"{column_letter(self.columns[heading])}{row}")
+
+    def set(self, row: int, cells: NewCells) -> list[Edit]:
+        """Edits that set cells of a row by heading. A missing column is added at the right."""
+        edits = []
+        for heading, value in cells.items():
+            if heading not in self.columns:
+                if value is None:
+                    continue
+                used = (column for filled in self.grid.rows.values() for column in filled)
+                self.columns[heading] = max((*used, *self.columns.values()), default=0) + 1
+                edits.append(Edit(self.name, self.header_row, self.columns[heading], heading))
+            edits.append(Edit(self.name, row, self.columns[heading], value))
+        return edits
+
+    def append(self, cells: NewCells) -> list[Edit]:
+        """Edits that add a row below everything on the sheet, and below the rows added before it."""
+        self._appended = (self._appended or max(self.header_row, *self.grid.rows, 0)) + 1
+        return self.set(self._appended, {heading: value for heading, value in cells.items() if value is not None})
+
+
+def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Table | None:
+    """Find the sheet's header. None, with an error if the game needs the sheet, when it cannot be read."""
+    grid = sheets.get(sheet.name)
+    problems = findings if sheet.required else []
+    if grid is None:
+        remedy = "如果改过表名，请改回来；如果删掉了，请从备份里复制回来，或用 fengyun upgrade 补一张空表。"
+        problems.append(error("missing-sheet", Place(sheet.name), f"找不到「{sheet.name}」表。", remedy))
+        return None
+    known = frozenset(sheet.headings)
+    candidates = {n: _headings(row) for n, row in grid.rows.items() if n <= _HEADER_WITHIN} or {1: []}
+    top = max(candidates, key=lambda n: len(known.intersection(heading for heading, _ in candidates[n])))
+    columns: dict[str, int] = {}
+    sound = True
+    for heading, column in candidates[top]:
+        if columns.setdefault(heading, column) != column and heading in known:
+            place = Place(sheet.name, f"{column_letter(column)}{top}")
+            problems.append(error("repeated-column", place, f"有两列都叫「{heading}」。", "请给其中一列改个名字。"))
+            sound = False
+    if missing := [c.heading for c in sheet.columns if c.required and c.heading not in columns]:
+        problem = f"「{sheet.name}」表缺少{'、'.join(f'「{heading}」' for heading in missing)}列。"
+        remedy = "请在表头补上，内容可以留空；表头须在前十行之内。"
+        problems.append(error("missing-column", Place(sheet.name, f"A{top}"), problem, remedy))
+        sound = False
+    # 轮次 alone makes no entry: referees fill it down, or merge it, ahead of time.
+    own = frozenset(column.heading for column in sheet.columns if column.required) - {"轮次"}
+    return Table(sheet.name, grid, top, columns, own, findings) if sound else None
+
+
+def writable_table(sheets: Sheets, sheet: InputSheet) -> Table:
+    """The table that an action is about to change."""
+    findings: list[Finding] = []
+    if (table := open_table(sheets, sheet, findings)) is None:
+        raise UnusableError(findings[0].message)
+    return table
+
+
+def _headings(row: Mapping[int, Value]) -> list[tuple[str, int]]:
+    words = ((fold(value).rstrip(":*"), column) for column, value in sorted(row.items()) if isinstance(value, str))
+    return [(_OTHER_SPELLINGS.get(word, word), column) for word, column in words if word]

@@ -1,0 +1,26 @@
+"""What an action needs from a workbook, be it a file or open in Excel."""
+
+from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Protocol
+
+from .._render.page import Page
+from .._sheets.grid import Edit, Sheets
+
+
+class Book(Protocol):
+    @property
+    def path(self) -> Path: ...
+
+    def read(self) -> Sheets:
+        """The input sheets that exist, by their standard names."""
+
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+        """Set the input cells and replace the output sheets, adding any sheet that is missing."""
+
+
+def free_name(path: Path) -> Path:
+    """The path itself if nothing is there, else the first of name2, name3… that is free."""
+    numbered = (path.with_stem(f"{path.stem}{n}") for n in count(2))
+    return next(candidate for candidate in chain([path], numbered) if not candidate.exists())

@@ -1,0 +1,246 @@
+"""Reading and setting the cells of a sheet that is open in Excel, a block at a time, because every call is slow.
+
+Values travel through `raw_value`: xlwings' converters cost dozens of calls a block, and cannot tell the error #N/A
+from the text.
+"""
+
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from math import isqrt
+from typing import TYPE_CHECKING, Any
+
+from ..._errors import UnusableError
+from ..._sheets import limits
+from ..._sheets.grid import BadCell, Grid, Value, column_letter
+from ..build.input_format import TIME_FORMAT
+from ..serials import Shows, shown_by, to_serial
+
+if TYPE_CHECKING:
+    from xlwings import Book, Sheet
+
+NewValue = str | int | float | datetime | None
+_Rows = dict[int, dict[int, Value]]
+
+_MAC = sys.platform == "darwin"  # where `api` is AppleScript's object model, not COM's
+_BLOCK = 100_000  # cells fetched in one call
+_ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A", 45: "#SPILL!"}
+_FIRST_ERROR = -2146826288  # COM's number for #NULL!; a real number always arrives as a float
+_DAY_ZERO = (date(1899, 12, 30), date(1904, 1, 1))
+_NO_BREAK, _MANUAL_BREAK = -4142, -4135  # xlPageBreakNone, xlPageBreakManual
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+
+
+@dataclass(frozen=True)
+class Area:
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @classmethod
+    def parse(cls, address: str) -> "Area":
+        """From $B$2:$D$9 or $B$2, or from $B:$D or $2:$9, as Excel names whole columns and rows."""
+        from openpyxl.utils import column_index_from_string
+
+        rows = [int(digits) for digits in re.findall(r"\d+", address)] or [1, _LAST_ROW]
+        columns = [column_index_from_string(letters) for letters in re.findall("[A-Z]+", address)] or [1, _LAST_COLUMN]
+        return cls(rows[0], columns[0], rows[-1], columns[-1])
+
+    def __str__(self) -> str:
+        return f"{column_letter(self.left)}{self.top}:{column_letter(self.right)}{self.bottom}"
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.bottom + 1)
+
+    @property
+    def columns(self) -> range:
+        return range(self.left, self.right + 1)
+
+    def parts(self) -> tuple["Area", "Area"]:
+        """Cut in two at the geometric mean, since what is filled lies near the top left of a vast formatted area."""
+        if len(self.rows) >= len(self.columns):
+            cut = isqrt(self.top * self.bottom)
+            return replace(self, bottom=cut), replace(self, top=cut + 1)
+        cut = isqrt(self.left * self.right)
+        return replace(self, right=cut), replace(self, left=cut + 1)
+
+
+def uses_1904(book: "Book") -> bool:
+    return bool(book.api.date_1904.get() if _MAC else book.api.Date1904)
+
+
+def set_page_breaks(sheet: "Sheet", after_rows: Sequence[int]) -> None:
+    """On Windows only. Breaks belong to the sheet, so copying its cells does not bring them."""
+    if after_rows and not _MAC:
+        sheet.api.Cells.PageBreak = _NO_BREAK
+        for row in after_rows:
+            sheet.range(f"{row + 1}:{row + 1}").api.PageBreak = _MANUAL_BREAK
+
+
+def read_grid(sheet: "Sheet", date1904: bool) -> Grid:
+    used = sheet.used_range
+    rows: _Rows = {}
+    count = 0
+    for area in _filled_parts(sheet, Area.parse(used.address)):
+        for row, column, value in _fetch(sheet, area):
+            rows.setdefault(row, {})[column] = value
+            count += 1
+        _check_size(sheet, len(rows), count)
+    _mark_bare_dates(sheet, rows)
+    if rows and used.merge_cells is not False:  # None when only some cells are merged
+        _fill_merged(sheet, rows)
+    return Grid({row: dict(sorted(rows[row].items())) for row in sorted(rows)}, date1904)
+
+
+def _check_size(sheet: "Sheet", rows: int, cells: int = 0) -> None:
+    if rows > limits.ROWS or cells > limits.CELLS:
+        limit = f"上限 {limits.ROWS} 行、{limits.CELLS} 格"
+        raise UnusableError(f"「{sheet.name}」表的内容太多（{limit}），请删去与本局无关的内容。")
+
+
+def _filled_parts(sheet: "Sheet", area: Area) -> Iterator[Area]:
+    """Blocks that cover every filled cell. Counting, unlike Find and End, also sees hidden and filtered rows."""
+    if len(area.rows) * len(area.columns) <= _BLOCK:
+        yield area
+    elif _count(sheet, area):
+        for part in area.parts():
+            yield from _filled_parts(sheet, part)
+
+
+def _count(sheet: "Sheet", area: Area) -> float:
+    if _MAC:
+        return float(sheet.book.app.api.evaluate(name=f"COUNTA({sheet.range(str(area)).get_address(external=True)})"))
+    return float(sheet.api.Evaluate(f"COUNTA({area})"))
+
+
+def _fetch(sheet: "Sheet", area: Area) -> Iterator[tuple[int, int, Value]]:
+    block = sheet.range(str(area)).options(err_to_str=True)
+    try:
+        raw = block.raw_value
+    except Exception:
+        # One number too large for a date, in a cell formatted as one, fails the block. Value2 leaves dates as numbers.
+        raw = block.api.value2.get() if _MAC else block.api.Value2
+    for row, column, item in _cells(area, raw):
+        if (value := _value(item)) is not None:
+            yield row, column, value
+
+
+def _cells(area: Area, raw: Any) -> Iterator[tuple[int, int, object]]:
+    lines = raw if isinstance(raw, list | tuple) else [[raw]]
+    for row, line in enumerate(lines if isinstance(lines[0], list | tuple) else [lines], area.top):
+        for column, item in enumerate(line, area.left):
+            yield row, column, item
+
+
+def _value(raw: object) -> Value | None:
+    if isinstance(raw, str):
+        return BadCell(raw) if _MAC and raw in _ERRORS.values() else raw or None
+    if isinstance(raw, bool | float):
+        return raw
+    if isinstance(raw, int):
+        return BadCell(_ERRORS.get(raw - _FIRST_ERROR, "#VALUE!")) if 0 <= raw - _FIRST_ERROR < 100 else float(raw)
+    if isinstance(raw, Decimal):  # from a cell formatted as money
+        return float(raw)
+    if isinstance(raw, datetime):
+        # COM labels the sheet's wall clock as UTC, and dates a bare time on day zero.
+        day, clock = date(raw.year, raw.month, raw.day), raw.time()
+        return clock if day in _DAY_ZERO else datetime.combine(day, clock)
+    return None
+
+
+def _mark_bare_dates(sheet: "Sheet", rows: _Rows) -> None:
+    """Excel gives a date with no time as midnight. Only the cell's format tells the two apart."""
+    midnights: dict[int, dict[int, date]] = {}
+    for row in sorted(rows):
+        for column, value in rows[row].items():
+            if isinstance(value, datetime) and value.time() == time.min:
+                midnights.setdefault(column, {})[row] = value.date()
+    for column, days in midnights.items():
+        shared = sheet.range(str(Area(min(days), column, max(days), column))).number_format  # None if they differ
+        for row, day in days.items():
+            if shown_by(shared if isinstance(shared, str) else sheet.range((row, column)).number_format) is Shows.DAY:
+                rows[row][column] = day
+
+
+def _fill_merged(sheet: "Sheet", rows: _Rows) -> None:
+    """Only a value with a blank under it can head a merged range, so only those are asked about."""
+    heads: dict[int, list[int]] = {}
+    for row in sorted(rows):
+        for column in rows[row]:
+            if row < _LAST_ROW and column not in rows.get(row + 1, ()):
+                heads.setdefault(column, []).append(row)
+    for column, tops in heads.items():
+        for area in _merged_under(sheet, column, tops):
+            _check_size(sheet, len(area.rows))
+            for row in area.rows[1:]:
+                rows.setdefault(row, {})[column] = rows[area.top][column]
+
+
+def _merged_under(sheet: "Sheet", column: int, tops: Sequence[int]) -> Iterator[Area]:
+    """The merged ranges that these cells head, found by halving, so that a column with none costs one question."""
+    below = sheet.range(str(Area(tops[0] + 1, column, tops[-1] + 1, column)))
+    if below.merge_cells is False:
+        return
+    if len(tops) > 1:
+        yield from _merged_under(sheet, column, tops[: len(tops) // 2])
+        yield from _merged_under(sheet, column, tops[len(tops) // 2 :])
+    elif ((area := Area.parse(below.merge_area.address)).top, area.left) == (tops[0], column):
+        yield area
+
+
+def set_cells(sheet: "Sheet", values: Mapping[tuple[int, int], NewValue], date1904: bool) -> None:
+    """Set these cells, given by row and column, and no others."""
+    rows, columns = zip(*values, strict=True)
+    box = Area(min(rows), min(columns), max(rows), max(columns))
+    formulas = _cells(box, sheet.range(str(box)).formula)
+    taken = {(row, column) for row, column, formula in formulas if formula and (row, column) not in values}
+    for column in sorted({column for (_, column), value in values.items() if isinstance(value, datetime)}):
+        timed = [row for row in box.rows if isinstance(values.get((row, column)), datetime)]
+        sheet.range(str(Area(timed[0], column, timed[-1], column))).number_format = TIME_FORMAT
+    for area in _runs(values, taken, box) if taken else [box]:
+        put_block(sheet, area, values, date1904)
+        # Excel misplaces an array that is written across filtered rows.
+        found = {(row, column): value for row, column, value in _fetch(sheet, area)}
+        for row in area.rows:
+            for column in area.columns:
+                if not _holds(found.get((row, column)), values.get((row, column))):
+                    put_block(sheet, Area(row, column, row, column), values, date1904)
+
+
+def put_block(sheet: "Sheet", area: Area, values: Mapping[tuple[int, int], NewValue], date1904: bool = False) -> None:
+    block = [[_typed(values.get((row, column)), date1904) for column in area.columns] for row in area.rows]
+    single = len(area.rows) == len(area.columns) == 1
+    sheet.range(str(area)).raw_value = block[0][0] if single else block
+
+
+def _runs(values: Mapping[tuple[int, int], NewValue], taken: set[tuple[int, int]], box: Area) -> Iterator[Area]:
+    """Column by column, the longest stretches of new values that have nothing of the referee's between them."""
+    for column in box.columns:
+        run: list[int] = []
+        for row in (*box.rows, None):
+            if row is None or (row, column) in taken:
+                if run:
+                    yield Area(run[0], column, run[-1], column)
+                run = []
+            elif (row, column) in values:
+                run.append(row)
+
+
+def _typed(value: NewValue, date1904: bool) -> str | float:
+    """Excel reads what it is given as if typed; after an apostrophe, which it drops, everything is text."""
+    if isinstance(value, datetime):
+        return to_serial(value, date1904)
+    if isinstance(value, str):
+        return value and f"'{value}"
+    return "" if value is None else float(value)
+
+
+def _holds(found: Value | None, wanted: NewValue) -> bool:
+    if isinstance(found, datetime) and isinstance(wanted, datetime):
+        return abs(found - wanted) < timedelta(seconds=1)
+    return found == (None if wanted == "" else wanted)

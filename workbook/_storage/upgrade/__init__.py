@@ -1,0 +1,1 @@
+"""Moving a game into a fresh workbook."""

@@ -1,0 +1,58 @@
+"""Moving a game into a fresh workbook, which also restores lost buttons."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from ....engine._model.findings import Finding
+from ..._errors import UnusableError
+from ..._render.page import Page
+from ..._sheets.grid import Sheets, edited
+from ..._sheets.history import archive_edits, read_archive, side_file
+from ..._sheets.presets import grid_of, preset_names, preset_sheets
+from ..._sheets.schema import INPUT_SHEETS, WORDING
+from ..build.new_workbook import build
+from ..build.vba import MODULES, modules_of
+from ..file_book import FileBook, create_file
+from .additions import Carrier
+
+
+def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[Page]]) -> list[str]:
+    """Write the new workbook, and return notes in Chinese on what it does not have as the old one had it."""
+    if out.suffix.lower() not in (".xlsm", ".xlsx"):
+        raise UnusableError(f"新文件「{out}」的名字要以 .xlsm（有按钮）或 .xlsx（没有按钮）结尾。")
+    found = FileBook(path).read()
+    if side_file(out).exists() and not out.exists():
+        raise UnusableError(f"旁边还留着另一局的「{side_file(out).name}」。请把它移走，或换一个文件名。")
+    sheets = _completed(found)
+    unreadable: list[Finding] = []
+    # Rounds that closed while the old file was open are recorded beside it, under its name.
+    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
+    carrier = Carrier(path, sheets)
+    data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=carrier.carry)
+    create_file(out, data)
+    return [*_supplied(found), *carrier.notes, *_own_macros(path), *(finding.problem for finding in unreadable)]
+
+
+def _completed(found: Sheets) -> Sheets:
+    """A missing sheet is supplied empty: which rulebook the game had is not for the program to guess."""
+    blank = {sheet.name: grid_of(sheet, ()) for sheet in INPUT_SHEETS}
+    blank[WORDING.name] = preset_sheets(preset_names()[0], date.today())[WORDING.name]  # the same in every preset
+    date1904 = any(grid.date1904 for grid in found.values())
+    filled = {name: grid for name, grid in found.items() if grid.rows}
+    return {name: replace(grid, date1904=date1904) for name, grid in blank.items()} | filled
+
+
+def _supplied(found: Sheets) -> Iterator[str]:
+    for sheet in INPUT_SHEETS:
+        if sheet.name not in found:
+            advice = "请从备份里把内容复制回来，否则结果不对。" if sheet.required else ""
+            yield f"原文件没有「{sheet.name}」表，已补上一张新的。{advice}"
+
+
+def _own_macros(path: Path) -> Iterator[str]:
+    for name, source in modules_of(path).items():
+        has_code = any(line.strip() and not line.startswith(("Attribute ", "Option ")) for line in source.splitlines())
+        if has_code and name not in MODULES:
+            yield f"宏「{name}」不是本程序的，没有搬过来，还在原文件里。"

@@ -1,0 +1,1 @@
+"""Reading and patching the XML inside a workbook file."""

@@ -1,0 +1,153 @@
+"""The zip that a workbook is kept in: read within the limits, and saved with untouched parts copied as they are."""
+
+import io
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from ..._errors import UnusableError
+from ..._sheets import limits
+
+CHUNK = 1 << 20
+
+_SAVE_AS = "请用 Excel 或 WPS 打开，另存为 .xlsm 或 .xlsx 格式后再试。"
+_ENCRYPTED = "设了打开密码，程序读不了。请在 Excel 或 WPS 里去掉密码，保存后再试。"
+OTHER_FORMAT = "不是 .xlsx 或 .xlsm 格式的工作簿。" + _SAVE_AS
+_UTF8_NAMES = 0x800
+
+
+def too_large(what: str) -> UnusableError:
+    return UnusableError(f"太大了：{what}。请把与本局无关的内容、图片和多余的空行删掉，保存后再试。")
+
+
+def check_content(size: int, tags: int = 0) -> None:
+    if size > limits.CONTENT_BYTES or tags > limits.TAGS:
+        raise too_large("表里的文字或格式超过了上限")
+
+
+def count_tags(xml: bytes) -> int:
+    return xml.count(b"<") + xml.count(b"=") // 2
+
+
+def parsed(xml: bytes) -> ElementTree.Element:
+    check_content(len(xml), count_tags(xml))
+    if b"<!DOCTYPE" in xml or b"\0" in xml:  # entities could grow past any limit, and no spreadsheet writes them
+        raise ValueError("not plain XML")
+    return ElementTree.fromstring(xml)
+
+
+class Archive:
+    """Part names are compared without case, as the format demands."""
+
+    def __init__(self, data: bytes) -> None:
+        _check_outside(data)
+        self._data = data
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self._zip.infolist()}
+        self._changes: dict[str, tuple[str, bytes | None]] = {}
+        entries = self._entries.values()
+        if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
+            raise too_large(f"解压后超过 {limits.UNPACKED_BYTES // 1_000_000} MB")
+        if any(entry.flag_bits & 1 for entry in entries):
+            raise UnusableError(_ENCRYPTED)
+        if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
+            raise UnusableError(OTHER_FORMAT)
+
+    def __contains__(self, part: str) -> bool:
+        key = part.lower()
+        return self._changes[key][1] is not None if key in self._changes else key in self._entries
+
+    @property
+    def changed(self) -> bool:
+        return bool(self._changes)
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        """The part in pieces, so that a size declared falsely costs no memory."""
+        if part.lower() in self._changes:
+            yield self._changes[part.lower()][1] or b""
+            return
+        with self._zip.open(self._entries[part.lower()]) as stream:
+            chunk = stream.read(CHUNK)
+            if chunk.startswith((b"\xff\xfe", b"\xfe\xff")):
+                text = (chunk + stream.read(limits.CONTENT_BYTES)).decode("utf-16")
+                chunk = (text.partition("?>")[2] if text.startswith("<?") else text).encode()
+            while chunk:
+                yield chunk
+                chunk = stream.read(CHUNK)
+
+    def read(self, part: str) -> bytes:
+        whole = io.BytesIO()
+        whole.writelines(self.chunks(part))
+        return whole.getvalue()
+
+    def read_small(self, part: str) -> bytes:
+        """A part that will be parsed whole."""
+        if entry := self._entries.get(part.lower()):
+            check_content(entry.file_size)
+        return self.read(part)
+
+    def write(self, part: str, content: bytes) -> None:
+        entry = self._entries.get(part.lower())
+        if (
+            entry
+            and (entry.file_size, entry.CRC) == (len(content), zlib.crc32(content))
+            and self._holds(entry, content)
+        ):
+            self._changes.pop(part.lower(), None)
+        else:
+            self._changes[part.lower()] = part, content
+
+    def _holds(self, entry: zipfile.ZipInfo, content: bytes) -> bool:
+        with self._zip.open(entry) as stream:
+            return all(stream.read(CHUNK) == content[n : n + CHUNK] for n in range(0, len(content), CHUNK))
+
+    def remove(self, part: str) -> None:
+        self._changes[part.lower()] = part, None
+
+    def saved(self) -> bytes:
+        """The whole file. `zipfile` cannot copy a part without packing it afresh, hence the headers by hand."""
+        if not self._changes:
+            return self._data
+        body, index, count = bytearray(), bytearray(), 0
+        for name, method, crc, size, packed in self._packed():
+            label = name.encode()
+            flags = 0 if name.isascii() else _UTF8_NAMES
+            # Version 2.0, dated 1980-01-01 as Excel dates its parts, with no extra field.
+            shared = struct.pack("<5H3L2H", 20, flags, method, 0, 33, crc, len(packed), size, len(label), 0)
+            index += b"PK\1\2" + struct.pack("<H", 20) + shared + struct.pack("<3H2L", 0, 0, 0, 0, len(body)) + label
+            body += b"PK\3\4" + shared + label + packed
+            count += 1
+        return bytes(body + index + b"PK\5\6" + struct.pack("<4H2LH", 0, 0, count, count, len(index), len(body), 0))
+
+    def _packed(self) -> Iterator[tuple[str, int, int, int, bytes]]:
+        for key in {**self._entries, **self._changes}:
+            if key not in self._changes:
+                entry = self._entries[key]
+                yield entry.filename, entry.compress_type, entry.CRC, entry.file_size, self._raw(entry)
+                continue
+            name, content = self._changes[key]
+            if content is not None:
+                packed = zlib.compress(content, 3, wbits=-zlib.MAX_WBITS)
+                yield name, zipfile.ZIP_DEFLATED, zlib.crc32(content), len(content), packed
+
+    def _raw(self, entry: zipfile.ZipInfo) -> bytes:
+        # Reading it through checks it: a damaged file must not be saved over its sound backups.
+        with self._zip.open(entry) as stream:
+            while stream.read(CHUNK):
+                pass
+        start = entry.header_offset + 30 + sum(struct.unpack_from("<2H", self._data, entry.header_offset + 26))
+        return self._data[start : start + entry.compress_size]
+
+
+def _check_outside(data: bytes) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise too_large(f"文件超过 {limits.FILE_BYTES // 1_000_000} MB")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        encrypted = "EncryptedPackage".encode("utf-16-le") in data
+        raise UnusableError(_ENCRYPTED if encrypted else "是旧的 .xls 或 .et 格式，或者设了密码。" + _SAVE_AS)
+    if not data.startswith(b"PK"):
+        raise UnusableError("已损坏，或者" + OTHER_FORMAT if data else "是个空文件。请从备份里取回，或重新拷贝一份。")
+    if data.count(b"PK\1\2") > limits.PARTS:
+        raise too_large(f"里面有超过 {limits.PARTS} 个部件")
