@@ -1,8 +1,11 @@
 """A sheet's cells as plain values, whichever book they came from, and changes to them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
+
+_ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,3 +71,17 @@ def column_letter(column: int) -> str:
         column, rest = divmod(column - 1, 26)
         letters = chr(ord("A") + rest) + letters
     return letters
+
+
+def column_number(letters: str) -> int:
+    column = 0
+    for letter in letters.upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return column
+
+
+def cell_address(text: str) -> tuple[int, int]:
+    """The row and column of D9 or $D$9. Raises ValueError for anything else."""
+    if not (found := _ADDRESS.fullmatch(text)):
+        raise ValueError(f"not a cell's address: {text!r}")
+    return int(found[2]), column_number(found[1])
