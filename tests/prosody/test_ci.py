@@ -5,7 +5,7 @@ import re
 import pytest
 
 from fengyun.engine.prosody import check_post
-from fengyun.engine.prosody._builtin import builtin_book
+from fengyun.engine.prosody._tunebooks.builtin import builtin_book
 from support.poems import BODHISATTVA, SILK_STREAM, WATER_TUNE
 
 # 辛弃疾: 平 and 仄 rhymes of one 部.

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fengyun.engine.prosody import check_post
-from fengyun.engine.prosody._post import body_of, han
+from fengyun.engine.prosody._parsing.sections import body_of, han
 from support.poems import BODHISATTVA, CHANG_E, CLIMBING, SILK_STREAM, SPRING_VIEW, WATER_TUNE, WHITE_EMPEROR
 
 STYLES = {
@@ -136,6 +136,6 @@ def test_a_full_cell_of_junk(scrap):
 
 
 def test_importing_loads_neither_the_tables_nor_the_judges():
-    code = "import sys, fengyun.engine.prosody._post; print(*sys.modules)"
+    code = "import sys, fengyun.engine.prosody._parsing.sections; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert not re.search(r"prosody\._(characters|builtin|shi|ci|layout)\b|opencc", loaded)
+    assert not re.search(r"prosody\.\w+\.(characters|builtin|shi|ci|splitting)\b|opencc", loaded)

@@ -6,7 +6,7 @@ import pytest
 
 from fengyun.engine._findings import Level, Place
 from fengyun.engine.prosody import Standard, check_post
-from fengyun.engine.prosody._notation import parse_pattern
+from fengyun.engine.prosody._tunebooks.notation import parse_pattern
 from fengyun.workbook._grid import BadCell, Grid
 from fengyun.workbook._read.tunes import read_tune_books
 from support.poems import SILK_STREAM

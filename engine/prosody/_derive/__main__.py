@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._tables import DATA
-from .characters import character_rows
-from .sources import Sources
+from .._datafiles import DATA
+from .character_rows import character_rows
+from .corpus import Sources
 from .spellings import read_spellings
-from .tunes import derive_book
+from .tune_rows import derive_book
 
 
 def write(name: str, columns: str, rows: Iterable[str]) -> None:

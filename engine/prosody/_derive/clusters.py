@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from .._characters import character
-from .._pieces import han
-from .._rhymes import EITHER, LEVEL, OBLIQUE
-from .._tables import simplified
-from .names import Names
-from .sources import Work
+from .._datafiles import simplified
+from .._parsing.pieces import han
+from .._phonology.characters import character
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from .corpus import Work
+from .tune_names import Names
 
 _LONGEST_CLAUSE, _SHORTEST_POEM, _LONGEST_POEM = 10, 16, 240
 

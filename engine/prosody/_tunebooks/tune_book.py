@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ._tables import simplified
+from .._datafiles import simplified
 
 if TYPE_CHECKING:
-    from ._tunes import Variant
+    from .variant import Variant
 
 
 class Tune(NamedTuple):

@@ -1,15 +1,15 @@
 """Judge a 近体诗 by 平水韵, against the reading of the whole poem that has the fewest faults."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from ._characters import UNKNOWN, character, reading_doubt, tones_of
-from ._model import Doubt, Fault, Kind, Poem, Standard
-from ._rhymes import EITHER, LEVEL, OBLIQUE, neighbours, rhyme_name
-from ._shapes import even_lines
+from .._parsing.shapes import even_lines
+from .._phonology.characters import UNKNOWN, character, reading_doubt, tones_of
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, neighbours, rhyme_name
+from .._poem import Doubt, Fault, Kind, Poem
+from .._standard import Standard
 
 SHI_BOOK = "平水韵"
 _OTHER = {LEVEL: OBLIQUE, OBLIQUE: LEVEL}
@@ -18,7 +18,7 @@ _FAULT, _WRONG_LINE, _TOLERATED, _LICENCE = 1000, 1010, 20, 1
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _Scansion:
     """One way to read a line."""
 
     pattern: str
@@ -34,7 +34,7 @@ class _Couplet:
     """The tone that the upper line's second character should have. The lower line's is the opposite."""
     stray: int | None
     """The line, 0 or 1, that follows the other line's pattern instead of opposing it (失对)."""
-    lines: tuple[_Line, _Line]
+    lines: tuple[_Scansion, _Scansion]
     cost: int
 
 
@@ -48,16 +48,15 @@ def judge_shi(text: str, start: int, width: int, standard: Standard) -> Poem:
     first = character(text[width - 1])
     may_rhyme = first.rhyme_unknown(rhyme_tone) or not neighbours(rhyme).isdisjoint(first.rhymes(rhyme_tone))
     couplets = _best_reading(tones, width, rhyme_tone, may_rhyme, standard)
-    pattern = "".join(line.pattern for couplet in couplets for line in couplet.lines)
+    lines = [line for couplet in couplets for line in couplet.lines]
+    pattern = "".join(line.pattern for line in lines)
     rhymed = [at for at in range(width - 1, len(text), width) if pattern[at] == rhyme_tone]
     marks.rhymes(rhymed, rhyme, rhyme_tone, width)
     marks.lines(couplets, width)
     marks.readings(tones, pattern)
     if rhyme_tone == OBLIQUE:
         marks.doubts.append(Doubt(start + rhymed[-1], Kind.FORM, "押仄声韵；近体诗通常押平声韵，是否接受由哨子定"))
-    licences = (
-        f"第{n}句{line.licence}" for n, line in enumerate((x for c in couplets for x in c.lines), 1) if line.licence
-    )
+    licences = (f"第{number}句{line.licence}" for number, line in enumerate(lines, 1) if line.licence)
     return Poem(
         form=_form(width, len(text) // width),
         start=start,
@@ -136,7 +135,7 @@ def _couplets(
     return found
 
 
-def _rescue(upper: str, lower: str, keys: tuple[str, ...], end: str) -> tuple[_Line, _Line] | None:
+def _rescue(upper: str, lower: str, keys: tuple[str, ...], end: str) -> tuple[_Scansion, _Scansion] | None:
     """大拗: 仄仄平仄仄 or 仄仄仄仄仄, made good by 平 in the third place from the end of the next line."""
     wanted = (OBLIQUE, LEVEL) if len(upper) == 5 else (LEVEL, OBLIQUE)
     if keys != wanted or end != OBLIQUE or lower[-3] == OBLIQUE:
@@ -145,7 +144,7 @@ def _rescue(upper: str, lower: str, keys: tuple[str, ...], end: str) -> tuple[_L
 
 
 @lru_cache(maxsize=8192)
-def _read(tones: str, key: str, end: str, three_oblique: bool) -> _Line:
+def _read(tones: str, key: str, end: str, three_oblique: bool) -> _Scansion:
     """The best reading of a line with a given key and ending. Seven characters are five with two put in front."""
     tail_key = key if len(tones) == 5 else _OTHER[key]
     if (tail_key, end) == (OBLIQUE, OBLIQUE):
@@ -153,12 +152,10 @@ def _read(tones: str, key: str, end: str, three_oblique: bool) -> _Line:
     elif (tail_key, end) == (OBLIQUE, LEVEL):
         readings = [_match(tones, "中仄仄平平", naming=Kind.THREE_LEVEL)]
     elif end == LEVEL:
-        plain = "平平中仄平" if tones[-3] == OBLIQUE or (tones[-5] != OBLIQUE and tones[-3] != LEVEL) else "中平中仄平"
-        readings = [
-            _match(tones, "中平平仄平", "自救")
-            if tones[-5] == OBLIQUE != tones[-3]
-            else _match(tones, plain, naming=Kind.LONE_LEVEL)
-        ]
+        first, third = tones[-5], tones[-3]
+        if first == OBLIQUE and third != OBLIQUE:
+            return _match(tones, "中平平仄平", "自救")
+        return _match(tones, "中平中仄平" if third == LEVEL else "平平中仄平", naming=Kind.LONE_LEVEL)
     else:
         readings = [
             _match(tones, "中平平仄仄", naming=Kind.THREE_OBLIQUE, counted=three_oblique),
@@ -167,7 +164,7 @@ def _read(tones: str, key: str, end: str, three_oblique: bool) -> _Line:
     return min(readings, key=lambda line: line.cost)
 
 
-def _match(tones: str, tail: str, licence: str = "", naming: Kind = Kind.TONE, counted: bool = True) -> _Line:
+def _match(tones: str, tail: str, licence: str = "", naming: Kind = Kind.TONE, counted: bool = True) -> _Scansion:
     """Compare a line with a pattern. `naming` is the rule that binds the pattern's one unstressed place."""
     pattern = tail if len(tones) == 5 else EITHER + _OTHER[tail[1]] + tail
     wrong = [at for at, (have, want) in enumerate(zip(tones, pattern, strict=True)) if have == _OTHER.get(want)]
@@ -176,7 +173,7 @@ def _match(tones: str, tail: str, licence: str = "", naming: Kind = Kind.TONE, c
         wrong.remove(named)
     slips = tuple((at, naming if at == named else Kind.TONE) for at in wrong)
     cost = sum(_FAULT if counted or at != named else _TOLERATED for at in wrong)
-    return _Line(pattern, cost + _LICENCE * bool(licence), slips, licence if not cost >= _FAULT else "")
+    return _Scansion(pattern, cost + _LICENCE * bool(licence), slips, licence if cost < _FAULT else "")
 
 
 def _moot(rule: Kind, wrong: list[int]) -> bool:
@@ -227,10 +224,8 @@ class _Marks:
             start = 2 * width * number
             for offset, line in zip((start, start + width), couplet.lines, strict=True):
                 for at, kind in line.slips:
-                    reason = (
-                        _REASONS.get(kind)
-                        or f"应{line.pattern[at]}，此字属{character(self.text[offset + at]).described()}"
-                    )
+                    readings = character(self.text[offset + at]).described()
+                    reason = _REASONS.get(kind, f"应{line.pattern[at]}，此字属{readings}")
                     self.add(offset + at, kind, reason, counted.get(kind, True))
             if couplet.stray is not None:
                 self._whole_line(start + width * couplet.stray, width, Kind.BROKEN_PAIR, "上下两句的平仄应当相对", True)
@@ -244,9 +239,6 @@ class _Marks:
         self.add(at, kind, reason, counted)
 
     def readings(self, tones: str, pattern: str) -> None:
-        self.doubts += self._open_readings(tones, pattern)
-
-    def _open_readings(self, tones: str, pattern: str) -> Iterator[Doubt]:
         for at, tone in enumerate(tones):
             if (tone == UNKNOWN or (tone == EITHER and pattern[at] != EITHER)) and at not in self.faults:
-                yield reading_doubt(self.start + at, self.text[at], pattern[at])
+                self.doubts.append(reading_doubt(self.start + at, self.text[at], pattern[at]))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from pypinyin import Style, lazy_pinyin, pinyin
 
-from .._rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
-from .sources import Sources
+from .._phonology.rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
+from .corpus import Sources
+from .practice import Usage, count_usage
 from .spellings import Spellings, notes
-from .usage import Usage, count_usage
 
 _ORDER = "".join(RHYMES_BY_TONE.values())
 # For each rhyme of 平水韵, in order, the rhymes of 广韵 that it merged.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from .._rhymes import EITHER, LEVEL, OBLIQUE
-from .._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE
 from .clusters import Cluster
 
 _WELL_ATTESTED = 20

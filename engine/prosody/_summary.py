@@ -1,25 +1,26 @@
 """A report in one line of Chinese."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
-from ._characters import character
-from ._model import Doubt, Fault, Kind, Poem, Report
-from ._rhymes import numeral
+from ._phonology.characters import character
+from ._phonology.rhymes import numeral
+from ._poem import Aside, Doubt, Fault, Kind, Poem
 
 _MOST_LISTED = 6
 _MOST_POEMS = 8
 
 
-def verdict_on(report: Report) -> str:
-    if not report.poems:
+def verdict_on(poems: Sequence[Poem], left_out: Sequence[Aside]) -> str:
+    if not poems:
         return "没有正文，无法判断。"
-    poems = report.poems
     if len(poems) == 1:
         line = _on_poem(poems[0])
     else:
         parts = (f"第{numeral(n)}首：{_on_poem(poem)}" for n, poem in enumerate(poems[:_MOST_POEMS], 1))
-        line = f"共{len(poems)}首，{report.length}字，{_total(report)}。{''.join(parts)}"
-    return line + ("序文未计入字数。" if any(aside.role == "序" for aside in report.left_out) else "")
+        length = sum(len(poem.text) for poem in poems)
+        line = f"共{len(poems)}首，{length}字，{_total(poems)}。{''.join(parts)}"
+    return line + ("序文未计入字数。" if any(aside.role == "序" for aside in left_out) else "")
 
 
 def particulars(poem: Poem) -> str:
@@ -48,11 +49,12 @@ def _where(poem: Poem, index: int) -> str:
     return f"第{line + 1}句第{index - first + 1}字“{poem.text[index - poem.start]}”"
 
 
-def _total(report: Report) -> str:
-    faults = f"{len(report.faults)}处出律" if report.faults else ""
-    if report.recognised:
+def _total(poems: Sequence[Poem]) -> str:
+    count = sum(len(poem.faults) for poem in poems)
+    faults = f"{count}处出律" if count else ""
+    if all(poem.recognised for poem in poems):
         return f"合计{faults}" if faults else "未见出律"
-    unjudged = f"有{sum(not poem.recognised for poem in report.poems)}首无法判断"
+    unjudged = f"有{sum(not poem.recognised for poem in poems)}首无法判断"
     return f"{unjudged}，其余有{faults}" if faults else unjudged
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ._rhymes import LEVEL, OBLIQUE
+from .._phonology.rhymes import LEVEL, OBLIQUE
 
 USUALLY_LEVEL, USUALLY_OBLIQUE = "○", "●"
 

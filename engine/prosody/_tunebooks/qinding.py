@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from ._notation import phrasing, refrains_at
-from ._rhymes import EITHER, LEVEL, OBLIQUE
-from ._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, RhymeSet, Variant
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from .notation import phrasing, refrains_at
+from .variant import USUALLY_LEVEL, USUALLY_OBLIQUE, RhymeSet, Variant
 
 
 def book_variant(row: Any, secondary: bool) -> Iterator[Variant]:
@@ -15,11 +15,8 @@ def book_variant(row: Any, secondary: bool) -> Iterator[Variant]:
     tones = str(row["ge_lyu_str"])
     lengths = [len(clause) for line in row.get("ci_sep", ()) for clause in line.split()] or [len(tones)]
     sets = [tuple(sorted(abs(int(at)) for at in places)) for places in row["yun_classify"].values()]
-    if (
-        sum(lengths) != len(tones)
-        or set(tones) - {LEVEL, OBLIQUE, EITHER}
-        or any(s and s[-1] >= len(tones) for s in sets)
-    ):
+    rhymes_past_the_end = any(at >= len(tones) for places in sets for at in places)
+    if sum(lengths) != len(tones) or set(tones) - {LEVEL, OBLIQUE, EITHER} or rhymes_past_the_end:
         return
     ends = [end - 1 for end in accumulate(lengths)]
     marks = re.findall("[韵句读叶叠]+", "".join(row.get("ge_lyu_sep", ())))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import log2
 
-from ._characters import UNKNOWN, Character, character, reading_doubt, tones_of
-from ._model import Doubt, Fault, Kind, Poem
-from ._rhymes import EITHER, LEVEL, OBLIQUE, group_name
-from ._shapes import Shape
-from ._tunes import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
+from .._parsing.shapes import Shape
+from .._phonology.characters import UNKNOWN, Character, character, reading_doubt, tones_of
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, group_name
+from .._poem import Doubt, Fault, Kind, Poem
+from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
 
 _WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
@@ -95,7 +95,8 @@ def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
     doubts = [mark for mark in marks if isinstance(mark, Doubt) and mark.index not in faults]
     doubts += _phrasing_doubts(lyric.shape, start, variant)
     shape = lyric.shape
-    ends = shape.breaks & ~shape.light | variant.phrasing.breaks & shape.run_on | 1 << shape.length - 1
+    unpunctuated_ends = variant.phrasing.breaks & shape.run_on
+    ends = shape.line_ends | unpunctuated_ends
     return Poem(
         form=candidate.tune,
         start=start,

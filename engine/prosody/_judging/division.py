@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from ._forms import Heading, judge, tunes_named
-from ._model import Kind, Poem, Standard
-from ._post import Section
-from ._shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form
-from ._shi import SHI_BOOK
+from .._parsing.sections import Section
+from .._parsing.shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form
+from .._poem import Kind, Poem
+from .._standard import Standard
+from .recognition import Heading, judge, tunes_named
+from .shi import SHI_BOOK
 
 _SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
 _MOST_PIECES, _MOST_SECTIONS = 80, 30

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby, pairwise, takewhile
 
-from ._builtin import builtin_book
-from ._pieces import Piece
-from ._shapes import LONGEST_LINE, LONGEST_TUNE, SHORTEST_TUNE, Shape, tunes_in
+from .._tunebooks.builtin import builtin_book
+from .pieces import Piece
+from .shapes import LONGEST_LINE, LONGEST_TUNE, SHORTEST_TUNE, Shape, tunes_in
 
 LONGEST_NAME, LONGEST_TITLE = 8, 30
 _SHORTEST_BARE_POEM = 20

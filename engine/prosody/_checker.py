@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from ._model import Aside, Report, Standard
+from ._poem import Aside
+from ._report import Report
+from ._standard import Standard
 
 
 def check_post(text: str, *, signatures: Sequence[str] = (), standard: Standard = Standard()) -> Report:  # noqa: B008
@@ -11,8 +13,8 @@ def check_post(text: str, *, signatures: Sequence[str] = (), standard: Standard 
     `signatures` are the names that may sign it. Titles, prefaces, notes and signatures are left out of the body.
     """
     # Imported here, so that a game with no metre rule pays nothing for the checker.
-    from ._poems import poems_of
-    from ._post import read_post, sections_of
+    from ._judging.division import poems_of
+    from ._parsing.sections import read_post, sections_of
 
     pieces = read_post(text, signatures)
     poems = poems_of(list(sections_of(pieces)), standard)

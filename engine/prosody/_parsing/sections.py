@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ._pieces import SIGNATURE, TITLE, Piece, han
+from .pieces import SIGNATURE, TITLE, Piece, han
 
 __all__ = ["Section", "body_of", "han", "read_post", "sections_of"]
 
@@ -27,9 +27,9 @@ def body_of(text: str, signatures: Sequence[str] = ()) -> str:
 def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
     """Every piece of a post. Those that are not verse have a role, unless that would leave no body at all."""
     # Imported here, so that a game with no texts to read pays nothing for their patterns.
-    from ._asides import lead_in_roles, roles_of
-    from ._layout import pieces_of, plain_pieces
-    from ._passage import Passage
+    from .non_verse import lead_in_roles, roles_of
+    from .passage import Passage
+    from .splitting import pieces_of, plain_pieces
 
     pieces = pieces_of(text, signatures)
     settled: list[Piece] = []
@@ -38,7 +38,9 @@ def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
         passage = Passage([piece for piece in run if not piece.role], [p.text for p in run if p.role == TITLE])
         poems = passage.find_poems() if 1 < len(pieces) <= _MOST_PIECES else []
         roles = iter(roles_of(passage, poems) if poems or run is runs[-1] else lead_in_roles(passage))
-        settled += [piece if piece.role or not (role := next(roles)) else replace(piece, role=role) for piece in run]
+        for piece in run:
+            role = "" if piece.role else next(roles)
+            settled.append(replace(piece, role=role) if role else piece)
     return settled if any(not piece.role for piece in settled) else plain_pieces(text)
 
 

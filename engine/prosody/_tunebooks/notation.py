@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from ._rhymes import EITHER, LEVEL, OBLIQUE
-from ._tunes import Phrasing, Refrain, RhymeSet, Variant
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from .variant import Phrasing, Refrain, RhymeSet, Variant
 
 _SYMBOLS = str.maketrans(
     dict.fromkeys("○〇－—-", LEVEL)
@@ -94,13 +94,10 @@ def _rhyme_sets(draft: _Draft) -> tuple[RhymeSet, ...]:
         words, tone = draft.rhymes[at], draft.tones[at]
         alike = next((each for each in reversed(sets) if any(draft.tones[other] == tone for other in each)), None)
         before, after = (draft.tones[places[n]] if 0 <= n < len(places) else "" for n in (number - 1, number + 1))
+        continues = before == tone or after != tone or "叶" in draft.rhymes[places[number - 1]]
         if sets and ("叶" in words or "叠" in words):
             (alike or sets[-1]).append(at)
-        elif (
-            alike
-            and "换" not in words
-            and (before == tone or after != tone or "叶" in draft.rhymes[places[number - 1]])
-        ):
+        elif alike and "换" not in words and continues:
             alike.append(at)
         else:
             sets.append([at])

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ._passage import LONGEST_NAME, LONGEST_TITLE, Passage
-from ._pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece
-from ._shapes import LONGEST_LINE, SHORTEST_TUNE, Shape
-from ._tables import simplified
+from .._datafiles import simplified
+from .passage import LONGEST_NAME, LONGEST_TITLE, Passage
+from .pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece
+from .shapes import LONGEST_LINE, SHORTEST_TUNE, Shape
 
 _PROSE = re.compile(
     r"\d|[：:]|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]|[因遂乃故戏聊][作赋填成]|[作赋填]此|[以是]为?[记志]|记之"
@@ -98,7 +98,9 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
         return ""
     if opens and gap.start == 0 and (own[-1].closed or len(sizes) > 1):
         titled = bool(passage.titles) or paragraph[0] > 0
-        return PREFACE if titled else TITLE if sum(sizes) < SHORTEST_TUNE else ""
+        if titled:
+            return PREFACE
+        return TITLE if sum(sizes) < SHORTEST_TUNE else ""
     set_off = own[0].line - neighbour.line > 1 or sum(sizes) <= 4 or _is_shi_above(passage, gap.start, sizes)
     return SIGNATURE if not opens and set_off and sum(sizes) < SHORTEST_TUNE else ""
 

@@ -1,26 +1,7 @@
-"""What the checker is given and what it returns."""
+"""A judged poem, and the marks on it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-
-from ._books import TuneBook
-
-
-@dataclass(frozen=True)
-class Standard:
-    """Where schools differ, and which tune books outrank the built-in one.
-
-    A disputed point that is switched off is still shown, as a doubt.
-    """
-
-    three_oblique: bool = False
-    """三仄尾 counts as a fault."""
-    broken_link: bool = True
-    """失粘 counts as a fault."""
-    repeated_rhyme: bool = True
-    """重韵 in a 诗 counts as a fault."""
-    books: tuple[TuneBook, ...] = ()
-    """Consulted in order, before the built-in book."""
 
 
 class Kind(StrEnum):
@@ -94,40 +75,3 @@ class Aside:
 
     role: str
     text: str
-
-
-@dataclass(frozen=True)
-class Report:
-    """The judgement of a whole post: length and faults add up over its poems."""
-
-    poems: tuple[Poem, ...]
-    left_out: tuple[Aside, ...]
-
-    @property
-    def body(self) -> str:
-        """The Han characters that count."""
-        return "".join(poem.text for poem in self.poems)
-
-    @property
-    def length(self) -> int:
-        return len(self.body)
-
-    @property
-    def recognised(self) -> bool:
-        """There is a poem, and every poem fits a known form."""
-        return bool(self.poems) and all(poem.recognised for poem in self.poems)
-
-    @property
-    def faults(self) -> tuple[Fault, ...]:
-        return tuple(fault for poem in self.poems for fault in poem.faults)
-
-    @property
-    def doubts(self) -> tuple[Doubt, ...]:
-        return tuple(doubt for poem in self.poems for doubt in poem.doubts)
-
-    @property
-    def verdict(self) -> str:
-        """One line that can be sent to the author."""
-        from ._verdict import verdict_on
-
-        return verdict_on(self)

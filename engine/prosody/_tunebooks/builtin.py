@@ -2,9 +2,9 @@
 
 from functools import cache, partial
 
-from ._books import Tune, TuneBook
-from ._tables import rows
-from ._tunes import Alternative, Phrasing, Refrain, RhymeSet, Variant, mask
+from .._datafiles import rows
+from .tune_book import Tune, TuneBook
+from .variant import Alternative, Phrasing, Refrain, RhymeSet, Variant, mask
 
 
 @cache

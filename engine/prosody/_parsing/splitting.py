@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ._pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece, han, piece_of, punctuated, standard_glyphs
-from ._tables import simplified
+from .._datafiles import simplified
+from .pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece, han, piece_of, punctuated, standard_glyphs
 
 SHI_FORM = "[五七]言?(?:排律|律[诗詩]?|[绝絕]句?|排)|排律|[绝絕]句|律[诗詩]"
 _NUMBER = r"[一二三四五六七八九十两兩\d]{1,3}"

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ._books import Tune, TuneBook
-from ._builtin import builtin_book
-from ._characters import tones_of
-from ._ci import Candidate, Lyric, judge_ci
-from ._model import Doubt, Kind, Poem, Standard
-from ._rhymes import LEVEL
-from ._shapes import Shape, title_words
-from ._shi import judge_shi
-from ._tunes import USUALLY_LEVEL, positions
+from .._parsing.shapes import Shape, title_words
+from .._phonology.characters import tones_of
+from .._phonology.rhymes import LEVEL
+from .._poem import Doubt, Kind, Poem
+from .._standard import Standard
+from .._tunebooks.builtin import builtin_book
+from .._tunebooks.tune_book import Tune, TuneBook
+from .._tunebooks.variant import USUALLY_LEVEL, positions
+from .ci import Candidate, Lyric, judge_ci
+from .shi import judge_shi
 
 _LONGEST_POEM = 1400
 
@@ -99,10 +100,8 @@ def _entries(name: str, standard: Standard) -> Iterator[tuple[TuneBook, list[Tun
     same = [other for tune in builtin_book().named(name) for other in (tune.name, *tune.aliases)]
     for book in standard.books:
         own = book.named(name)
-        yield (
-            book,
-            list(dict.fromkeys(own + [tune for other in same for tune in book.named(other) if tune.name == other])),
-        )
+        aliased = [tune for other in same for tune in book.named(other) if tune.name == other]
+        yield book, list(dict.fromkeys(own + aliased))
     yield builtin_book(), builtin_book().named(name)
 
 
@@ -154,7 +153,7 @@ def _why_no_form(shape: Shape) -> str:
 
 
 def _unjudged(text: str, shape: Shape, start: int, reason: str) -> Poem:
-    ends = positions(shape.breaks & ~shape.light | 1 << shape.length - 1)
+    ends = positions(shape.line_ends)
     return Poem("", start, text, tones_of(text, shape.breaks), tuple(start + at for at in ends), remark=reason)
 
 

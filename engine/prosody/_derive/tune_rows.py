@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._rhymes import LEVEL, OBLIQUE
-from .._tunes import Refrain, RhymeSet
+from .._phonology.rhymes import LEVEL, OBLIQUE
+from .._tunebooks.variant import Refrain, RhymeSet
 from .clusters import Cluster, clusters_of, examples_by_tune, sound
-from .names import Names
-from .rhyming import refrains, rhyme_sets
-from .sources import Work
-from .tones import Habits, alternatives, evidence, pattern
+from .corpus import Work
+from .fixed_tones import Habits, alternatives, evidence, pattern
+from .rhyme_schemes import refrains, rhyme_sets
+from .tune_names import Names
 
 
 @dataclass(frozen=True)

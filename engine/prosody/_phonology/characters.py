@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from ._model import Doubt, Kind
-from ._rhymes import EITHER, LEVEL, OBLIQUE, TONE_OF, Reading
-from ._tables import rows
+from .._datafiles import rows
+from .._poem import Doubt, Kind
+from .rhymes import EITHER, LEVEL, OBLIQUE, TONE_OF, Reading
 
 UNKNOWN = "？"
 # A reading that regulated verse gives a character less often than this is worth a line in the verdict.

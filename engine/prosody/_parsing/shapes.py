@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from ._builtin import builtin_book, phrasings
-from ._layout import SHI_FORM
-from ._pieces import Piece, han
-from ._tables import simplified
-from ._tunes import Phrasing, positions
+from .._datafiles import simplified
+from .._tunebooks.builtin import builtin_book, phrasings
+from .._tunebooks.variant import Phrasing, positions
+from .pieces import Piece, han
+from .splitting import SHI_FORM
 
 SHORTEST_TUNE, LONGEST_TUNE = 16, 240
 LONGEST_LINE = 9
@@ -47,6 +47,11 @@ class Shape:
             self.light | other.light << shift,
             self.run_on | other.run_on << shift,
         )
+
+    @property
+    def line_ends(self) -> int:
+        last = 1 << self.length - 1
+        return self.breaks & ~self.light | last
 
     def stray(self, phrasing: Phrasing) -> int:
         """Where the text pauses and the form does not."""

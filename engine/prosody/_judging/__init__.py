@@ -1,0 +1,1 @@
+"""Divide verse into poems, find the form of each and mark its faults."""

@@ -1,0 +1,1 @@
+"""Tell the verse in a post from its titles, notes and signatures."""

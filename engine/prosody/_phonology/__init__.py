@@ -1,0 +1,1 @@
+"""How characters are read: their tones and their rhymes."""

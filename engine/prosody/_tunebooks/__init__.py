@@ -1,0 +1,1 @@
+"""The patterns of tunes, and the books that hold them."""
