@@ -8,7 +8,7 @@ from ._names import fold, visible
 from ._records import Game, KillPost, Player
 from ._rulebook import Counting, Rules
 from ._words import listed
-from .prosody._post import body_of, han
+from .prosody._parsing.sections import body_of, han
 
 BETRAYS_AUTHOR = "names-author"
 _SHORTEST_REPEAT = 16  # characters; less may be a stock phrase

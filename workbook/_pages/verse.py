@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...engine._verse import CheckedText
 from ...engine.prosody import Kind, Poem, Report
-from ...engine.prosody._rhymes import EITHER, GROUPS, group_name
+from ...engine.prosody._phonology.rhymes import EITHER, GROUPS, group_name
 from .._page import Cell, Page, PageBuilder
 from .._styles import Style
 
@@ -163,7 +163,7 @@ def _quoted(poem: Poem) -> str:
 
 def _footnotes(report: Report) -> Iterator[str]:
     """What the verdict has no room for."""
-    from ...engine.prosody._verdict import particulars
+    from ...engine.prosody._summary import particulars
 
     for poem in report.poems[:_MOST_POEMS]:
         if details := particulars(poem):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...engine._findings import Finding, Place, warning
-from ...engine.prosody._books import Tune, TuneBook
+from ...engine.prosody._tunebooks.tune_book import Tune, TuneBook
 from .._grid import BadCell, Sheets
 from .._schema import TUNES
 from .table import Entry, excerpt, open_table
@@ -15,7 +15,7 @@ from .values import as_text
 
 # The pattern readers are imported where they are used: most games have no tune book.
 if TYPE_CHECKING:
-    from ...engine.prosody._tunes import Variant
+    from ...engine.prosody._tunebooks.variant import Variant
 
 _INDEX, _PATTERNS = "ci_index.json", "ci_list"
 _NOTATION = "请用平、仄、中写出全词，句末加标点，韵脚后加（韵），如：中平中仄仄平平（韵）。"
@@ -65,7 +65,7 @@ def _cell(entry: Entry, heading: str) -> str:
 
 
 def _typed_variant(entry: Entry, name: str) -> "Variant | None":
-    from ...engine.prosody._notation import BadPattern, parse_pattern
+    from ...engine.prosody._tunebooks.notation import BadPattern, parse_pattern
 
     try:
         variant = parse_pattern(_cell(entry, "格律"))
@@ -83,7 +83,7 @@ def _folder_book(folder: Path, place: Place, findings: list[Finding]) -> TuneBoo
         findings.append(warning("bad-tune-folder", place, problem, remedy))
 
     def variants(name: str, file: Path) -> "list[Variant]":
-        from ...engine.prosody._qinding import book_variant
+        from ...engine.prosody._tunebooks.qinding import book_variant
 
         try:
             return [variant for number, row in enumerate(_json(file)) for variant in book_variant(row, number > 0)]
