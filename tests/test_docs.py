@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from fengyun.engine._model.rules import SETTINGS
 from fengyun.macros._cli.entry import cli
-from fengyun.workbook._sheets.setting_rows import settings
 from support.cli import fengyun
 from support.games import MemoryBook, sheets_of
 
@@ -41,7 +41,7 @@ def test_every_command_and_option_is_described():
 def test_the_rules_page_gives_every_setting_as_the_presets_do():
     presets = [{row["设置"]: row for row in MemoryBook(sheets_of(name)).rows("规则")} for name in ("诗词32", "风云76")]
     page = (ROOT / "docs/rules.md").read_text("utf-8")
-    for name in settings():
+    for name in SETTINGS:
         values = (f"{rows[name].get('值', '')}{' ◇' if rows[name].get('出处') == '◇' else ''}" for rows in presets)
         assert f"| {name} | {' | '.join(values)} |" in page
 

@@ -1,29 +1,20 @@
 """What the referee still has to chase or announce."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
 
-from .._checks.sign_ups import owed_sign_ups
 from .._model.findings import Place
 from .._model.phrasing import listed
 from .._model.records import RulingKind
-from .._model.verdict import PostState, RoundResult, Verdict
+from .._model.verdict import PostState, RoundResult, Task, Verdict
+from .._play.owed_sign_ups import owed_sign_ups
 from .._play.quotas import allowances
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    topic: str
-    text: str
-    place: Place
-    due: datetime | None = None
+from .._powers import POWERS
 
 
 def tasks(verdict: Verdict) -> tuple[Task, ...]:
     if verdict.ending:
         return ()
-    found = [*_sign_ups(verdict), *_hidden_roles(verdict), *_after_result(verdict)]
+    found = [*_sign_ups(verdict), *(task for power in POWERS for task in power.tasks(verdict)), *_after_result(verdict)]
     if result := verdict.open_round:
         found += (*_targets(verdict, result), *_debts(verdict, result), *_voters(result))
     return tuple(found)
@@ -38,18 +29,6 @@ def _sign_ups(verdict: Verdict) -> Iterator[Task]:
     for each in owed:
         if each.player in reported:
             yield Task("报道", f"{each.player}{each.why}。", each.place, each.due)
-
-
-def _hidden_roles(verdict: Verdict) -> Iterator[Task]:
-    game = verdict.game
-    for role in game.roles if verdict.rounds else ():
-        if role.believes and role.count and all(player.role is not role for player in game.players.values()):
-            if game.rules.hidden_bomb_floor is None:
-                yield Task(role.name, f"还没有{role.name}：请在「规则」表填上「暗蛋楼层」。", Place("规则"))
-            else:
-                yield Task(
-                    role.name, f"还没有{role.name}：「报道」表里要有那一楼或以后的{role.believes}报道。", Place("报道")
-                )
 
 
 def _after_result(verdict: Verdict) -> Iterator[Task]:

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from .codes import Code
+from .columns import Heading
+
 
 class Level(StrEnum):
     ERROR = "error"  # going on would force a guess
@@ -28,16 +31,17 @@ class Source:
 
     sheet: str
     row: int
-    columns: Mapping[str, str] = field(default_factory=dict, compare=False)  # heading -> column letter
+    columns: Mapping[Heading, str] = field(default_factory=dict, compare=False)  # heading -> column letter
 
-    def at(self, heading: str) -> Place:
+    def at(self, heading: Heading) -> Place:
+        """The row's first cell stands in for an optional column that the sheet lacks."""
         return Place(self.sheet, f"{self.columns.get(heading, 'A')}{self.row}")
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     level: Level
-    code: str
+    code: Code
     place: Place
     problem: str
     remedy: str = ""
@@ -47,14 +51,17 @@ class Finding:
     def message(self) -> str:
         return self.problem + self.remedy
 
+    def holds_up(self, round: int) -> bool:
+        return self.level is Level.ERROR and (self.round or 0) <= round
 
-def error(code: str, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
+
+def error(code: Code, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
     return Finding(Level.ERROR, code, place, problem, remedy, round)
 
 
-def warning(code: str, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
+def warning(code: Code, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
     return Finding(Level.WARNING, code, place, problem, remedy, round)
 
 
-def info(code: str, place: Place, problem: str, remedy: str = "", round: int | None = None) -> Finding:
+def info(code: Code, place: Place, problem: str, remedy: str = "", round: int | None = None) -> Finding:
     return Finding(Level.INFO, code, place, problem, remedy, round)

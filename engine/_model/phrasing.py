@@ -21,3 +21,7 @@ def listed(words: Iterable[str], empty: str = "") -> str:
 
 def quoted(words: Iterable[str]) -> str:
     return "".join(f"「{word}」" for word in dict.fromkeys(words))
+
+
+def score(full: float, half: int = 0) -> str:
+    return f"{full:g} 票" + (f"加 {half} 张半票" if half else "")

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
+from .arrival import FloorTimes
+from .codes import Code
 from .findings import Finding, Place, error, warning
 from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
-from .rulebook import Cause, Rules
+from .rulebook import Cause
+from .rules import Rules
 from .verdict import Exit, Standing
 
 
@@ -25,14 +29,18 @@ class Play:
     def rules(self) -> Rules:
         return self.game.rules
 
+    @cached_property
+    def floors(self) -> FloorTimes:
+        return FloorTimes(self.ballots)
+
     def ruled(self, *kinds: RulingKind) -> tuple[Ruling, ...]:
         return tuple(ruling for ruling in self.rulings if ruling.kind in kinds)
 
     def exit(self, player: str, cause: Cause, reason: str) -> Exit:
-        return Exit(player, self.game.players[player].role.shown(self.round.number), cause, reason)
+        return Exit(player, self.game.players[player].role.revealed_as(self.round.number), cause, reason)
 
-    def warn(self, code: str, place: Place, problem: str, remedy: str) -> None:
+    def warn(self, code: Code, place: Place, problem: str, remedy: str) -> None:
         self.findings.append(warning(code, place, problem, remedy, self.round.number))
 
-    def fail(self, code: str, place: Place, problem: str, remedy: str) -> None:
+    def fail(self, code: Code, place: Place, problem: str, remedy: str) -> None:
         self.findings.append(error(code, place, problem, remedy, self.round.number))

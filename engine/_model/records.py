@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from enum import StrEnum
 
+from ..prosody import Standard
+from .columns import Heading, PostTime
 from .findings import Place, Source
-from .rulebook import Quota, Role, Rules, Side
+from .history import History
+from .role import Role
+from .rulebook import Quota, Side
+from .rules import Rules
 
 _DAWN = time(6)
 
@@ -45,9 +50,9 @@ class Player:
         return self.code_name or self.role.name
 
 
-def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[str, int]:
+def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[Heading, int]:
     """A round's numbers under their headings on 进程."""
-    return {"每人票数": votes_each, "票出人数": places} | {quota.value: size for quota, size in quotas.items()}
+    return {"每人票数": votes_each, "票出人数": places, **{quota.heading: size for quota, size in quotas.items()}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +69,13 @@ class Round:
     source: Source
 
     @property
-    def numbers(self) -> dict[str, int]:
+    def numbers(self) -> dict[Heading, int]:
         return round_numbers(self.votes_each, self.places, self.quotas)
+
+    @property
+    def plan(self) -> dict[str, object]:
+        """What may not change once the round has begun."""
+        return {"截止时间": self.deadline, **{heading: size for heading, size in self.numbers.items() if size}}
 
     def at(self, hour: time) -> datetime:
         """A rule's hour, on the day of the deadline. A deadline in the small hours ends the day before."""
@@ -88,12 +98,16 @@ class SignUp:
 class Makeup:
     """A text handed in to pay a debt: the 补帖 or the 重写."""
 
-    heading: str  # 补帖 or 重写
+    heading: PostTime  # of its time
     time: datetime | None
     text: str
 
     def __bool__(self) -> bool:
         return bool(self.time or self.text)
+
+    @property
+    def name(self) -> str:
+        return self.heading.removesuffix("时间")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +123,16 @@ class KillPost:
     rewrite: Makeup
     revival_confirmed: bool
     source: Source
-    rough_times: frozenset[str] = frozenset()  # the headings of times that may lack their seconds
+    rough_times: frozenset[PostTime] = frozenset()  # the headings of times that may lack their seconds
 
     @property
-    def latest_text(self) -> tuple[str, str] | None:
-        """The heading and the words of the text handed in last."""
-        versions = (("重写正文", self.rewrite.text), ("补帖正文", self.makeup.text), ("正文", self.text))
-        return next((version for version in versions[: 2 if self.iou else 3] if version[1]), None)
+    def latest_text(self) -> tuple[Heading, str] | None:
+        """The heading and the words of the text handed in last. What stands under 正文 of a 白条 is no text."""
+        if self.rewrite.text:
+            return "重写正文", self.rewrite.text
+        if self.makeup.text:
+            return "补帖正文", self.makeup.text
+        return ("正文", self.text) if self.text and not self.iou else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +147,7 @@ class Ballot:
     struck: bool  # marked 作废
     source: Source
     rough_time: bool = False  # the time may have been typed without seconds
-    headings: tuple[str, ...] = ()  # the column of each name
+    headings: tuple[Heading, ...] = ()  # the column of each name
 
     @property
     def distinct_names(self) -> tuple[str, ...]:
@@ -162,6 +179,8 @@ class Game:
     posts: tuple[KillPost, ...]
     ballots: tuple[Ballot, ...]
     rulings: tuple[Ruling, ...]
+    standard: Standard  # of metre
+    history: History
 
     def targets_due(self, round: Round) -> datetime | None:
         """The last moment for handing in a round's targets, once the previous result has been posted."""

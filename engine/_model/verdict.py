@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from .._checks.metre import CheckedText
-from .findings import Finding
+from .findings import Finding, Place
+from .history import Published
 from .records import Ballot, Game, KillPost, Round, Ruling
 from .rulebook import Cause, Weight
+from .texts import CheckedText, Text
 
 
 class Winner(StrEnum):
@@ -47,7 +48,7 @@ class PostResult:
     penalty: Cause | None = None
     pending: tuple[Debt, ...] = ()
     loses_rewards: bool = False
-    on_bomb: bool = False  # its target was an armed bomb
+    backfires: bool = False  # its target takes the author with him (烟花)
 
     @property
     def lands(self) -> bool:
@@ -150,10 +151,28 @@ class RoundResult:
     exits: tuple[Exit, ...]
     revivals: tuple[Revival, ...]
     rulings: tuple[Ruling, ...]
+    idle_revivals: frozenset[str]  # players with a 复活 ruling that found no exit to cancel
     alliances: tuple[Alliance, ...] = ()
     ending: Ending | None = None
     defaults: tuple[str, ...] = ()  # the ◇ defaults that decided who went out; not for the public
     what_ifs: tuple[str, ...] = ()  # the switches whose other values would change that
+
+    @property
+    def published(self) -> Published:
+        return Published(
+            exits={exit.player: (exit.role, exit.cause) for exit in self.exits},
+            revived=tuple(revival.player for revival in self.revivals),
+            tally={line.player: (line.full, line.half) for line in (self.count.tally if self.count else ())},
+            winner=self.ending.winner.headline if self.ending else "",
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    topic: str
+    text: str
+    place: Place
+    due: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +181,8 @@ class Verdict:
     now: datetime
     rounds: tuple[RoundResult, ...]
     findings: tuple[Finding, ...]
-    texts: tuple[CheckedText, ...] = ()
+    texts: tuple[Text, ...] = ()
+    verse: tuple[CheckedText, ...] = ()  # those that must keep the metre
 
     @property
     def ending(self) -> Ending | None:
@@ -183,6 +203,10 @@ class Verdict:
         return any(post.round == number for post in self.game.posts) or any(
             ballot.round == number for ballot in self.game.ballots
         )
+
+    def is_latest(self, result: RoundResult) -> bool:
+        """No later round is marked as closed."""
+        return not any(later.closed for later in self.game.rounds[result.round.number :])
 
     def fate(self, name: str) -> str:
         """第3轮票杀, or 存活."""

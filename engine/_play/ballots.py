@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from .._model.arrival import doubt_about, in_arrival_order, lacks_seconds
+from .._model.codes import Code
 from .._model.phrasing import listed, when
 from .._model.play import Play
 from .._model.records import Ballot, Channel
 from .._model.rulebook import Repeat, Weight
+from .._model.rules import Rules
 from .._model.verdict import BallotResult
-from .arrival import doubt_about, in_arrival_order, lacks_seconds
 from .kill_posts import Opening
 
 _FAR_TOO_LATE = timedelta(hours=3)  # by then, a wrong date or round is likelier than a slow voter
@@ -32,7 +34,7 @@ def judge_ballots(play: Play, opening: Opening) -> tuple[BallotResult, ...]:
             if n != at:
                 results[ballot] = _passed_over(play, ballot, chosen)
                 if set(ballot.distinct_names[: play.round.votes_each]) != counted:
-                    _warn_of_repeat(play, (ballot, chosen) if n < at else (chosen, ballot), chosen, ordered)
+                    _warn_of_repeat(play, (ballot, chosen) if n < at else (chosen, ballot), chosen)
     return tuple(results[ballot] for ballot in ordered)
 
 
@@ -40,20 +42,22 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
     rules = play.rules
     if ballot.voter not in opening.weights:
         why = opening.no_vote.get(ballot.voter) or f"投票人此前已经出局，没有票权{rules.cite('投票权')}"
-        play.warn("no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "如果没有录错，不用处理。")
+        play.warn(
+            Code.NO_VOTE, ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "如果没有录错，不用处理。"
+        )
         return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if late := _lateness(play, ballot):
         return BallotResult(ballot, Weight.NONE, remark=late + "。", present=False)
     if ballot.struck:
         why = f"哨子判为废票，不算自杀{rules.cite('裁定')}。"
     elif ballot.channel is Channel.BOARD and rules.board_ballots_void:
-        why = f"没有用投票机，是废票，不算自杀{rules.cite('版面票作废')}。"
+        why = f"没有用投票机，是废票，不算自杀{rules.cite(Rules.board_ballots_void)}。"
     elif ballot.edited and rules.edited_ballots_void:
-        why = f"投票帖编辑过，是无效票，不算自杀{rules.cite('编辑票作废')}。"
+        why = f"投票帖编辑过，是无效票，不算自杀{rules.cite(Rules.edited_ballots_void)}。"
     elif not ballot.names:
         why = "这张票没有写投给谁。"
         remedy = "请补上；确是空票的，在「作废」下选「是」；没投的，删掉这一行。"
-        play.fail("empty-ballot", ballot.source.at("票一"), why, remedy)
+        play.fail(Code.EMPTY_BALLOT, ballot.source.at("票一"), why, remedy)
     else:
         return None
     return BallotResult(ballot, Weight.NONE, remark=why)
@@ -65,14 +69,15 @@ def _lateness(play: Play, ballot: Ballot) -> str:
         return ""
     if ballot.time >= deadline + _FAR_TOO_LATE:
         problem = f"这张票比第{ballot.round}轮的截止时间 {when(deadline)} 晚了很久，按迟到算。"
-        play.warn("far-too-late", place, problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+        play.warn(Code.FAR_TOO_LATE, place, problem, "请核对日期、轮次，以及「进程」表的截止时间。")
     if ballot.channel is Channel.PROXY and rules.proxies_end:
         end = play.round.at(rules.proxies_end)
         if ballot.time > end or (ballot.time == end and not rules.proxies_end_inclusive):
-            return f"托票在 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{rules.cite('托票截止')}"
+            clause = rules.cite(Rules.proxies_end)
+            return f"托票在 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{clause}"
         if ballot.time == end and ballot.rough_time:
             problem = f"这张托票没有写秒，而托票正好在 {when(end, seconds=True)} 截止；现在按有效算。"
-            play.warn("no-seconds", place, problem, "请核对并补上秒数。")
+            play.warn(Code.NO_SECONDS, place, problem, "请核对并补上秒数。")
     if ballot.time >= deadline:
         return f"票在 {when(ballot.time, seconds=True)} 才到，没有赶在 {deadline:%H:%M:%S} 之前{rules.cite('投票截止')}"
     return ""
@@ -93,11 +98,13 @@ def _passed_over(play: Play, ballot: Ballot, chosen: Ballot) -> BallotResult:
     elif ballot.channel is Channel.PROXY:
         why = f"本人已经投过票，不再接受托票{cite('托票')}。"
     else:
-        why = f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite('重复投票')}。"
+        why = (
+            f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite(Rules.repeat)}。"
+        )
     return BallotResult(ballot, Weight.NONE, remark=why)
 
 
-def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot, ordered: Sequence[Ballot]) -> None:
+def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot) -> None:
     """`pair` is two differing ballots of one voter, in order of arrival."""
     above, below = sorted(pair, key=lambda ballot: ballot.source.row)
     if Channel.PROXY not in (above.channel, below.channel):
@@ -105,10 +112,12 @@ def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot, ord
             f"{chosen.voter}投了两张不同的票（第 {above.source.row} 行和第 {below.source.row} 行），"
             f"按「{play.rules.repeat}」算第 {chosen.source.row} 行的。"
         )
-        play.warn("repeat-ballot", below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。")
-    if unsure := doubt_about(*pair, ordered) or lacks_seconds(*pair):
+        play.warn(
+            Code.REPEAT_BALLOT, below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。"
+        )
+    if unsure := doubt_about(*pair, play.floors) or lacks_seconds(*pair):
         problem = f"{chosen.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
-        play.warn("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
+        play.warn(Code.UNSURE_ORDER, unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
 
 
 def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[str]) -> BallotResult:
@@ -117,10 +126,13 @@ def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[s
     remarks = []
     if surplus:
         remarks.append(f"本轮每人只有 {len(taken)} 票，多写的{listed(surplus)}不计{play.rules.cite('票杀')}。")
-        play.warn("surplus-names", ballot.place_of(surplus[0]), f"{ballot.voter}的票：{remarks[-1]}", "不用处理。")
+        play.warn(Code.SURPLUS_NAMES, ballot.place_of(surplus[0]), f"{ballot.voter}的票：{remarks[-1]}", "不用处理。")
     if wasted := [name for name in taken if name not in candidates]:
         remarks.append(f"{listed(wasted)}已经出局，投给他的票不计{play.rules.cite('票杀')}。")
         play.warn(
-            "wasted-vote", ballot.place_of(wasted[0]), f"{ballot.voter}的票：{remarks[-1]}", "如果没有录错，不用处理。"
+            Code.WASTED_VOTE,
+            ballot.place_of(wasted[0]),
+            f"{ballot.voter}的票：{remarks[-1]}",
+            "如果没有录错，不用处理。",
         )
     return BallotResult(ballot, weight, tuple(name for name in taken if name in candidates), "".join(remarks))

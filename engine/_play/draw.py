@@ -4,15 +4,13 @@ The proof is one line, `seed|name,name,…|seat,seat,…`, and its SHA-256 is th
 sorted by the SHA-256 of `seed|name`, take the seats in order. Nothing depends on Python's random module.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from urllib.parse import unquote
 
-from .._model.findings import Finding, warning
 from .._model.names import in_name_order
-from .._model.records import Player
-from .._model.rulebook import Role
+from .._model.role import Role
 
 _ESCAPED = '%|,:[]［］"“” \t\n'  # the proof's own marks, and those that a forum post would alter
 
@@ -58,26 +56,16 @@ def draw_lots(seed: str, names: Iterable[str], roles: Sequence[Role]) -> Draw | 
     A role unknown to its holder is dealt as the plain one, since the sign-up floor picks him.
     """
     players = in_name_order(names)
-    plain = max((role for role in roles if not (role.quota or role.bomb_rounds)), key=lambda r: r.count, default=None)
+    plain = max((role for role in roles if role.is_plain), key=lambda r: r.count, default=None)
     seats = [
-        Seat(role.name, "".join(role.code_names[n : n + 1]))
+        Seat(role.name, role.code_name(n))
         for role in roles
-        if role is not plain and not role.believes
+        if role is not plain and not role.disguise
         for n in range(role.count)
     ]
     if not plain or len(players) <= len(seats):
         return None
     return Draw(seed, players, (*seats, *[Seat(plain.name)] * (len(players) - len(seats))))
-
-
-def check_deal(proof: str, players: Mapping[str, Player]) -> Iterator[Finding]:
-    """The finale publishes the proof, and a roster that departs from it will look like cheating."""
-    lots = read_proof(proof)
-    for name, seat in lots.deal.items() if lots else ():
-        if (player := players.get(name)) and seat.role not in (player.role.name, player.role.believes):
-            problem = f"{name}抽到的是{seat.role}，名单上却是{player.role.name}；大结局公布凭据时会对不上。"
-            remedy = "是误改的，请改回去；不再用这次抽签的，请清空「规则」表的抽签三项。"
-            yield warning("deal-differs", player.source.at("身份"), problem, remedy)
 
 
 def read_proof(proof: str) -> Draw | None:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from .._model.phrasing import listed, quoted
+from .._model.codes import Code
+from .._model.columns import Heading
+from .._model.phrasing import quoted
 from .._model.play import Play
 from .._model.records import KillPost, Ruling, RulingKind
 from .._model.rulebook import Cause, Weight
+from .._model.rules import Rules
 from .._model.verdict import Exit, PostResult, PostState, Revival
 from .debts import forfeited, judge_debts
 
@@ -37,7 +40,7 @@ def judge_posts(play: Play) -> tuple[PostResult, ...]:
             result = PostResult(post, PostState.STANDS if upheld else PostState.VOID, reason)
         else:
             result = judge_debts(play, post)
-        results.append(replace(result, on_bomb=_armed(play, post.target)))
+        results.append(replace(result, backfires=bool(_answer(play, post.target, [post.author]))))
     return tuple(results)
 
 
@@ -45,12 +48,13 @@ def _possible(play: Play, post: KillPost) -> bool:
     author = play.game.players[post.author]
     if author.role.quota is None:
         problem = f"{author.name}是{author.role.name}，不能出杀帖。"
-        play.fail("cannot-post", post.source.at("出帖人"), problem, "请核对出帖人，或「名单」上的身份。")
+        play.fail(Code.CANNOT_POST, post.source.at("出帖人"), problem, "请核对出帖人，或「名单」上的身份。")
         return False
-    gone = [(h, name) for h, name in (("出帖人", post.author), ("目标", post.target)) if name not in play.before.alive]
+    parties: dict[Heading, str] = {"出帖人": post.author, "目标": post.target}
+    gone = [(heading, name) for heading, name in parties.items() if name not in play.before.alive]
     for heading, name in gone:
         problem = f"{heading}{name}在第{post.round}轮开始前已经出局。"
-        play.fail("already-out", post.source.at(heading), problem, f"请核对轮次和{heading}。")
+        play.fail(Code.ALREADY_OUT, post.source.at(heading), problem, f"请核对轮次和{heading}。")
     return not gone
 
 
@@ -61,18 +65,13 @@ def _post_rulings(play: Play, posts: Sequence[KillPost]) -> dict[KillPost, Rulin
         meant = [post for post in posts if post.author == ruling.player and ruling.target in ("", post.target)]
         if not meant:
             problem = f"第{ruling.round}轮找不到{ruling.player}出的这篇杀帖。"
-            play.fail("no-such-post", place, problem, "请核对轮次；对象要填出帖人，不是被贴的人。")
+            play.fail(Code.NO_SUCH_POST, place, problem, "请核对轮次；对象要填出帖人，不是被贴的人。")
         elif len({post.target for post in meant}) > 1:
             problem = f"{ruling.player}本轮出了不止一帖，不知道裁定的是哪一帖。"
-            play.fail("ambiguous-ruling", place, problem, f"请写成「{ruling.player}→{meant[0].target}」。")
+            play.fail(Code.AMBIGUOUS_RULING, place, problem, f"请写成「{ruling.player}→{meant[0].target}」。")
         elif any(ruled.setdefault(post, ruling).kind is not ruling.kind for post in meant):
-            play.fail("conflicting-rulings", place, "同一篇杀帖既被裁定有效，又被裁定无效。", "请删掉其中一条。")
+            play.fail(Code.CONFLICTING_RULINGS, place, "同一篇杀帖既被裁定有效，又被裁定无效。", "请删掉其中一条。")
     return ruled
-
-
-def _armed(play: Play, name: str) -> bool:
-    disarmed = play.rules.revival_disarms and name in play.before.revived
-    return play.round.number <= play.game.players[name].role.bomb_rounds and not disarmed
 
 
 def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]) -> Opening:
@@ -110,26 +109,22 @@ def _vote_of_exit(play: Play, expelled: bool, posted: bool) -> tuple[Weight, str
     if expelled:
         return Weight.NONE, f"投票人本轮已出局，没有票权{rules.cite('投票权')}"
     if posted:
-        return rules.victim_vote, f"投票人本轮被贴，没有票权{rules.cite('被贴者票权')}"
-    return rules.firework_author_vote, f"投票人本轮烟花出局，没有票权{rules.cite('烟花出帖人票权')}"
+        return rules.victim_vote, f"投票人本轮被贴，没有票权{rules.cite(Rules.victim_vote)}"
+    return rules.firework_author_vote, f"投票人本轮烟花出局，没有票权{rules.cite(Rules.firework_author_vote)}"
+
+
+def _answer(play: Play, target: str, authors: Iterable[str]) -> list[Exit]:
+    """What the target's powers make of being posted."""
+    holder, signed = play.game.players[target], [play.game.players[name] for name in authors]
+    return [exit for power in holder.role.powers for exit in power.when_posted(play, holder, signed)]
 
 
 def _kills(play: Play, landed: Sequence[PostResult]) -> Iterator[Exit]:
-    players, cite = play.game.players, play.rules.cite
-    on_target: dict[str, list[PostResult]] = {}
-    for result in landed:
-        on_target.setdefault(result.post.target, []).append(result)
-    for target, results in on_target.items():
-        authors = [players[name] for name in dict.fromkeys(result.post.author for result in results)]
-        signed = quoted(author.signature for author in authors)
-        if not results[0].on_bomb:
-            yield play.exit(target, Cause.POSTED, f"被{signed}贴杀{cite('贴杀')}。")
-            continue
-        together = listed((author.name for author in authors if author.name != target), "（即本人）")
-        yield play.exit(target, Cause.FIREWORK, f"被{signed}贴中，烟花，与出帖人{together}同归{cite('烟花')}。")
-        for author in authors:
-            reason = f"以「{author.signature}」出帖，贴中{players[target].role.name}{target}，烟花同归{cite('烟花')}。"
-            yield play.exit(author.name, Cause.FIREWORK, reason)
+    for target in dict.fromkeys(result.post.target for result in landed):
+        authors = dict.fromkeys(result.post.author for result in landed if result.post.target == target)
+        signed = quoted(play.game.players[name].signature for name in authors)
+        killed = play.exit(target, Cause.POSTED, f"被{signed}贴杀{play.rules.cite('贴杀')}。")
+        yield from _answer(play, target, authors) or [killed]
 
 
 def _penalties(play: Play, posts: Sequence[PostResult]) -> Iterator[Exit]:

@@ -10,7 +10,7 @@ from .._model.rulebook import Cause, Weight
 from .._model.verdict import Count, Ending, Exit, PostResult, PostState, Revival, RoundResult, Verdict
 from .kill_posts import Opening, open_round
 from .ranking import count_votes
-from .replay import play_of
+from .replay import play_behind
 from .round import bring_back
 
 
@@ -31,7 +31,7 @@ class PublicPost:
 
 
 @dataclass(frozen=True, slots=True)
-class PublicLine:
+class PublicTally:
     player: str
     full: tuple[str, ...]  # voters, in order of arrival
     half: tuple[str, ...]
@@ -39,7 +39,7 @@ class PublicLine:
 
 @dataclass(frozen=True, slots=True)
 class PublicCount:
-    tally: tuple[PublicLine, ...]
+    tally: tuple[PublicTally, ...]
     cut_reason: str
     void: tuple[tuple[str, str], ...]  # voter, reason
     absent: tuple[str, ...]
@@ -94,8 +94,8 @@ class PublicGame:
 
 def public_view(verdict: Verdict) -> PublicGame:
     rounds = tuple(
-        _closed_round(verdict.game, result) if result.closed else _open_round(verdict, index)
-        for index, result in enumerate(verdict.rounds)
+        _closed_round(verdict.game, result) if result.closed else _open_round(verdict, result)
+        for result in verdict.rounds
     )
     return PublicGame(rounds, _finale(verdict, verdict.ending) if verdict.ending else None)
 
@@ -114,15 +114,13 @@ def _closed_round(game: Game, result: RoundResult) -> PublicRound:
     )
 
 
-def _open_round(verdict: Verdict, index: int) -> PublicRound:
+def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
     """Play the round again from public facts alone.
 
     Dropping an expelled author from the voters, or his ballot from the count, would tie him to his code name
     before the result does; counting a proxy would publish it.
     """
-    game, result = verdict.game, verdict.rounds[index]
-    before = verdict.rounds[index - 1].after if index else result.before
-    play = play_of(game, index, before, verdict.now)
+    game, play = verdict.game, play_behind(verdict, result)
     play = replace(
         play,
         closed=False,
@@ -147,7 +145,7 @@ def _as_announced(result: PostResult) -> PostResult:
         return result
     if not result.post.revival_confirmed:
         return replace(result, state=PostState.STANDS, penalty=None)
-    return result if result.on_bomb else replace(result, penalty=None)
+    return result if result.backfires else replace(result, penalty=None)
 
 
 def _victims(opening: Opening, weight: Weight) -> tuple[str, ...]:
@@ -177,7 +175,7 @@ def _shared(
 def _post(game: Game, round: RoundResult, result: PostResult) -> PublicPost:
     post = result.post
     author, target = game.players[post.author], game.players[post.target]
-    firework = Firework(author.name, author.role.name, target.role.name) if result.on_bomb and result.lands else None
+    firework = Firework(author.name, author.role.name, target.role.name) if result.backfires and result.lands else None
     _, text = post.latest_text or ("", "")
     may_wait = game.rules.iou_in_final or not round.round.deciding
     due = round.round.at(game.rules.iou_due) if post.iou and may_wait and not post.makeup else None
@@ -196,7 +194,7 @@ def _ruling(game: Game, ruling: Ruling, closed: bool) -> tuple[str, RulingKind] 
 
 def _count(count: Count) -> PublicCount:
     tally = tuple(
-        PublicLine(
+        PublicTally(
             line.player,
             full=tuple(vote.ballot.voter for vote in line.votes if vote.weight is Weight.FULL),
             half=tuple(vote.ballot.voter for vote in line.votes if vote.weight is Weight.HALF),

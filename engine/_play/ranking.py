@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from .._model.arrival import FloorTimes, doubt_about, lacks_seconds
+from .._model.codes import Code
 from .._model.names import in_name_order
-from .._model.phrasing import listed, when
+from .._model.phrasing import listed, score, when
 from .._model.play import Play
 from .._model.records import Ballot, RulingKind
 from .._model.rulebook import HalfVotes
+from .._model.rules import Rules
 from .._model.verdict import Count, TallyLine, Vote
-from .arrival import doubt_about, lacks_seconds
 from .ballots import judge_ballots
 from .kill_posts import Opening
 
@@ -36,16 +38,14 @@ def count_votes(play: Play, opening: Opening) -> Count:
         if (measure := _deciding(measures, line, below)) is not measures[0]:
             tally[n] = replace(line, tie_break=measure.explain(line, below))
     cut = min(play.round.places, len(tally))
-    _check_cut(play, tally, cut, [result.ballot for result in ballots])
+    _check_cut(play, tally, cut)
     present = {result.ballot.voter for result in ballots if result.present}
     absent = in_name_order(name for name in opening.alive if name not in present)
     return Count(ballots, tuple(tally), cut, _cut_reason(play, tally, cut), absent)
 
 
-def score(half_votes: HalfVotes, line: TallyLine) -> str:
-    if half_votes is HalfVotes.ADD_UP:
-        return f"{line.full + line.half / 2:g} 票"
-    return f"{line.full} 票" + (f"加 {line.half} 张半票" if line.half else "")
+def score_of(half_votes: HalfVotes, line: TallyLine) -> str:
+    return score(line.full + line.half / 2) if half_votes is HalfVotes.ADD_UP else score(line.full, line.half)
 
 
 def _measures(play: Play) -> list[_Measure]:
@@ -54,11 +54,11 @@ def _measures(play: Play) -> list[_Measure]:
     ruled = [ruling.player for ruling in play.ruled(RulingKind.FIRST_OUT)]
 
     def level(a: TallyLine, b: TallyLine) -> str:
-        return f"{a.player}与{b.player}同为 {score(method, a)}"
+        return f"{a.player}与{b.player}同为 {score_of(method, a)}"
 
     def by_halves(a: TallyLine, b: TallyLine) -> str:
         halves = f"{a.player}的半票多（{a.half} 比 {b.half}）"
-        return f"{a.player}与{b.player}同为 {a.full} 票，{halves}，排在前面{cite('半票算法')}。"
+        return f"{a.player}与{b.player}同为 {a.full} 票，{halves}，排在前面{cite(Rules.half_votes)}。"
 
     def by_ruling(a: TallyLine, b: TallyLine) -> str:
         return f"{level(a, b)}，哨子裁定{a.player}先出{cite('裁定')}。"
@@ -102,7 +102,7 @@ def _cut_reason(play: Play, tally: Sequence[TallyLine], cut: int) -> str:
         spare = "，没得票的人不出局" if cut < places else ""
         return f"本轮票出 {places} 人，得票的只有 {cut} 人{spare}{play.rules.cite('票杀')}。"
     last, safe = tally[cut - 1], tally[cut]
-    margin = f"第 {cut} 名{last.player} {score(method, last)}，多于{safe.player}的 {score(method, safe)}。"
+    margin = f"第 {cut} 名{last.player} {score_of(method, last)}，多于{safe.player}的 {score_of(method, safe)}。"
     if not last.tie_break:
         return f"本轮票出 {places} 人。{margin}"
     level = _measures(play)[0].value
@@ -120,31 +120,31 @@ def decided_by_arrival(play: Play, tally: Sequence[TallyLine], cut: int) -> list
     return [(tally[out], tally[safe]) for out in level if out < cut for safe in level if safe >= cut]
 
 
-def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int, ballots: Sequence[Ballot]) -> None:
+def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int) -> None:
     for out, safe in decided_by_arrival(play, tally, cut):
         tie = f"{out.player}与{safe.player}在出局线上平票"
         late, early = out.votes[-1].ballot, safe.votes[-1].ballot
-        if unsure := _unsettled(out, safe, ballots):
+        if unsure := _unsettled(out, safe, play.floors):
             problem = f"{tie}，要比谁的票后到，而这张票没有时间，楼层也排不出先后。"
             report = play.fail if play.closed else play.warn
-            report("unsettled-tie", unsure.source.at("时间"), problem, "请补上时间或楼层，或裁定「平票先出」。")
+            report(Code.UNSETTLED_TIE, unsure.source.at("时间"), problem, "请补上时间或楼层，或裁定「平票先出」。")
         elif late is early:
             continue
         elif rough := lacks_seconds(early, late):
             problem = f"{tie}，两人的最后一票在同一分钟，而这张票没有写秒。"
-            play.warn("no-seconds", rough.source.at("时间"), problem, "请核对并补上秒数，或裁定「平票先出」。")
+            play.warn(Code.NO_SECONDS, rough.source.at("时间"), problem, "请核对并补上秒数，或裁定「平票先出」。")
         elif late.time == early.time and not (late.floor and early.floor and late.floor != early.floor):
             problem = f"{tie}，两人的最后一票凭时间和楼层分不出先后，现在按表里的次序算。"
-            play.warn("tie-by-row", late.source.at("楼层"), problem, "请补上楼层，或裁定「平票先出」。")
+            play.warn(Code.TIE_BY_ROW, late.source.at("楼层"), problem, "请补上楼层，或裁定「平票先出」。")
 
 
-def _unsettled(out: TallyLine, safe: TallyLine, ballots: Sequence[Ballot]) -> Ballot | None:
+def _unsettled(out: TallyLine, safe: TallyLine, floors: FloorTimes) -> Ballot | None:
     """A ballot whose missing time could save `out`; None if one of his votes is surely later than all of `safe`'s."""
     unsure = None
     for vote in reversed(out.votes):
         if vote.order < safe.votes[-1].order:
             break
-        doubts = (doubt_about(other.ballot, vote.ballot, ballots) for other in safe.votes)
+        doubts = (doubt_about(other.ballot, vote.ballot, floors) for other in safe.votes)
         if not (doubt := next(filter(None, doubts), None)):
             return None
         unsure = unsure or doubt

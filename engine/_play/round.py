@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
-from .._checks.rulings import check_rulings
+from .._model.codes import Code
 from .._model.play import Play
 from .._model.records import RulingKind
 from .._model.verdict import PostState, RoundResult
-from .._powers.unions import unite
+from .._powers import POWERS
 from .kill_posts import judge_posts, open_round, ruled_revival
-from .quotas import check_quotas
 from .ranking import count_votes
 from .victory import natural_ending, ruled_ending
 from .vote_exits import exits_by_vote
@@ -19,7 +19,6 @@ def play_round(play: Play) -> RoundResult:
     """Posts and expulsions, victory check, vote, revenge, suicides, victory check, unions."""
     play, returned, revivable = bring_back(play)
     posts = judge_posts(play)
-    check_quotas(play, posts)
     opening = open_round(play, posts, revivable)
     revivable -= Counter(opening.spared)
 
@@ -44,14 +43,29 @@ def play_round(play: Play) -> RoundResult:
     )
     weights = opening.weights if held else {}
     result = RoundResult(
-        play.round, play.closed, play.before, after, posts, weights, count, exits, (*revivals.values(),), play.rulings
+        round=play.round,
+        closed=play.closed,
+        before=play.before,
+        after=after,
+        posts=posts,
+        weights=weights,
+        count=count,
+        exits=exits,
+        revivals=tuple(revivals.values()),
+        rulings=play.rulings,
+        idle_revivals=frozenset(revivable),
     )
-    check_rulings(play, result, revivable)
-    if not play.closed:
-        return result
-    after, alliances = unite(play.game, play.round.number, after)
+    _check_rulings_agree(play)
+    return _final(play, result) if play.closed else result
+
+
+def _final(play: Play, result: RoundResult) -> RoundResult:
+    after, alliances = result.after, []
+    for power in POWERS:
+        after, new = power.at_result(play.game, play.round.number, after)
+        alliances += new
     ending = ruled_ending(play) or natural_ending(play.game, after.alive)
-    return replace(result, after=after, alliances=() if ending else alliances, ending=ending)
+    return replace(result, after=after, alliances=() if ending else tuple(alliances), ending=ending)
 
 
 def bring_back(play: Play) -> tuple[Play, tuple[str, ...], Counter[str]]:
@@ -69,8 +83,16 @@ def _check_vote_is_held(play: Play, held: bool) -> None:
     if held and play.closed and not play.ballots:
         problem = f"第{number}轮一张票也没有，照此结算会让所有人都算自杀。"
         remedy = "请先录入投票；本轮确实不投票的，把「每人票数」改成 0。"
-        play.fail("no-ballots", play.round.source.at("已结算"), problem, remedy)
+        play.fail(Code.NO_BALLOTS, play.round.source.at("已结算"), problem, remedy)
     if play.ballots and not held:
         why = "投票之前胜负已分" if play.round.votes_each else "「每人票数」是 0"
         problem = f"第{number}轮{why}，不举行投票，这一轮的 {len(play.ballots)} 张票都不计。"
-        play.warn("vote-not-held", play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
+        play.warn(Code.VOTE_NOT_HELD, play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
+
+
+def _check_rulings_agree(play: Play) -> None:
+    for kinds in ((RulingKind.DEFEAT, RulingKind.DRAW), (RulingKind.LEADER,)):
+        for first, other in pairwise(play.ruled(*kinds)):
+            if (other.side, other.player) != (first.side, first.player):
+                problem = f"这条裁定与第 {first.source.row} 行的互相矛盾。"
+                play.fail(Code.CONFLICTING_RULINGS, other.source.at("对象"), problem, "请删掉其中一条。")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from .._model.play import Play
 from .._model.records import Game, RulingKind
 from .._model.rulebook import Side
+from .._model.rules import Rules
 from .._model.verdict import Ending, Winner
 
 _BEATS = {Side.BLACK: Winner.WHITE, Side.WHITE: Winner.BLACK}
@@ -22,9 +23,9 @@ def natural_ending(game: Game, alive: Sequence[str]) -> Ending | None:
         return None
     black, white = sorted(survivors, key=lambda player: player.role.side is Side.WHITE)
     duel = f"只剩{black.role.name}{black.name}对{white.role.name}{white.name}"
-    if white.role.draws_duel:
-        return Ending(Winner.DRAW, f"{duel}，平局{cite('一对一定胜负')}。")
-    return Ending(Winner.BLACK, f"{duel}，黑方胜{cite('暗蛋单挑' if white.role.believes else '一对一定胜负')}。")
+    if any(power.draws_duel() for power in white.role.powers):
+        return Ending(Winner.DRAW, f"{duel}，平局{cite(Rules.duel_table)}。")
+    return Ending(Winner.BLACK, f"{duel}，黑方胜{cite('暗蛋单挑' if white.role.disguise else '一对一定胜负')}。")
 
 
 def ruled_ending(play: Play) -> Ending | None:

@@ -8,9 +8,9 @@ import click
 
 from ...engine._model.records import Channel
 from ...workbook import _actions
+from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
 from ...workbook._results import result_of, unusable_result
-from ...workbook._sheets.assessment import assess
 from ...workbook._sheets.schema import ANNOUNCEMENTS, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.values import as_round
 from ...workbook._storage.book import Book
@@ -62,7 +62,7 @@ def check(files: tuple[Path, ...], as_json: bool, now: datetime | None) -> int:
     worst = DONE
     for file in files:
         try:
-            assessment = assess(FileBook(file).read(), file, now)
+            assessment = assess_book(FileBook(file), now)
         except UnusableError as refusal:
             complain(str(refusal))
             if as_json and len(files) > 1:  # keeps each line beside its file
@@ -162,7 +162,7 @@ def adjust(file: Path, yes: bool, now: datetime | None) -> int:
 @now_option
 def show(file: Path, sheet: str, bbcode: bool, now: datetime | None) -> int:
     """显示一张表（默认是公告），不改动文件。"""
-    assessment = assess(FileBook(file).read(), file, now)
+    assessment = assess_book(FileBook(file), now)
     say("\n".join(terminal.posts(assessment, bbcode) if sheet == ANNOUNCEMENTS else terminal.page(assessment, sheet)))
     for finding in (*assessment.errors, *assessment.drift):
         complain(terminal.finding_line(finding))

@@ -12,7 +12,7 @@ import click
 from ...engine._model.findings import Finding
 from ...engine._model.phrasing import listed
 from ...workbook._errors import UnusableError
-from ...workbook._pages.all_pages import every_page
+from ...workbook._pages.all_pages import all_pages
 from ...workbook._pages.announcements_page import public_posts
 from ...workbook._pages.checks_page import LEVEL_NAMES
 from ...workbook._pages.home_page import state_of
@@ -75,7 +75,7 @@ def posts(assessment: Assessment, bbcode: bool) -> Iterator[str]:
 
 
 def page(assessment: Assessment, name: str) -> Iterator[str]:
-    for row in next(page for page in every_page(assessment, "") if page.name == name).rows:
+    for row in next(page for page in all_pages(assessment, "") if page.name == name).rows:
         yield "　".join(str(cell.value).replace("\n", " ") for cell in row.cells if cell.value != "")
 
 

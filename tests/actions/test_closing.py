@@ -4,7 +4,7 @@ import pytest
 
 from fengyun.engine._advice.forecast import forecast
 from fengyun.workbook import _actions
-from fengyun.workbook._sheets.history import side_file
+from fengyun.workbook._storage.beside import side_file
 from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of, words
 from support.simulation import simulate
 

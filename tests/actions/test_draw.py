@@ -38,7 +38,7 @@ def test_the_deal_depends_on_the_seed_and_not_on_the_rosters_order():
 def test_anyone_can_check_it_with_sha256_alone():
     book = undealt()
     seats = dealt(book)
-    options = judged(book.sheets).reading.options
+    options = judged(book.sheets).verdict.game.rules
     assert sha256(options.proof.encode()).hexdigest() == options.fingerprint
     assert options.fingerprint in words(book.pages["公告"])
     seed, names, roles = options.proof.split("|")
@@ -90,4 +90,4 @@ def test_the_seed_goes_into_its_own_row_however_that_is_spelt(spelling):
     book.type("规则", row, 设置=spelling)
     dealt(book)
     after = judged(book.sheets)
-    assert (after.errors, after.reading.options.seed) == ((), "".join(SEED.split()))
+    assert (after.errors, after.verdict.game.rules.seed) == ((), "".join(SEED.split()))

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from fengyun.engine._advice.todo import tasks
 from fengyun.engine._model.findings import Place
-from fengyun.workbook._pages.all_pages import every_page
-from fengyun.workbook._pages.notices_page import notice_groups
+from fengyun.workbook._pages.all_pages import all_pages
+from fengyun.workbook._posts.notices import notice_groups
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, judge, judged, sheets_of, words
 
 ROSTER = """马甲,身份,代号
@@ -26,7 +26,7 @@ TIE = """轮次,时间,投票人,票一,方式
 
 
 def page(game, name):
-    return next(page for page in every_page(game, "") if page.name == name)
+    return next(page for page in all_pages(game, "") if page.name == name)
 
 
 def notices(game, heading):

@@ -8,7 +8,8 @@ from fengyun.engine._model.findings import Level, Place
 from fengyun.engine.prosody import Standard, check_post
 from fengyun.engine.prosody._notation import parse_pattern
 from fengyun.workbook._sheets.grid import BadCell, Grid
-from fengyun.workbook._sheets.readers.tune_sheet import read_tune_books
+from fengyun.workbook._sheets.readers.tune_sheet import read_tune_sheet
+from fengyun.workbook._storage.tune_folder import folder_book
 from support.poems import SILK_STREAM
 
 SETTING = Place("规则", "B9")
@@ -22,7 +23,8 @@ STRICT = (
 def read(*rows, folder=None):
     cells = {n: dict(enumerate(row, 1)) for n, row in enumerate([("词牌", "格律", "说明"), *rows], 1)}
     findings = []
-    return Standard(books=read_tune_books({"词谱": Grid(cells)}, folder, SETTING, findings)), findings
+    books = read_tune_sheet({"词谱": Grid(cells)}, findings), folder and folder_book(folder, SETTING, findings)
+    return Standard(books=tuple(book for book in books if book and book.tunes)), findings
 
 
 @pytest.fixture

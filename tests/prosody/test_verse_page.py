@@ -2,8 +2,8 @@
 
 import pytest
 
-from fengyun.engine._checks.metre import CheckedText
 from fengyun.engine._model.findings import Place
+from fengyun.engine._model.texts import CheckedText
 from fengyun.engine.prosody import check_post
 from fengyun.workbook._pages.verse_page import verse_page, verse_text
 from fengyun.workbook._render.styles import Style

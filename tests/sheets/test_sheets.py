@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fengyun.engine._model.names import NameBook
 from fengyun.workbook._errors import UnusableError
-from fengyun.workbook._pages.all_pages import every_page
+from fengyun.workbook._pages.all_pages import all_pages
 from fengyun.workbook._results import result_of
 from fengyun.workbook._sheets.grid import BadCell, Edit, Grid, edited
 from support.games import MemoryBook, found, judged, sheets_of
@@ -169,7 +169,7 @@ def test_a_missing_column_is_named():
 
 def test_a_newer_format_and_too_many_players_are_refused():
     with pytest.raises(UnusableError, match="升级"):
-        judged(sheets_of(settings={"格式版本": 2}))
+        judged(sheets_of(settings={"格式版本": 3}))
     with pytest.raises(UnusableError, match="上限"):
         judged(sheets_of(名单=[{"马甲": f"玩家{n}"} for n in range(501)]))
 
@@ -232,5 +232,5 @@ def test_no_cell_can_cause_a_traceback(edits):
         game = judged(edited(GAME, edits))
     except UnusableError:
         return
-    assert len(every_page(game, "")) == 8
+    assert len(all_pages(game, "")) == 8
     assert all(finding.remedy for finding in game.errors)

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from fengyun.engine._model.columns import Kind
 from fengyun.workbook._render.page import PageBuilder
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import BUTTON_ROW, HEADER_ROW, INPUT_SHEETS, OUTPUT_SHEETS, PASTE, Kind
-from fengyun.workbook._sheets.setting_rows import setting_choices
+from fengyun.workbook._sheets.schema import BUTTON_ROW, HEADER_ROW, INPUT_SHEETS, OUTPUT_SHEETS, PASTE, setting_choices
 from fengyun.workbook._storage.build.new_workbook import TAB_ORDER, build, page_workbook
 from fengyun.workbook._storage.build.vba import TOOLBARS, interpreter_key, macros_on_buttons, modules_of
 from fengyun.workbook._storage.file_book import FileBook

@@ -10,6 +10,7 @@ from fengyun.workbook._sheets.grid import edited
 from fengyun.workbook._sheets.presets import grid_of, preset_sheets
 from fengyun.workbook._sheets.schema import INPUT_SHEETS, RULES
 from fengyun.workbook._sheets.table import open_table
+from fengyun.workbook._storage.beside import Beside
 
 START = date(2026, 1, 6)
 EVENING = datetime(2026, 1, 6, 20, 0)
@@ -52,7 +53,7 @@ def sheets_of(rules="诗词32", settings=None, **tables):
 
 
 def judged(sheets, now=EVENING):
-    return assess(sheets, NOWHERE, now)
+    return assess(sheets, Beside(NOWHERE), now)
 
 
 def judge(rules="诗词32", settings=None, now=EVENING, **tables):

@@ -5,40 +5,41 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...engine._advice.forecast import forecast
+from ...engine._model.codes import Code
 from ...engine._model.phrasing import listed, when
 from ...engine._model.records import round_numbers
 from ...engine._model.rulebook import Cause
 from ...engine._model.verdict import Exit, RoundResult
 from .._pages.home_page import described
-from .._sheets.assessment import Assessment, assess
+from .._sheets.archive import archive_edits, reopening
+from .._sheets.assessment import Assessment
 from .._sheets.grid import Edit
-from .._sheets.history import archive_edits, reopening
 from .._sheets.paste_sheet import has_paste, resetting_options
-from .._sheets.schema import ANNOUNCEMENTS, SCHEDULE, YES
+from .._sheets.schema import ANNOUNCEMENTS, REOPEN, SCHEDULE, YES
 from .._sheets.table import writable_table
 from .._storage.book import Book
-from .outcome import Confirm, Outcome, applied, finish, refuse, summary
+from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, summary
 
 # The warnings that may change who goes out, and so are repeated before closing.
 _WORTH_A_LOOK = frozenset(
     [
-        "doubtful-import",
-        "left-out",
-        "future-ballot",
-        "floor-order",
-        "far-too-late",
-        "midnight",
-        "no-seconds",
-        "unsure-order",
-        "tie-by-row",
-        "unused-quota",
-        "idle-ruling",
+        Code.DOUBTFUL_IMPORT,
+        Code.LEFT_OUT,
+        Code.FUTURE_BALLOT,
+        Code.FLOOR_ORDER,
+        Code.FAR_TOO_LATE,
+        Code.MIDNIGHT,
+        Code.NO_SECONDS,
+        Code.UNSURE_ORDER,
+        Code.TIE_BY_ROW,
+        Code.UNUSED_QUOTA,
+        Code.IDLE_RULING,
     ]
 )
 
 
 def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     if before.errors:
         return refuse(book, before, f"不能结算：{summary(before)}")
     if not (standing := before.verdict.open_round):
@@ -49,6 +50,9 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
     number = standing.round.number
     edits = writable_table(before.sheets, SCHEDULE).set(standing.round.source.row, {"已结算": YES})
     edits += resetting_options(before.sheets)
+    # 重开 is about to be overwritten, so it must go on record now.
+    reopenings = (note for note in before.notes_due() if note.item == REOPEN)
+    edits += archive_edits(before.sheets, (*before.reading.archive.waiting, *reopenings))
     after = applied(before, edits)
     if after.errors:  # such as a vote with no ballots, which is no error while the round is open
         message = f"不能结算第{number}轮：{after.errors[0].message}（{after.errors[0].place}）"
@@ -91,8 +95,8 @@ def _cautions(after: Assessment, result: RoundResult) -> list[str]:
 
 def reopen(book: Book, confirm: Confirm, now: datetime | None = None, first: int | None = None) -> Outcome:
     """Reopen the latest closed round, or every round from `first` on. The archive keeps what was published."""
-    before = assess(book.read(), book.path, now)
-    schedule, published = before.reading.schedule, before.archive.published()
+    before = assess_book(book, now)
+    schedule, published = before.reading.schedule, before.reading.archive.published
     closed = sorted({*published, *(round.number for round in schedule.rounds if round.closed)})
     numbers = closed[-1:] if first is None else [number for number in closed if number >= first]
     if not numbers:
@@ -103,13 +107,13 @@ def reopen(book: Book, confirm: Confirm, now: datetime | None = None, first: int
     table = writable_table(before.sheets, SCHEDULE)
     edits = [edit for n in numbers if n in schedule.rows for edit in table.set(schedule.rows[n].row, {"已结算": None})]
     edits += archive_edits(
-        before.sheets, (*before.archive.beside, *(reopening(n, before.verdict.now) for n in numbers))
+        before.sheets, (*before.reading.archive.waiting, *(reopening(n, before.verdict.now) for n in numbers))
     )
     return finish(book, applied(before, edits), f"已撤销{rounds}的结算。改好以后，请再点「结算本轮」。", edits=edits)
 
 
 def adjust_schedule(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     verdict = before.verdict
     if before.errors:
         return refuse(book, before, f"不能调整进程：{summary(before)}")

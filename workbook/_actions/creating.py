@@ -1,19 +1,21 @@
 """Making a workbook file."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
+from ...engine._model.rules import BEIJING
 from .._errors import UnusableError
+from .._sheets.archive import archive_edits
 from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
-from .._sheets.history import archive_edits, notes_due, side_file
+from .._storage.beside import Beside, side_file
 from .._storage.build.new_workbook import build
 from .._storage.file_book import create_file
 from . import pages_of
 
 
 def tomorrow_in_beijing() -> date:
-    return (datetime.now(UTC) + timedelta(days=1, hours=8)).date()
+    return datetime.now(BEIJING).date() + timedelta(days=1)
 
 
 def create(path: Path, sheets: Sheets) -> None:
@@ -22,6 +24,5 @@ def create(path: Path, sheets: Sheets) -> None:
         raise UnusableError(f"「{path}」的扩展名不对：带按钮的请用 .xlsm，不带按钮的请用 .xlsx。")
     if side_file(path).exists() and not path.exists():
         raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
-    game = assess(sheets, path)
-    sheets = edited(sheets, archive_edits(sheets, notes_due(game.archive, game.reading, game.verdict)))
+    sheets = edited(sheets, archive_edits(sheets, assess(sheets, Beside(path)).notes_due()))
     create_file(path, build(sheets, pages_of(sheets, path), macros=path.suffix.lower() == ".xlsm"))

@@ -3,28 +3,27 @@
 import secrets
 from datetime import datetime
 
-from ...engine._model.names import NameBook
+from ...engine._model.rules import Rules
 from ...engine._play.draw import draw_lots, read_proof
-from .._sheets.assessment import Assessment, assess
-from .._sheets.grid import Edit
-from .._sheets.schema import NOTICES, ROSTER, RULES
+from .._sheets.readers.rules_sheet import setting_edits
+from .._sheets.schema import NOTICES, ROSTER
 from .._sheets.table import writable_table
 from .._storage.book import Book
-from .outcome import Outcome, applied, finish, refuse, summary
+from .outcome import Outcome, applied, assess_book, finish, refuse, summary
 
 _SHORTEST_SAFE_SEED = 12  # characters; a shorter one might be found by trying seeds against the fingerprint
 
 
 def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Outcome:
-    before = assess(book.read(), book.path, now)
-    roster, options = before.reading.roster, before.reading.options
+    before = assess_book(book, now)
+    roster, rules = before.reading.roster, before.verdict.game.rules
     if roster.dealt or any(player.code_name for player in roster.players.values()):
         return refuse(book, before, "名单上已经有身份或代号，抽签不会覆盖。要重抽，请先自己清空这两列。")
     if before.set_up_errors:
         return refuse(book, before, f"不能抽签：{summary(before)}")
     # The seed of an earlier draw would deal the same roles again, which may be the very ones that leaked.
-    earlier = read_proof(options.proof)
-    typed = "" if earlier and earlier.seed == options.seed else options.seed
+    earlier = read_proof(rules.proof)
+    typed = "" if earlier and earlier.seed == rules.seed else rules.seed
     if seed and typed and seed != typed:
         return refuse(book, before, "「规则」表里已经有另一个抽签种子。请清掉它，或者就用它来抽。")
     chosen = "".join((seed or typed).split()) or secrets.token_hex(16)
@@ -34,7 +33,9 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
         )
 
     table = writable_table(before.sheets, ROSTER)
-    edits = _settings(before, {"抽签种子": chosen, "抽签指纹": lots.fingerprint, "抽签凭据": lots.proof})
+    edits = setting_edits(
+        before.sheets, {Rules.seed: chosen, Rules.fingerprint: lots.fingerprint, Rules.proof: lots.proof}
+    )
     for name, seat in lots.deal.items():
         edits += table.set(roster.players[name].source.row, {"身份": seat.role, "代号": seat.code_name or None})
     weak = "种子太短，别人可能凭指纹猜出全部身份，建议清空后重抽。" if len(chosen) < _SHORTEST_SAFE_SEED else ""
@@ -44,16 +45,3 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
         f"已给 {len(lots.names)} 人{short}抽好身份，通知在「私信」表。{weak}指纹已写入开局公告：{lots.fingerprint}"
     )
     return finish(book, applied(before, edits), message, NOTICES, edits=edits)
-
-
-def _settings(assessment: Assessment, values: dict[str, str]) -> list[Edit]:
-    table = writable_table(assessment.sheets, RULES)
-    names = NameBook(values)
-    rows = {name: entry.source.row for entry in table for name in names.match(entry.text("设置"))}
-    return [
-        edit
-        for name, value in values.items()
-        for edit in (
-            table.set(rows[name], {"值": value}) if name in rows else table.append({"设置": name, "值": value})
-        )
-    ]

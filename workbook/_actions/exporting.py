@@ -5,10 +5,9 @@ from pathlib import Path
 
 from .._errors import UnusableError
 from .._pages.review_page import review_page
-from .._sheets.assessment import assess
 from .._sheets.schema import REVIEW
 from .._storage.book import Book, free_name
-from .outcome import Outcome, finish, refuse
+from .outcome import Outcome, assess_book, finish, refuse
 
 
 def export_review(book: Book, now: datetime | None = None, out: Path | None = None) -> Outcome:
@@ -16,7 +15,7 @@ def export_review(book: Book, now: datetime | None = None, out: Path | None = No
     from .._storage.build.new_workbook import page_workbook
     from .._storage.file_book import create_file
 
-    assessment = assess(book.read(), book.path, now)
+    assessment = assess_book(book, now)
     if not assessment.verdict.ending:
         return refuse(book, assessment, "游戏还没有结束，不能导出复盘：里面有所有人的身份。")
     out = out or free_name(book.path.with_name(f"{book.path.stem}-{REVIEW}.xlsx"))

@@ -13,14 +13,14 @@ from ...engine._model.findings import Finding
 from ...engine._model.records import Channel, Round
 from .._errors import UnusableError
 from .._render.page import Page
-from .._sheets.assessment import Assessment, assess
+from .._sheets.archive import archive_edits, left_out_notes
+from .._sheets.assessment import Assessment
 from .._sheets.grid import Edit
-from .._sheets.history import archive_edits, left_out_notes
 from .._sheets.paste_sheet import emptying
 from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
 from .._sheets.table import excerpt
 from .._storage.book import Book
-from .outcome import Outcome, applied, finish, summary
+from .outcome import Outcome, applied, assess_book, finish, summary
 
 if TYPE_CHECKING:
     from .._importing import Material, Paste, Plan
@@ -35,7 +35,7 @@ def import_ballots(
     channel: Channel | None = None,
     last_floor: int | None = None,
 ) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     materials, paste = _materials(before, sources)
     asked = replace(
         paste,
@@ -48,7 +48,7 @@ def import_ballots(
 
 
 def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path] = ()) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources)
 
 
@@ -143,4 +143,6 @@ def _left_out(assessment: Assessment, plan: "Plan", round: int | None) -> list[E
     names = assessment.reading.roster.names
     doubtful = (line.post for line in plan.lines if line.fate is Fate.NEEDS_LOOK and not line.place)
     posts = {name: excerpt(post.text, 60) for post in doubtful for name in names.match(post.author)}
-    return archive_edits(assessment.sheets, left_out_notes(assessment.archive, round, posts, assessment.verdict.now))
+    return archive_edits(
+        assessment.sheets, left_out_notes(assessment.reading.archive, round, posts, assessment.verdict.now)
+    )

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from ...engine._model.findings import Level
-from .._pages.all_pages import every_page
+from .._pages.all_pages import all_pages
 from .._render.page import Page
+from .._sheets.archive import archive_edits
 from .._sheets.assessment import Assessment, assess
 from .._sheets.grid import Edit, Sheets, edited
-from .._sheets.history import archive_edits, notes_due
 from .._sheets.schema import CHECKS, HOME
+from .._storage.beside import Beside
 from .._storage.book import Book
 
 Confirm = Callable[[str], bool]  # shows a question and gives the referee's answer
@@ -25,8 +27,12 @@ class Outcome:
     details: str = ""  # for a terminal, which has no sheet to look at
 
 
+def assess_book(book: Book, now: datetime | None = None) -> Assessment:
+    return assess(book.read(), Beside(book.path), now)
+
+
 def applied(before: Assessment, edits: Sequence[Edit]) -> Assessment:
-    return assess(edited(before.sheets, edits), before.path, before.verdict.now) if edits else before
+    return assess(edited(before.sheets, edits), before.around, before.verdict.now) if edits else before
 
 
 def finish(
@@ -41,8 +47,8 @@ def finish(
     voting: bool = False,
 ) -> Outcome:
     """`after` already reflects the edits."""
-    notes = (*after.archive.beside, *notes_due(after.archive, after.reading, after.verdict, voting=voting))
-    book.write((*edits, *archive_edits(after.sheets, notes)), (*every_page(after, message), *pages))
+    notes = (*after.reading.archive.waiting, *after.notes_due(voting=voting))
+    book.write((*edits, *archive_edits(after.sheets, notes)), (*all_pages(after, message), *pages))
     return Outcome(message, done, sheet, after)
 
 

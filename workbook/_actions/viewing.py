@@ -1,26 +1,27 @@
 """The actions that decide nothing: they only bring the output up to date."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from .._pages.all_pages import every_page
+from .._pages.all_pages import all_pages
 from .._render.page import Page
 from .._sheets.assessment import Assessment, assess
 from .._sheets.grid import Sheets
-from .._sheets.history import keep_beside, notes_due
 from .._sheets.schema import CHECKS, HOME, RESULTS
+from .._storage.beside import Beside
 from .._storage.book import Book
 from .importing import pasted_page
-from .outcome import Outcome, finish, summary
+from .outcome import Outcome, assess_book, finish, summary
 
 
 def check(book: Book, now: datetime | None = None) -> Outcome:
-    assessment = assess(book.read(), book.path, now)
+    assessment = assess_book(book, now)
     return finish(book, assessment, _message(assessment), CHECKS)
 
 
 def recompute(book: Book, now: datetime | None = None) -> Outcome:
-    assessment = assess(book.read(), book.path, now)
+    assessment = assess_book(book, now)
     worrying = assessment.errors or assessment.drift
     return finish(
         book, assessment, _message(assessment), CHECKS if worrying else RESULTS if assessment.verdict.rounds else HOME
@@ -33,15 +34,15 @@ def _message(assessment: Assessment) -> str:
 
 def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
     """The output of a book that may not be written. What the archive should gain is kept beside it."""
-    assessment = assess(book.read(), book.path, now)
-    if notes := notes_due(assessment.archive, assessment.reading, assessment.verdict):
-        keep_beside(book.path, notes)
-    return (*every_page(assessment, summary(assessment), watched=True), pasted_page(assessment))
+    assessment = assess_book(book, now)
+    if notes := assessment.notes_due():
+        assessment = replace(assessment, findings=(*assessment.findings, *Beside(book.path).keep(notes)))
+    return (*all_pages(assessment, summary(assessment), watched=True), pasted_page(assessment))
 
 
 def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:
     """The output for a file that is about to be made."""
     from .._pages.import_page import import_page
 
-    assessment = assess(sheets, path)
-    return (*every_page(assessment, _message(assessment)), import_page(None))
+    assessment = assess(sheets, Beside(path))
+    return (*all_pages(assessment, _message(assessment)), import_page(None))

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from ...engine._model.names import NameBook, fold
 from ...engine._model.records import Channel, Round
-from ...engine._model.rulebook import Rules
+from ...engine._model.rules import Rules
 from .._sheets.grid import Sheets
 from .._sheets.schema import BALLOTS, NAME_HEADINGS
 from .._sheets.table import Table, excerpt, writable_table

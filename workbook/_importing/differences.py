@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from ...engine._model.records import Channel, Round
-from ...engine._model.rulebook import Machine, Rules
+from ...engine._model.rulebook import Machine
+from ...engine._model.rules import Rules
 from .._sheets.table import Table
 from .ballot_rows import BallotRow
 from .plan import Difference

@@ -1,7 +1,8 @@
 """The pages that every action rewrites."""
 
-from ...engine._checks.metre import CheckedText
 from ...engine._model.findings import Place
+from ...engine._model.rules import Rules
+from ...engine._model.texts import CheckedText, Text
 from ...engine.prosody import check_post
 from .._render.page import Page
 from .._sheets.assessment import Assessment
@@ -18,7 +19,7 @@ from .standing_page import standing_page
 from .verse_page import verse_page
 
 
-def every_page(assessment: Assessment, message: str, *, watched: bool = False) -> tuple[Page, ...]:
+def all_pages(assessment: Assessment, message: str, *, watched: bool = False) -> tuple[Page, ...]:
     return (
         home_page(assessment, message, watched=watched),
         checks_page(assessment),
@@ -32,12 +33,13 @@ def every_page(assessment: Assessment, message: str, *, watched: bool = False) -
 
 
 def _verse(assessment: Assessment) -> Page:
-    rules = assessment.verdict.game.rules
-    texts = list(reversed(assessment.verdict.texts))
+    game = assessment.verdict.game
+    texts = list(reversed(assessment.verdict.verse))
     if trial := _trial(assessment):
-        texts.insert(0, CheckedText("试律", Place(TRIAL.name), None, None, check_post(trial, standard=rules.standard)))
-    unchecked = rules.post_faults is None and rules.sign_up_faults is None
-    note = "本局不查格律。" if unchecked else "本表保密，新的在上。结论只供参考，判不判由哨子定。"
+        text = Text("试律", Place(TRIAL.name), trial, (), Rules.post_length, None, None)
+        texts.insert(0, CheckedText(text, check_post(trial, standard=game.standard)))
+
+    note = "本表保密，新的在上。结论只供参考，判不判由哨子定。" if game.rules.checks_metre else "本局不查格律。"
     return verse_page(texts, note + "想单独试一首，请贴到「试律」表。")
 
 

@@ -4,17 +4,20 @@ from dataclasses import replace
 
 from ...engine._model.names import in_name_order
 from ...engine._play.public_view import PublicGame, public_view
-from .._posts.announcements import Announcer, Fixture, Programme
+from .._posts.announcements import Announcer, Programme, ScheduleRow
 from .._posts.bbcode import Part
+from .._posts.wording import Wording
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 from .._sheets.schema import ANNOUNCEMENTS, BALLOTS
 
+_SMALLEST_POST = 1000  # bytes
+
 
 def public_posts(assessment: Assessment) -> list[Part]:
-    options = assessment.reading.options
-    return Announcer(_programme(assessment), assessment.wording, options.post_bytes).parts(_publishable(assessment))
+    limit = max(assessment.verdict.game.rules.post_bytes, _SMALLEST_POST)
+    return Announcer(_programme(assessment), Wording(assessment.wording), limit).parts(_publishable(assessment))
 
 
 def announcements_page(assessment: Assessment) -> Page:
@@ -27,7 +30,7 @@ def announcements_page(assessment: Assessment) -> Page:
         page.line("工作簿里有错误，受影响的公告暂不生成。请先看「检查」表。", Style.BAND_ALERT)
     if assessment.drift:
         page.line("下面的结果与已发布的不同！先别发，请看「检查」表。", Style.BAND_ALERT)
-    if assessment.perils:
+    if assessment.reasons_to_wait:
         page.line("发之前，请先看「首页」上红色的提醒。", Style.BAND_ALERT)
     for part in public_posts(assessment):
         page.gap()
@@ -52,9 +55,13 @@ def _publishable(assessment: Assessment) -> PublicGame:
 
 
 def _programme(assessment: Assessment) -> Programme:
-    game, options = assessment.verdict.game, assessment.reading.options
+    game, rules = assessment.verdict.game, assessment.verdict.game.rules
+    in_doubt = {error.place for error in assessment.errors}
+    settings = ((s.name, s.shown(value)) for s, value in rules.in_force.items() if rules.place(s) not in in_doubt)
     schedule = (
-        Fixture(r.number, r.deadline, r.votes_each, r.places, tuple((q, size) for q, size in r.quotas.items() if size))
+        ScheduleRow(
+            r.number, r.deadline, r.votes_each, r.places, tuple((q, size) for q, size in r.quotas.items() if size)
+        )
         for r in assessment.reading.schedule.rounds
     )
     return Programme(
@@ -62,7 +69,7 @@ def _programme(assessment: Assessment) -> Programme:
         players=in_name_order(game.players),
         seats=tuple((role.name, role.count) for role in game.roles),
         schedule=tuple(schedule),
-        settings=options.published,
-        fingerprint=options.fingerprint,
-        proof=options.proof if assessment.verdict.ending else "",
+        settings=tuple(settings),
+        fingerprint=rules.fingerprint,
+        proof=rules.proof if assessment.verdict.ending else "",
     )

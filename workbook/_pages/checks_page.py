@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from ...engine._model.codes import Code
 from ...engine._model.findings import Finding, Level
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
-from .._sheets.history import DRIFT
 from .._sheets.schema import CHECKS
 from .parts import link_cell
 
@@ -38,7 +38,10 @@ def _table(page: PageBuilder, findings: Sequence[Finding]) -> None:
     page.header("级别", "轮次", "位置", "问题", "怎么办")
     for finding in findings:
         page.row(
-            Cell(LEVEL_NAMES[finding.level], Style.BAD if finding.code == DRIFT else _STYLES[finding.level]),
+            Cell(
+                LEVEL_NAMES[finding.level],
+                Style.BAD if finding.code == Code.PUBLISHED_DIFFERS else _STYLES[finding.level],
+            ),
             Cell(f"第{finding.round}轮" if finding.round else "全局", Style.MID),
             link_cell(finding.place),
             finding.problem,

@@ -48,7 +48,7 @@ def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
     title = f"{verdict.game.rules.edition} · 哨子工作簿"
     if watched:
         page.heading(title, _WATCHED)
-    elif assessment.path.suffix.lower() == ".xlsm":
+    elif assessment.around.path.suffix.lower() == ".xlsm":
         page.heading(title, f"{_BLOCKED}\n{_WITHOUT_MACROS}")
         page.gap(BUTTON_ROW_HEIGHT)
     else:
@@ -89,7 +89,7 @@ def _next_steps(assessment: Assessment) -> list[tuple[str, str]]:
     if verdict.ending:
         return [("发出最后一轮的结果和大结局。", "公告"), ("点「导出复盘」，得到一份可以分享的文件。", "复盘")]
     if not roster.dealt:
-        hidden = [role.name for role in verdict.game.roles if role.believes]
+        hidden = [role.name for role in verdict.game.roles if role.disguise]
         return [
             ("核对每轮的截止时间。", "进程"),
             (f"看一遍规则，标 ◇ 的可以改{f'；填上{listed(hidden)}的楼层' if hidden else ''}。", "规则"),

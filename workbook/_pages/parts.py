@@ -12,7 +12,7 @@ from .._sheets.assessment import Assessment
 
 def role_cell(game: Game, name: str, shown: str = "", span: int = 1) -> Cell:
     role = game.players[name].role
-    style = Style.BLACK if role.side is Side.BLACK else Style.COOL if role.quota or role.bomb_rounds else Style.MID
+    style = Style.BLACK if role.side is Side.BLACK else Style.MID if role.is_plain else Style.COOL
     return Cell(shown or role.name, style, span)
 
 
@@ -35,5 +35,5 @@ def alarms(page: PageBuilder, assessment: Assessment) -> None:
         page.line(f"有 {len(errors)} 处错误，改正之前不能结算。请看「检查」表。", Style.BAND_ALERT)
     if assessment.drift:
         page.line("已发布的结果被改动了！", Style.BAND_ALERT)
-    for finding in (*assessment.drift, *assessment.perils):
+    for finding in (*assessment.drift, *assessment.reasons_to_wait):
         page.line(f"{finding.message}（{finding.place}）", Style.BAD_TEXT)

@@ -59,8 +59,8 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
         role = role_cell(game, exit.player, exit.role, span=2)
         page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
     for revival in result.revivals:
-        disarmed = game.rules.revival_disarms and result.round.number < game.players[revival.player].role.bomb_rounds
-        note = f"他的烟花从此失效{game.rules.cite('复活后烟花失效')}。" if disarmed else ""
+        powers = game.players[revival.player].role.powers
+        note = "".join(power.when_revived(game.rules, result.round.number) for power in powers)
         page.row(Cell("复活", Style.GOOD), Cell(revival.player, Style.NAME), Cell(revival.reason + note, span=3))
     for sentence in result.defaults:
         page.line(sentence, Style.WARN_TEXT)

@@ -1,5 +1,7 @@
 """复盘: the finished game with nothing hidden. It is meant for sharing, so it holds none of the referee's notes."""
 
+from math import ceil
+
 from ...engine._model.names import in_name_order
 from ...engine._model.phrasing import listed
 from ...engine._model.records import Game
@@ -34,12 +36,12 @@ def _chart(page: PageBuilder, verdict: Verdict) -> None:
     """Bars made of text, so that the chart is the same in Excel, in WPS and on a web page."""
     game = verdict.game
     stages = [("开局", tuple(game.players)), *((f"第{r.round.number}轮后", r.after.alive) for r in verdict.rounds)]
-    per_mark = -(-max(len(of_side(game, game.players, side)) for side in Side) // _LONGEST_BAR)
+    per_mark = ceil(max(len(of_side(game, game.players, side)) for side in Side) / _LONGEST_BAR)
     page.section(f"双方人数（每格 {per_mark} 人）")
     page.header("", ("黑方", 4), "白方")
     for label, alive in stages:
         black, white = (len(of_side(game, alive, side)) for side in Side)
-        bars = ["■" * -(-count // per_mark) for count in (black, white)]
+        bars = ["■" * ceil(count / per_mark) for count in (black, white)]
         page.row(
             Cell(label, Style.MID),
             Cell(f"{black} {bars[0]}", Style.BAR_LEFT, 4),
@@ -69,7 +71,7 @@ def _posts(page: PageBuilder, verdict: Verdict) -> None:
     page.header("代号", "轮次", "出帖人", "目标", "目标身份", "结果")
     for judged in posts:
         post = judged.post
-        outcome = ("烟花" if judged.on_bomb else "贴杀") if judged.lands else f"{judged.state}：{judged.reason}"
+        outcome = ("烟花" if judged.backfires else "贴杀") if judged.lands else f"{judged.state}：{judged.reason}"
         names = (game.players[post.author].signature, f"第{post.round}轮", post.author, post.target)
         page.row(*(Cell(name, Style.MID) for name in names), role_cell(game, post.target), outcome)
     forfeits = (f"{p.post.author}（第{p.post.round}轮白条未补）" for p in posts if p.loses_rewards)

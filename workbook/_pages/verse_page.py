@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...engine._checks.metre import CheckedText
+from ...engine._model.texts import CheckedText, Text
 from ...engine.prosody import Kind, Poem, Report
 from ...engine.prosody._phonology.rhymes import EITHER, GROUPS, group_name
 from .._render.page import Cell, Page, PageBuilder
@@ -28,7 +28,7 @@ class _Glyph:
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _VerseLine:
     glyphs: list[_Glyph]
     rhyme: str
 
@@ -57,15 +57,15 @@ def verse_text(report: Report) -> str:
     return "\n".join([*out, *_footnotes(report), report.verdict])
 
 
-def _terminal_line(line: _Line) -> str:
+def _terminal_line(line: _VerseLine) -> str:
     text, tones = "".join(glyph.text for glyph in line.glyphs), "".join(glyph.tone for glyph in line.glyphs)
     marks = "".join(f"  {'×' if g.faulty else '?'}{g.text}" for g in line.glyphs if g.faulty or g.doubtful)
     return f"  {text:　<9}　{tones:　<9}{line.rhyme}{marks}".rstrip()
 
 
-def _add_post(page: PageBuilder, text: CheckedText) -> None:
-    report = text.report
-    summary, style = _standing(text)
+def _add_post(page: PageBuilder, checked: CheckedText) -> None:
+    text, report = checked.text, checked.report
+    summary, style = _standing(text, report)
     page.row(
         Cell(text.label, Style.HEAD, 12),
         Cell(summary, style, _COLUMNS - 17),
@@ -82,18 +82,17 @@ def _add_post(page: PageBuilder, text: CheckedText) -> None:
         page.line("\n".join(notes), Style.NOTE)
 
 
-def _standing(text: CheckedText) -> tuple[str, Style]:
+def _standing(text: Text, report: Report) -> tuple[str, Style]:
     """A post that cannot be judged is neither passed nor failed on its metre."""
-    report = text.report
-    short = text.minimum is not None and report.length < text.minimum
-    over = text.limit is not None and len(report.faults) > text.limit
-    length = f"{report.length} 字" + (f"（不足 {text.minimum} 字）" if short else "")
+    short = text.least_length is not None and report.length < text.least_length
+    over = text.most_faults is not None and len(report.faults) > text.most_faults
+    length = f"{report.length} 字" + (f"（不足 {text.least_length} 字）" if short else "")
     faults = f"出律 {len(report.faults)} 处" + (
-        f"（最多 {text.limit} 处）" if text.limit is not None and report.faults else ""
+        f"（最多 {text.most_faults} 处）" if text.most_faults is not None and report.faults else ""
     )
     doubts = sum(doubt.kind != Kind.TWO_TONES for doubt in report.doubts)
     parts = [length, faults if report.recognised or over else "格律无法判断", f"存疑 {doubts} 处" if doubts else ""]
-    unsettled = not report.recognised or doubts or (text.limit is None and report.faults)
+    unsettled = not report.recognised or doubts or (text.most_faults is None and report.faults)
     return "，".join(filter(None, parts)), Style.BAD if short or over else Style.WARN if unsettled else Style.GOOD
 
 
@@ -131,7 +130,7 @@ def _rhyme_cells(rhyme: str) -> tuple[Cell, Cell]:
     return Cell(group or rhyme[-1], Style.COOL), Cell("部" if group else "韵", Style.COOL)
 
 
-def _lines(poem: Poem) -> Iterator[_Line]:
+def _lines(poem: Poem) -> Iterator[_VerseLine]:
     faults = {fault.index for fault in poem.faults}
     two_toned = {doubt.index for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES}
     doubts = {doubt.index for doubt in poem.doubts if doubt.kind != Kind.TWO_TONES}
@@ -144,7 +143,7 @@ def _lines(poem: Poem) -> Iterator[_Line]:
     for end in sorted({*poem.line_ends, *rhymes}):
         for first in range(start, end + 1, _COLUMNS - 1):
             last = min(end, first + _COLUMNS - 2)
-            yield _Line(glyphs[first - poem.start : last + 1 - poem.start], rhymes.get(last, ""))
+            yield _VerseLine(glyphs[first - poem.start : last + 1 - poem.start], rhymes.get(last, ""))
         start = end + 1
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from ...engine._model.phrasing import listed, when
+from ...engine._model.phrasing import listed, score, when
 from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicPost, PublicRound, PublicVote
 from .bbcode import Part, harmless, split_post
 from .wording import Block, Listing, Wording
@@ -13,7 +13,7 @@ Fields = Mapping[str, str | int | Listing | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class ScheduleRow:
     """A row of the published schedule."""
 
     number: int
@@ -30,7 +30,7 @@ class Programme:
     edition: str
     players: tuple[str, ...]  # in name order
     seats: tuple[tuple[str, int], ...]  # each role's head count by the rulebook, not by the roster
-    schedule: tuple[Fixture, ...]
+    schedule: tuple[ScheduleRow, ...]
     settings: tuple[tuple[str, str], ...]
     fingerprint: str
     proof: str  # empty until the finale
@@ -171,7 +171,7 @@ class Announcer:
         rows = (
             (
                 line.player,
-                f"{len(line.full)} 票" + (f"加 {len(line.half)} 张半票" if line.half else ""),
+                score(len(line.full), len(line.half)),
                 listed((*line.full, *(f"{voter}（半）" for voter in line.half))),
             )
             for line in count.tally

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ...engine._model.codes import Code
 from .wording import Block, Listing
 
 _HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
@@ -21,9 +22,9 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _PostLine:
     plain: str
-    bbcode: str
+    bbcode: Code
     table: Listing | None = None  # set on a table's rows
 
 
@@ -38,7 +39,7 @@ def split_post(blocks: Sequence[Block], limit: int) -> list[Part]:
     again = _heading(f"{title}（续）")
     # A table that is cut is closed, and opened again with its header, which takes room too.
     room = limit - _size(again.bbcode) - max((_size(_opening(b)) for b in blocks if isinstance(b, Listing)), default=0)
-    parts: list[list[_Line]] = [[]]
+    parts: list[list[_PostLine]] = [[]]
     used, table = 0, None
     for line in _lines(blocks, max(room - 200, 100)):
         size = max(_size(line.bbcode), _size(line.plain))
@@ -62,22 +63,22 @@ def _size(line: str) -> int:
     return len(line.encode("utf-8", "replace")) + len("\r\n")
 
 
-def _heading(text: str) -> _Line:
-    return _Line(_TAG.sub("", text), f"[size=4][b]{text}[/b][/size]")
+def _heading(text: str) -> _PostLine:
+    return _PostLine(_TAG.sub("", text), f"[size=4][b]{text}[/b][/size]")
 
 
-def _lines(blocks: Sequence[Block], longest: int) -> Iterator[_Line]:
+def _lines(blocks: Sequence[Block], longest: int) -> Iterator[_PostLine]:
     for n, block in enumerate(blocks):
         if isinstance(block, str):
             for piece in _pieces(block.replace("\t", " "), longest):
-                yield _Line(_TAG.sub("", piece), piece) if n else _heading(piece)
+                yield _PostLine(_TAG.sub("", piece), piece) if n else _heading(piece)
             continue
-        yield _Line(f"{block.caption}：", f"[b]{block.caption}[/b]")
+        yield _PostLine(f"{block.caption}：", f"[b]{block.caption}[/b]")
         for cells, sentence in zip(block.rows, block.lines, strict=True):
             if _size(_row(cells)) <= longest and _size(sentence) <= longest:
-                yield _Line(sentence, _row(cells), block)
+                yield _PostLine(sentence, _row(cells), block)
             else:
-                yield from (_Line(piece, piece) for piece in _pieces(sentence, longest))
+                yield from (_PostLine(piece, piece) for piece in _pieces(sentence, longest))
 
 
 def _pieces(text: str, longest: int) -> Iterator[str]:
@@ -98,7 +99,7 @@ def _opening(table: Listing) -> str:
     return "[table=98%]" + _row([f"[b]{heading}[/b]" for heading in table.headings])
 
 
-def _bbcode(lines: Sequence[_Line]) -> tuple[str, ...]:
+def _bbcode(lines: Sequence[_PostLine]) -> tuple[str, ...]:
     """As many lines as the plain text has, so that the two stand side by side."""
     tables = [None, *(line.table for line in lines), None]
     return tuple(

@@ -8,6 +8,7 @@ from html import escape
 from string import Template
 
 from ...templates import FOLDER
+from .._sheets.grid import cell_address
 from .page import Cell, Clip, Page, Row
 from .styles import AMBER, BLUE, FONT, GREEN, INK, LINE, NAVY, RED, Look, Style
 
@@ -104,7 +105,7 @@ def _button(clip: Clip) -> str:
 def _cell(cell: Cell, names: Collection[str], buttons: str = "") -> str:
     text = _text(cell.value) if isinstance(cell.value, str) else f"{cell.value:.15g}"
     if cell.link and cell.link.sheet in names:  # an input sheet has no tab here
-        row = re.sub(r"\D", "", (cell.link.cell or "").partition(":")[0])
+        row = cell_address(cell.link.cell.partition(":")[0])[0] if cell.link.cell else ""
         text = f'<a href="#" data-page="{_text(cell.link.sheet)}" data-row="{row}">{text}</a>'
     span = f' colspan="{cell.span}"' if cell.span > 1 else ""
     return f'<td class="{_CLASSES[cell.style.name]}"{span}>{buttons}{text}</td>'

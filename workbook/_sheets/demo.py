@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
+from ...engine._model.columns import Heading, OwnHeading
 from ...templates import template
 from .grid import Sheets, Value, edited
 from .presets import grid_of, preset_sheets
 from .schema import INPUT_SHEETS, POSTS, ROSTER, SCHEDULE, SIGN_UPS, YES
 from .table import writable_table
 
-Row = dict[str, Value]
+Row = dict[Heading, Value]
 
 
 def demo_sheets() -> Sheets:
@@ -42,7 +43,7 @@ def _typed(row: Mapping[str, str]) -> Row:
     def stored(text: str) -> Value:
         return int(text) if text.isdigit() else datetime.fromisoformat(text) if re.match(r"\d{4}-", text) else text
 
-    return {heading: stored(text) for heading, text in row.items() if text}
+    return {OwnHeading(heading): stored(text) for heading, text in row.items() if text}
 
 
 def _credit(poem: Mapping[str, str]) -> str:
@@ -51,7 +52,11 @@ def _credit(poem: Mapping[str, str]) -> str:
 
 def _add_texts(posts: list[Row], poems: Iterator[Mapping[str, str]], longer: Iterator[Mapping[str, str]]) -> None:
     for post in posts:
-        written = {"正文": "白条" not in post, "补帖正文": "补帖时间" in post, "重写正文": "重写时间" in post}
+        written: dict[Heading, bool] = {
+            "正文": "白条" not in post,
+            "补帖正文": "补帖时间" in post,
+            "重写正文": "重写时间" in post,
+        }
         used = {heading: next(poems if heading == "正文" else longer) for heading, there in written.items() if there}
         post |= {heading: f"{poem['title']}\n{poem['text']}\n——{post['出帖人']}" for heading, poem in used.items()}
         post["备注"] = "；".join(map(_credit, used.values()))

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from ...engine._model.columns import Heading
 from ...engine._model.rulebook import Quota
+from ...engine._model.rules import SETTINGS, Rules
 from ...templates import FOLDER, template
 from .._errors import UnusableError
-from .._posts.wording import fields_of
 from .grid import Grid, Sheets, Value
-from .schema import FORMAT, HEADER_ROW, INPUT_SHEETS, ROLES, RULES, SCHEDULE, WORDING, InputSheet
-from .setting_rows import CLAUSE, settings
+from .readers.wording_sheet import fields_of
+from .schema import CLAUSE, FORMAT, HEADER_ROW, INPUT_SHEETS, ROLES, RULES, SCHEDULE, WORDING, InputSheet
 
-Cells = Mapping[str, Value | None]
+Cells = Mapping[Heading, Value | None]
 
 
 def _presets() -> dict[str, dict[str, Any]]:
@@ -31,11 +32,11 @@ def preset_sheets(rules: str, start: date) -> Sheets:
         raise UnusableError(f"没有叫「{rules}」的规则，可选的有：{'、'.join(preset_names())}。")
     preset = _presets()[rules]
     first = datetime.combine(start, preset["closes"])
-    schedule = [
-        {"轮次": n + 1, "截止时间": first + timedelta(days=n), **dict.fromkeys(Quota, 0), **row}
+    schedule: list[Cells] = [
+        {"轮次": n + 1, "截止时间": first + timedelta(days=n), **{quota.heading: 0 for quota in Quota}, **row}
         for n, row in enumerate(preset["schedule"])
     ]
-    wording = [
+    wording: list[Cells] = [
         {"条目": name, "措辞": text, "可用内容": " ".join(f"{{{field}}}" for field in fields_of(text))}
         for name, text in template("wording").items()
     ]
@@ -45,19 +46,17 @@ def preset_sheets(rules: str, start: date) -> Sheets:
 
 def grid_of(sheet: InputSheet, rows: Iterable[Cells]) -> Grid:
     header: Cells = {heading: heading for heading in sheet.headings}
-    return Grid(
-        {
-            number: {
-                n: value for n, h in enumerate(sheet.headings, 1) if (value := row.get(h)) is not None and value != ""
-            }
-            for number, row in enumerate((header, *rows), HEADER_ROW)
-        }
-    )
+
+    def numbered(cells: Cells) -> dict[int, Value]:
+        values = enumerate(map(cells.get, sheet.headings), 1)
+        return {column: value for column, value in values if value is not None and value != ""}
+
+    return Grid({number: numbered(cells) for number, cells in enumerate((header, *rows), HEADER_ROW)})
 
 
 def _rule_rows(preset: Mapping[str, Any]) -> Iterator[Cells]:
-    given = {"格式版本": [FORMAT], **preset["settings"]}
-    for setting in settings().values():
+    given = {Rules.format.name: [FORMAT], **preset["settings"]}
+    for setting in SETTINGS.values():
         value, *clause = given.get(setting.name, [setting.default])
         yield {"类别": setting.group, "设置": setting.name, "值": value, "出处": "".join(clause), "说明": setting.help}
     for topic, clause in preset["clauses"].items():

@@ -1,16 +1,21 @@
 """The sheets of a workbook and the columns of its input sheets. Saved workbooks depend on these names."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
+from ...engine._model.columns import Column, Heading, Kind, OwnHeading
 from ...engine._model.records import Channel, RulingKind
-from ...engine._model.rulebook import Quota, Side, Union
+from ...engine._model.rulebook import Quota, Side
+from ...engine._model.rules import SETTINGS
+from ...engine._powers import POWERS
 
-FORMAT = 1
+FORMAT = 2
 YES = "是"
+CLAUSE = "条文·"  # a row of 规则 named 条文·烟花 holds the rulebook's clause on that topic
 REOPEN = "重开"  # typed under 已结算, it reopens a round where no button can be pressed
 DOUBT = "待核对"  # an import puts it at the head of 备注 in a row that it was unsure of
-NAME_HEADINGS = tuple(f"票{numeral}" for numeral in "一二三四五六七八九十")  # 投票 starts with the first two
+NAME_HEADINGS = tuple(
+    OwnHeading(f"票{numeral}") for numeral in "一二三四五六七八九十"
+)  # 投票 starts with the first two
 
 # A new input sheet has its hint in row 1 and its header in row 2.
 HEADER_ROW = 2
@@ -18,28 +23,6 @@ HEADER_ROW = 2
 # 首页 keeps this row empty for the buttons, and shows the last action's message, or its failure, in this cell.
 BUTTON_ROW, BUTTON_ROW_HEIGHT = 3, 72
 MESSAGE_CELL = "A4"
-
-
-class Kind(Enum):
-    """What a column holds, which gives its number format and its dropdown."""
-
-    TEXT = auto()
-    LONG_TEXT = auto()
-    PLAYER = auto()  # a 马甲 on 名单
-    ROLE = auto()  # a 身份 on 身份
-    NUMBER = auto()
-    TIME = auto()
-    FLAG = auto()  # 是 or blank
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    kind: Kind
-    width: float
-    hint: str = ""  # at most 255 characters, Excel's limit
-    choices: tuple[str, ...] = ()
-    required: bool = True  # False where the sheet can be read rightly without the column
 
 
 @dataclass(frozen=True)
@@ -50,12 +33,12 @@ class InputSheet:
     required: bool = True
 
     @property
-    def headings(self) -> tuple[str, ...]:
+    def headings(self) -> tuple[Heading, ...]:
         return tuple(column.heading for column in self.columns)
 
 
 _WHEN = "如 2026-1-6 20:58:07；只写 20:58:07 则算在本轮的 24 小时内。"
-_ROUND = Column("轮次", Kind.NUMBER, 7, "第几轮，填数字。")
+_ROUND = Column("轮次", Kind.ROUND, 7, "第几轮，填数字。")
 _FLOOR = Column("楼层", Kind.NUMBER, 7, "填数字；沙发、板凳、12# 也认得。")
 _REMARK = Column("备注", Kind.TEXT, 22, "留给哨子自己记事，不会公开。", required=False)
 _IMPORTED = Column("导入记录", Kind.TEXT, 44, "导入时读到的原样，用来避免重复导入。请勿改动。", required=False)
@@ -139,7 +122,7 @@ SCHEDULE = InputSheet(
         Column("截止时间", Kind.TIME, 23, "要带日期，如 2026-1-6 21:00:00。到点那一秒已算迟到。"),
         Column("每人票数", Kind.NUMBER, 10, "填 0 表示本轮不投票。"),
         Column("票出人数", Kind.NUMBER, 10),
-        *(Column(quota, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in Quota),
+        *(Column(quota.heading, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in Quota),
         Column("决胜轮", Kind.FLAG, 8, "大结局或加时轮，选「是」。"),
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
@@ -168,13 +151,7 @@ ROLES = InputSheet(
         Column("出帖", Kind.TEXT, 9, "占「进程」里哪一类名额；不能出帖的留空。", tuple(Quota)),
         Column("轮流出帖", Kind.FLAG, 10, "还有同伴没出过帖时，不能再出。"),
         Column("知道", Kind.TEXT, 10, "开局就知道哪些身份的人，多个用顿号隔开。"),
-        Column("烟花轮数", Kind.NUMBER, 10, "前几轮被贴时与出帖人同归。"),
-        Column("带走轮数", Kind.NUMBER, 10, "前几轮被票出时带走领票人。"),
-        Column("点名轮次", Kind.NUMBER, 10, "哪一轮的杀帖必须点出规定数目的马甲。"),
-        Column("自认为", Kind.ROLE, 9, "本人不知情、以为自己是的身份；这样的身份由报道楼层决定。"),
-        Column("失效后称", Kind.TEXT, 17, "烟花过期后公布的身份。"),
-        Column("联合", Kind.TEXT, 17, "联合时的位置；永不联合的留空。", tuple(Union)),
-        Column("单挑逼平", Kind.FLAG, 10, "黑白各剩一人时，白方是此身份则为平局。"),
+        *(column for power in POWERS for column in power.COLUMNS),
     ),
 )
 WORDING = InputSheet(
@@ -211,7 +188,7 @@ ARCHIVE = InputSheet(
     "存档",
     "每轮结算时由程序记下已发布的结果；日后改动若使结果不同，会据此提醒。请勿改动。",
     (
-        Column("轮次", Kind.NUMBER, 7),
+        Column("轮次", Kind.ROUND, 7),
         Column("项目", Kind.TEXT, 10),
         Column("内容", Kind.LONG_TEXT, 100),
         Column("记录时间", Kind.TIME, 23),
@@ -254,3 +231,8 @@ HOME, CHECKS, RESULTS, STANDING = "首页", "检查", "结果", "态势"
 ANNOUNCEMENTS, NOTICES, VERSE, REVIEW = "公告", "私信", "格律", "复盘"
 IMPORT_REPORT = "导入"  # rewritten only by an import
 OUTPUT_SHEETS = (HOME, CHECKS, RESULTS, STANDING, ANNOUNCEMENTS, NOTICES, VERSE, REVIEW, IMPORT_REPORT)
+
+
+def setting_choices() -> dict[str, tuple[str, ...]]:
+    """The dropdown of each row of 规则 that has one."""
+    return {name: tuple(map(s.shown, s.choices)) for name, s in SETTINGS.items() if s.choices}

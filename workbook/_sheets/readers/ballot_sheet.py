@@ -1,9 +1,11 @@
 """The 投票 sheet."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from ....engine._model.arrival import FloorTimes
+from ....engine._model.codes import Code
+from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Level
 from ....engine._model.phrasing import when
 from ....engine._model.records import Ballot, Channel, Round
@@ -27,7 +29,8 @@ def read_ballots(sheets: Sheets, roster: Roster, schedule: Schedule, findings: l
     entries = open_table(sheets, BALLOTS, findings) or ()
     drafts = [draft for entry in entries if (draft := _draft(entry, roster, schedule))]
     certain = [draft.ballot for draft in drafts if not draft.or_late]
-    ballots = (_settled(draft, certain) if draft.or_late else draft.ballot for draft in drafts)
+    floors = {r.number: FloorTimes(b for b in certain if b.round == r.number) for r in schedule.rounds}
+    ballots = (_settled(draft, floors[draft.round.number]) if draft.or_late else draft.ballot for draft in drafts)
     return tuple(filter(None, ballots))
 
 
@@ -55,7 +58,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
             problem = (
                 f"这张票的时间是 {year}{when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
             )
-            entry.fail("before-round", "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+            entry.fail(Code.BEFORE_ROUND, "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
             return None
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
@@ -63,7 +66,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
 
 
-def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, str]]:
+def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, Heading]]:
     """Each name with its column. On a row marked 作废 they decide nothing, so a bad one only warns."""
     headings = [heading for heading in NAME_HEADINGS if heading in entry.cells]
     reader = replace(entry, findings=[]) if struck else entry
@@ -75,15 +78,14 @@ def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, str]]:
     return named
 
 
-def _settled(draft: _Draft, certain: Sequence[Ballot]) -> Ballot | None:
+def _settled(draft: _Draft, floors: FloorTimes) -> Ballot | None:
     """Decide between early and late by the floors around it."""
     ballot, early = draft.ballot, draft.ballot.time or datetime.min
-    around = [(b.floor, b.time) for b in certain if b.round == ballot.round and b.floor and b.time]
-    if floor := ballot.floor:
-        not_late = any(other > floor and moment < early + DAY for other, moment in around)
-        not_early = any(other < floor and moment > early for other, moment in around)
+    if ballot.floor:
+        after, before = floors.bounds(ballot.floor)
+        not_late, not_early = before < early + DAY, after > early
         if not_late != not_early:
             return ballot if not_late else replace(ballot, time=early + DAY)
     problem = f"「{early:%H:%M:%S}」没有日期：是 {when(early)} 就有效，是 {when(early + DAY)} 就迟到了。"
-    draft.entry.fail("ambiguous-time", "时间", problem, "请补上日期。")
+    draft.entry.fail(Code.AMBIGUOUS_TIME, "时间", problem, "请补上日期。")
     return None

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from datetime import datetime
 
+from ....engine._model.codes import Code
 from ....engine._model.findings import Finding, Level, Place, error
 from ....engine._model.records import Game
 from ....engine._model.rulebook import Side
+from ....engine._model.rules import Rules
+from ....engine.prosody import Standard
+from ..archive import Archive, read_archive
 from ..grid import Sheets
 from ..schema import ROSTER, SCHEDULE
+from ..surroundings import Surroundings
 from ..table import UNREADABLE_SHEET
+from .archive_sheet import read_history
 from .ballot_sheet import read_ballots
 from .entry_sheets import read_posts, read_rulings, read_sign_ups
 from .roster_sheet import Roster, read_roles, read_roster
-from .rules_sheet import Options, read_rules
+from .rules_sheet import board_time, read_rules
 from .schedule_sheet import Schedule, read_schedule
+from .tune_sheet import read_tune_sheet
 
 
 @dataclass(frozen=True)
@@ -22,19 +29,22 @@ class Reading:
     game: Game  # without rounds until the rules and the roster are sound
     roster: Roster
     schedule: Schedule
-    options: Options
+    archive: Archive
+    now: datetime
 
 
-def read_game(sheets: Sheets, folder: Path, findings: list[Finding]) -> Reading:
+def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findings: list[Finding]) -> Reading:
     """Read every sheet, whatever is wrong with the others, so that one run reports every problem."""
-    rules, options = read_rules(sheets, folder, findings)
+    rules = read_rules(sheets, findings)
+    now, standard = board_time(rules, now), _standard(sheets, around, rules, findings)
     roles = read_roles(sheets, findings)
     roster = read_roster(sheets, roles, findings)
     sound = all(finding.level is not Level.ERROR for finding in findings)
     schedule = read_schedule(sheets, rules.round_length, findings)
     # Without a roster every name would be unknown, and the one real problem lost among them.
     problems = findings if roster.players or sound else []
-    near = schedule.rounds[0].deadline if schedule.rounds else options.now
+    near = schedule.rounds[0].deadline if schedule.rounds else now
+    archive = read_archive(sheets, around.waiting_notes(findings))
     game = Game(
         rules,
         roles,
@@ -44,23 +54,40 @@ def read_game(sheets: Sheets, folder: Path, findings: list[Finding]) -> Reading:
         read_posts(sheets, roster, schedule, problems),
         read_ballots(sheets, roster, schedule, problems),
         read_rulings(sheets, roster, schedule, problems),
+        standard,
+        read_history(archive, rules, schedule.reopened),
     )
     sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
     obstacles = list(_obstacles(game, roster, schedule)) if sound else []
     findings += obstacles
     if not sound or obstacles or not roster.dealt:
         game = replace(game, rounds=(), posts=(), ballots=(), rulings=())
-    return Reading(game, roster, schedule, options)
+    return Reading(game, roster, schedule, archive, now)
+
+
+def _standard(sheets: Sheets, around: Surroundings, rules: Rules, findings: list[Finding]) -> Standard:
+    """The referee's own tune books outrank the built-in one, the sheet first."""
+    books = [read_tune_sheet(sheets, findings)]
+    if rules.tune_folder:
+        books.append(around.tune_book(rules.tune_folder, rules.place(Rules.tune_folder), findings))
+    return Standard(
+        three_oblique=rules.three_oblique,
+        broken_link=rules.broken_link,
+        repeated_rhyme=rules.repeated_rhyme,
+        books=tuple(book for book in books if book and book.tunes),
+    )
 
 
 def _obstacles(game: Game, roster: Roster, schedule: Schedule) -> Iterator[Finding]:
     if not schedule.rows:
-        yield error("no-rounds", Place(SCHEDULE.name), "「进程」表里一轮也没有。", "请至少填上第 1 轮。")
+        yield error(Code.NO_ROUNDS, Place(SCHEDULE.name), "「进程」表里一轮也没有。", "请至少填上第 1 轮。")
     if roster.dealt:
         for side in Side:
             if all(player.role.side is not side for player in game.players.values()):
-                yield error("one-side", Place(ROSTER.name), f"名单上没有{side}方的人。", "请把名单填完，或核对身份。")
+                yield error(
+                    Code.ONE_SIDE, Place(ROSTER.name), f"名单上没有{side}方的人。", "请把名单填完，或核对身份。"
+                )
     elif game.posts or any(round.closed for round in game.rounds):
         yield error(
-            "no-roles", Place(ROSTER.name), "名单上还没有身份，算不了结果。", "请填上马甲和身份，或者用「抽签」。"
+            Code.NO_ROLES, Place(ROSTER.name), "名单上还没有身份，算不了结果。", "请填上马甲和身份，或者用「抽签」。"
         )

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
+from ....engine._model.codes import Code
+from ....engine._model.columns import Column, Heading, Kind
 from ....engine._model.findings import Finding
 from ....engine._model.names import NameBook, fold, visible
 from ....engine._model.records import Player
-from ....engine._model.rulebook import Quota, Role, Side, Union
+from ....engine._model.role import Role
+from ....engine._model.rulebook import Quota, Side
+from ....engine._powers import POWERS
 from ..._errors import UnusableError
 from .. import limits
 from ..grid import Sheets
@@ -24,39 +28,46 @@ _SEPARATORS = (r"[、，,；;/／|｜+＋&＆。\n()（）]", r"\s+|(?=[@＠])",
 
 
 def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
-    read = [(entry, _role(entry)) for entry in open_table(sheets, ROLES, findings) or ()]
-    book = _role_book(tuple(role for _, role in read))
+    entries = list(open_table(sheets, ROLES, findings) or ())
+    spellings = [_spellings(entry) for entry in entries]
+    book = NameBook((own[0] for own in spellings), ((alias, name) for name, *aliases in spellings for alias in aliases))
     roles: dict[str, Role] = {}
-    for entry, role in read:
+    for entry, (name, *aliases) in zip(entries, spellings, strict=True):
+        if name in roles:
+            entry.fail(Code.REPEATED_ROLE, "身份", f"「{name}」写了两行。", "请删掉其中一行。")
         knows = (entry.name("知道", book, typed, ROLES.name) for typed in entry.read("知道", as_list) or ())
-        believes = (typed := entry.text("自认为")) and entry.name("自认为", book, typed, ROLES.name)
-        if role.name in roles:
-            entry.fail("repeated-role", "身份", f"「{role.name}」写了两行。", "请删掉其中一行。")
-        roles[role.name] = replace(role, knows=tuple(filter(None, knows)), believes=believes or "")
+        powers = (power.of(*(_cell(entry, column, book) for column in power.COLUMNS)) for power in POWERS)
+        roles[name] = Role(
+            name=name,
+            side=entry.choice("阵营", Side, required=True) or Side.WHITE,
+            count=min(entry.read("人数", as_count) or 0, limits.PLAYERS),
+            code_names=entry.read("代号", as_list) or (),
+            aliases=tuple(aliases),
+            quota=entry.choice("出帖", Quota),
+            takes_turns=entry.flag("轮流出帖"),
+            knows=tuple(filter(None, knows)),
+            powers=tuple(filter(None, powers)),
+        )
     return tuple(roles.values())
 
 
-def _role(entry: Entry) -> Role:
-    return Role(
-        name=_tidy(entry.text("身份", required=True)),
-        side=entry.choice("阵营", Side, required=True) or Side.WHITE,
-        count=min(entry.read("人数", as_count) or 0, limits.PLAYERS),
-        code_names=entry.read("代号", as_list) or (),
-        aliases=entry.read("别称", as_list) or (),
-        quota=entry.choice("出帖", Quota),
-        takes_turns=entry.flag("轮流出帖"),
-        bomb_rounds=entry.read("烟花轮数", as_count) or 0,
-        revenge_rounds=entry.read("带走轮数", as_count) or 0,
-        list_round=entry.read("点名轮次", as_round) or 0,
-        expired_name=entry.text("失效后称"),
-        union=entry.choice("联合", Union),
-        draws_duel=entry.flag("单挑逼平"),
-    )
+def _spellings(entry: Entry) -> list[str]:
+    """A role's name, then all else that it is called."""
+    others = (entry.text(column.heading) for column in ROLES.columns if column.kind is Kind.ALIAS)
+    return [_tidy(entry.text("身份", required=True)), *(entry.read("别称", as_list) or ()), *filter(None, others)]
 
 
-def _role_book(roles: tuple[Role, ...]) -> NameBook:
-    aliases = ((alias, role.name) for role in roles for alias in (*role.aliases, role.expired_name))
-    return NameBook((role.name for role in roles), aliases)
+def _cell(entry: Entry, column: Column, roles: NameBook) -> object:
+    """A power's cell, read as its column says."""
+    heading = column.heading
+    if column.choices:
+        return entry.choice(heading, column.choices)
+    if column.kind is Kind.FLAG:
+        return entry.flag(heading)
+    if column.kind in (Kind.NUMBER, Kind.ROUND):
+        return entry.read(heading, as_round if column.kind is Kind.ROUND else as_count) or 0
+    typed = entry.text(heading)
+    return entry.name(heading, roles, typed, ROLES.name) if typed and column.kind is Kind.ROLE else typed
 
 
 def _tidy(typed: str) -> str:
@@ -83,7 +94,7 @@ class Roster:
             if name.isascii() and name.isdigit():  # a spreadsheet turns 007 into 7
                 yield name.lstrip("0"), name
 
-    def several(self, entry: Entry, heading: str) -> list[str]:
+    def several(self, entry: Entry, heading: Heading) -> list[str]:
         """The players that one cell names."""
         typed = entry.text(heading)
         whole, words = self.names.match(typed), typed.split()
@@ -91,20 +102,20 @@ class Roster:
             return []
         if whole and typed not in whole and len(words) > 1 and all(map(self.names.match, words)):
             problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
-            entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
+            entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
             return []
         return list(filter(None, (entry.name(heading, self.names, part) for part in split_names(self.names, typed))))
 
-    def one(self, entry: Entry, heading: str, typed: str) -> str:
+    def one(self, entry: Entry, heading: Heading, typed: str) -> str:
         return (entry.name(heading, self.names, typed) or "") if typed else ""
 
-    def signed(self, entry: Entry, heading: str, typed: str) -> tuple[str, bool]:
+    def signed(self, entry: Entry, heading: Heading, typed: str) -> tuple[str, bool]:
         """The player behind a 马甲, a code name or both, and whether a code name was used."""
         labels = [entry.name(heading, self._signatures, part) for part in split_names(self._signatures, typed)]
         owners = [name for name, player in self.players.items() if name in labels or player.code_name in labels]
         if len(owners) > 1:
             problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(owners)}。"
-            entry.fail("ambiguous-name", heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
+            entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
         return (owners[0], self.players[owners[0]].code_name in labels) if owners else ("", False)
 
 
@@ -128,7 +139,8 @@ def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]
     if len(entries) > limits.PLAYERS:
         raise UnusableError(f"「名单」表有 {len(entries)} 行，超过了 {limits.PLAYERS} 人的上限，请删掉多余的行。")
     dealt = any("身份" in entry.cells for entry in entries)
-    book, by_name = _role_book(roles), {role.name: role for role in roles}
+    by_name = {role.name: role for role in roles}
+    book = NameBook(by_name, ((alias, role.name) for role in roles for alias in role.aliases))
     players: dict[str, Player] = {}
     for entry in entries:
         name, typed = _tidy(entry.text("马甲", required=True)), entry.text("身份", required=dealt)
@@ -145,12 +157,12 @@ def _is_new(entry: Entry, player: Player, players: Mapping[str, Player]) -> bool
         above = f"第 {other.source.row} 行"
         if fold(other.name) == fold(player.name):
             if visible(other.name) == visible(player.name):
-                entry.fail("repeated-player", "马甲", f"{player.name}在{above}已经有了。", "请删掉重复的一行。")
+                entry.fail(Code.REPEATED_PLAYER, "马甲", f"{player.name}在{above}已经有了。", "请删掉重复的一行。")
                 return False
             problem = f"{player.name}与{above}的{other.name}只是繁简或大小写不同。"
             remedy = "是同一个人的，请删掉一行；是两个人的，各处都要照名单原样写。"
-            entry.warn("similar-players", "马甲", problem, remedy)
+            entry.warn(Code.SIMILAR_PLAYERS, "马甲", problem, remedy)
         if player.code_name and player.code_name == other.code_name:
             problem = f"代号「{player.code_name}」在{above}已经用过了。"
-            entry.warn("repeated-code-name", "代号", problem, "请换一个。")
+            entry.warn(Code.REPEATED_CODE_NAME, "代号", problem, "请换一个。")
     return True

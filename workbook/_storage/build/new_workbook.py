@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from ..._sheets.grid import Sheets
 from ..._render.page import Page
-from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..._render.styles import GREEN, NAVY
+from ..._sheets.grid import Sheets
+from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
-from .input_format import InputWriter, free_row_heights
 from ..xlsx.package import Package
+from .input_format import InputWriter, free_row_heights
 from .vba import add_macros, fix_buttons
 
 if TYPE_CHECKING:

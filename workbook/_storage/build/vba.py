@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
 from ..._render.styles import FONT
+from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
 from ..xlsx.package import Package
 
 if TYPE_CHECKING:

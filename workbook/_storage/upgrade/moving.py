@@ -8,10 +8,11 @@ from pathlib import Path
 from ....engine._model.findings import Finding
 from ..._errors import UnusableError
 from ..._render.page import Page
+from ..._sheets.archive import archive_edits, read_archive
 from ..._sheets.grid import Sheets, edited
-from ..._sheets.history import archive_edits, read_archive, side_file
 from ..._sheets.presets import grid_of, preset_names, preset_sheets
 from ..._sheets.schema import INPUT_SHEETS, WORDING
+from ..beside import Beside, side_file
 from ..build.new_workbook import build
 from ..build.vba import MODULES, modules_of
 from ..file_book import FileBook, create_file
@@ -28,7 +29,7 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
     sheets = _completed(found)
     unreadable: list[Finding] = []
     # Rounds that closed while the old file was open are recorded beside it, under its name.
-    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
+    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, Beside(path).waiting_notes(unreadable)).waiting))
     carrier = Carrier(path, sheets)
     data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=carrier.carry)
     create_file(out, data)

@@ -1,0 +1,68 @@
+"""Checks on what players wrote, metre apart: length, repeats and the signature."""
+
+from collections.abc import Iterator
+
+from .._model.codes import Code
+from .._model.columns import Heading
+from .._model.findings import Finding, warning
+from .._model.names import fold
+from .._model.records import Game, KillPost, Player
+from .._model.rules import Rules
+from .._model.texts import Text, counted_body, named_in, whole_length
+from .._model.verdict import Verdict
+from ..prosody._parsing.sections import han
+
+_SHORTEST_REPEAT = 16  # characters; less may be a stock phrase
+
+
+def short_texts(verdict: Verdict) -> Iterator[Finding]:
+    rules = verdict.game.rules
+    for text in verdict.texts:
+        least, length = text.least_length, len(counted_body(rules, text))
+        if least and length < least and not text.superseded:
+            yield _too_short(rules, text, length, least)
+
+
+def _too_short(rules: Rules, text: Text, length: int, least: int) -> Finding:
+    problem = f"{text.label}只有 {length} 字，不足 {least} 字{rules.cite(text.length_setting)}"
+    if (whole := whole_length(rules, text.words)) >= least:
+        problem += f"；连标题、小注和署名算上才有 {whole} 字"
+    remedy = "请核对是否贴全了；确实不够的，由哨子决定是否要他重写。"
+    return warning(Code.SHORT_TEXT, text.place, problem + "。", remedy, text.round)
+
+
+def repeated_texts(verdict: Verdict) -> Iterator[Finding]:
+    """A text repeats an earlier one if most of its runs of four characters are there too."""
+    first_seen: dict[str, int] = {}
+    texts = verdict.texts
+    for n, text in enumerate(texts):
+        plain = fold(han(counted_body(verdict.game.rules, text)))
+        runs = {plain[i : i + 4] for i in range(len(plain) - 3)}
+        sources = [first_seen[run] for run in runs if first_seen.setdefault(run, n) != n]
+        if sources and len(plain) >= _SHORTEST_REPEAT:
+            closest = max(sorted(set(sources)), key=sources.count)
+            if sources.count(closest) * 2 > len(runs):
+                problem = f"{text.label}与{texts[closest].label}（{texts[closest].place}）大半相同。"
+                remedy = "帖子须原创，重写须重新创作；请核对是否贴错了。"
+                yield warning(Code.REPEATED_TEXT, text.place, problem, remedy, text.round)
+
+
+def signatures(verdict: Verdict) -> Iterator[Finding]:
+    for post in verdict.game.posts:
+        if post.latest_text:
+            yield from _check_signature(verdict.game, post, *post.latest_text)
+
+
+def _check_signature(game: Game, post: KillPost, heading: Heading, words: str) -> Iterator[Finding]:
+    author, place = game.players[post.author], post.source.at(heading)
+    if author.code_name and fold(author.code_name) not in fold(words):
+        problem = f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。"
+        yield warning(Code.UNSIGNED, place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)
+    if _may_betray(author, post) and fold(author.name) in fold(words) and author.name in named_in(game, author, words):
+        problem = f"这篇杀帖里出现了出帖人自己的马甲「{author.name}」，照发可能暴露身份。"
+        yield warning(Code.NAMES_AUTHOR, place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
+
+
+def _may_betray(author: Player, post: KillPost) -> bool:
+    lists_names = any(power.must_name_players(post.round) for power in author.role.powers)
+    return post.target != author.name and not lists_names and len(author.name) > 1

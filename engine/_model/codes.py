@@ -1,0 +1,106 @@
+"""The catalogue of findings. Scripts branch on these codes, so none may change; docs/scripting.md explains each."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    # The file, its sheets and single cells
+    UNUSABLE_FILE = "unusable-file"
+    MISSING_SHEET = "missing-sheet"
+    MISSING_COLUMN = "missing-column"
+    REPEATED_COLUMN = "repeated-column"
+    MISSING_VALUE = "missing-value"
+    ERROR_CELL = "error-cell"
+    UNREADABLE = "unreadable"
+    UNKNOWN_NAME = "unknown-name"
+    AMBIGUOUS_NAME = "ambiguous-name"
+    NO_DATE = "no-date"
+    MIDNIGHT = "midnight"
+    BEFORE_ROUND = "before-round"
+    NO_SECONDS = "no-seconds"
+
+    # Settings, wording and tune books
+    MISSING_SETTING = "missing-setting"
+    REPEATED_SETTING = "repeated-setting"
+    UNKNOWN_SETTING = "unknown-setting"
+    SWITCH_MATTERS = "switch-matters"
+    UNKNOWN_WORDING = "unknown-wording"
+    UNKNOWN_FIELD = "unknown-field"
+    BAD_TUNE = "bad-tune"
+    BAD_TUNE_FOLDER = "bad-tune-folder"
+
+    # Roles, the roster and sign-ups
+    REPEATED_ROLE = "repeated-role"
+    REPEATED_PLAYER = "repeated-player"
+    SIMILAR_PLAYERS = "similar-players"
+    NO_ROLES = "no-roles"
+    ONE_SIDE = "one-side"
+    HEAD_COUNT = "head-count"
+    NO_CODE_NAME = "no-code-name"
+    REPEATED_CODE_NAME = "repeated-code-name"
+    FOREIGN_CODE_NAME = "foreign-code-name"
+    DEAL_DIFFERS = "deal-differs"
+    HIDDEN_BOMB = "hidden-bomb"
+    NO_FLOOR = "no-floor"
+    SIGN_UP_OWED = "sign-up-owed"
+
+    # The schedule
+    NO_ROUNDS = "no-rounds"
+    UNKNOWN_ROUND = "unknown-round"
+    REPEATED_ROUND = "repeated-round"
+    ROUND_GAP = "round-gap"
+    DEADLINE_ORDER = "deadline-order"
+    EARLY_RESULT = "early-result"
+    UNPLAYED = "unplayed"
+    HASTY_CLOSE = "hasty-close"
+
+    # Kill posts and texts
+    NO_TARGET = "no-target"
+    CANNOT_POST = "cannot-post"
+    ALREADY_OUT = "already-out"
+    LATE_TARGET = "late-target"
+    MISPLACED_MAKEUP = "misplaced-makeup"
+    MISSING_TIME = "missing-time"
+    LATE_COMPLAINT = "late-complaint"
+    EARLY_REWRITE = "early-rewrite"
+    OVER_QUOTA = "over-quota"
+    OUT_OF_TURN = "out-of-turn"
+    UNUSED_QUOTA = "unused-quota"
+    SHORT_TEXT = "short-text"
+    REPEATED_TEXT = "repeated-text"
+    UNSIGNED = "unsigned"
+    NAMES_AUTHOR = "names-author"
+    NAME_LIST = "name-list"
+    METRE = "metre"
+    METRE_UNKNOWN = "metre-unknown"
+
+    # Ballots
+    NO_BALLOTS = "no-ballots"
+    VOTE_NOT_HELD = "vote-not-held"
+    EMPTY_BALLOT = "empty-ballot"
+    AMBIGUOUS_TIME = "ambiguous-time"
+    NO_VOTE = "no-vote"
+    SURPLUS_NAMES = "surplus-names"
+    WASTED_VOTE = "wasted-vote"
+    REPEAT_BALLOT = "repeat-ballot"
+    FAR_TOO_LATE = "far-too-late"
+    FUTURE_BALLOT = "future-ballot"
+    FLOOR_ORDER = "floor-order"
+    UNSURE_ORDER = "unsure-order"
+    UNSETTLED_TIE = "unsettled-tie"
+    TIE_BY_ROW = "tie-by-row"
+    DOUBTFUL_IMPORT = "doubtful-import"
+    LEFT_OUT = "left-out"
+
+    # Rulings
+    NO_SUCH_POST = "no-such-post"
+    AMBIGUOUS_RULING = "ambiguous-ruling"
+    CONFLICTING_RULINGS = "conflicting-rulings"
+    IDLE_RULING = "idle-ruling"
+
+    # What is on record
+    PUBLISHED_DIFFERS = "published-differs"
+    RULES_CHANGED = "rules-changed"
+    SCHEDULE_CHANGED = "schedule-changed"
+    ARCHIVE_UNREADABLE = "archive-unreadable"
+    ARCHIVE_UNWRITABLE = "archive-unwritable"

@@ -1,0 +1,44 @@
+"""What 存档 has on record, as values. It only ever feeds warnings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .names import in_name_order
+from .phrasing import score
+from .setting import Setting
+
+
+@dataclass(frozen=True)
+class Published:
+    """What a round's result told the forum."""
+
+    exits: Mapping[str, tuple[str, str]]  # player -> role and cause
+    revived: tuple[str, ...]
+    tally: Mapping[str, tuple[int, int]]  # player -> full and half votes
+    winner: str
+
+    def parts(self) -> dict[str, list[str]]:
+        """In words, under the items of 存档."""
+        return {
+            "出局": [f"{name}（{'，'.join(self.exits[name])}）" for name in in_name_order(self.exits)],
+            "复活": list(in_name_order(self.revived)),
+            "得票": [f"{name} {score(*votes)}" for name, votes in self.tally.items()],
+            "胜负": [self.winner] if self.winner else [],
+        }
+
+
+@dataclass(frozen=True)
+class History:
+    published: Mapping[int, Published] = field(default_factory=dict)  # by round, unless reopened since
+    rules: Mapping[Setting[Any], object] | None = None  # in force when the last round closed
+    plans: Mapping[int, Mapping[str, object]] = field(default_factory=dict)  # each round's row before it began
+    left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
+
+
+def named_parts(values: Mapping[str, object]) -> list[str]:
+    return [f"{name}：{value}" for name, value in values.items()]
+
+
+def setting_parts(values: Mapping[Setting[Any], object]) -> list[str]:
+    return named_parts({setting.name: setting.shown(value) for setting, value in values.items()})

@@ -1,0 +1,98 @@
+"""What a setting is. Its parser, its dropdown, its what-if and its row in the docs all follow from this."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import time, timedelta
+from enum import Enum, StrEnum, auto
+from typing import Any, Generic, Self, TypeVar, overload
+
+T = TypeVar("T")
+Option = TypeVar("Option", bound=StrEnum)
+
+
+class ValueType(Enum):
+    TEXT = auto()
+    COUNT = auto()
+    FLOOR = auto()
+    CLOCK = auto()
+    MOMENT = auto()
+    SPAN = auto()
+    ZONE = auto()
+    SWITCH = auto()
+    CHOICE = auto()
+
+
+@dataclass(eq=False)
+class Setting(Generic[T]):
+    """An attribute of `Rules`: `Rules.repeat` is the setting, and `rules.repeat` is its value in one game."""
+
+    group: str
+    type: ValueType
+    name: str
+    help: str  # for the referee, on the sheet
+    meaning: str  # for docs/rules.md
+    default: str | int = ""  # as it would be typed; it serves where the row is blank or missing
+    fallback: Any = None  # the value when there is neither an entry nor a default
+    required: bool = False  # a blank is an error, and the fallback only lets the reading go on
+    unit: str = ""
+    public: bool = True  # a rule of the game: the opening post gives it, and 存档 guards it
+    what_if: bool = False  # each round is tried with its other choices
+    choices: tuple[Any, ...] = ()
+
+    def __set_name__(self, owner: object, attribute: str) -> None:
+        self.attribute = attribute
+
+    @overload
+    def __get__(self, rules: None, owner: object) -> Self: ...
+    @overload
+    def __get__(self, rules: object, owner: object) -> T: ...
+    def __get__(self, rules: object, owner: object) -> Any:
+        return self  # an instance of Rules has the value in its own dictionary, so it never comes here
+
+    @property
+    def step(self) -> timedelta:
+        """What one stands for in a span."""
+        return timedelta(minutes=1) if self.unit == "分钟" else timedelta(hours=1)
+
+    def shown(self, value: object) -> str:
+        if isinstance(value, bool):
+            value = "是" if value else "否"
+        elif isinstance(value, time):
+            value = value.isoformat("seconds" if value.second else "minutes")
+        elif isinstance(value, timedelta):
+            value = value // self.step
+        return f"{value} {self.unit}".strip()
+
+
+@dataclass(frozen=True)
+class Group:
+    """Declares the settings of one 类别. Each method takes a name, the help and the meaning, then fields of Setting."""
+
+    name: str
+    public: bool = True
+
+    def of(self, type: ValueType, words: tuple[str, ...], **fields: Any) -> Setting[Any]:
+        name, help, meaning = words
+        return Setting(self.name, type, name, help, meaning, **{"public": self.public, **fields})
+
+    def text(self, *words: str, fallback: str = "", **fields: Any) -> Setting[str]:
+        return self.of(ValueType.TEXT, words, fallback=fallback, **fields)
+
+    def limit(self, *words: str, type: ValueType = ValueType.COUNT, **fields: Any) -> Setting[int | None]:
+        return self.of(type, words, **fields)
+
+    def count(self, *words: str, default: int, **fields: Any) -> Setting[int]:
+        return self.of(ValueType.COUNT, words, default=default, fallback=default, **fields)
+
+    def clock(self, *words: str, **fields: Any) -> Setting[time | None]:
+        return self.of(ValueType.CLOCK, words, **fields)
+
+    def span(self, *words: str, **fields: Any) -> Setting[timedelta | None]:
+        return self.of(ValueType.SPAN, words, **fields)
+
+    def switch(self, *words: str, **fields: Any) -> Setting[bool]:
+        return self.of(ValueType.SWITCH, words, fallback=False, choices=(True, False), **fields)
+
+    def choice(self, options: Iterable[Option], *words: str, **fields: Any) -> Setting[Option]:
+        choices = tuple(options)
+        return self.of(ValueType.CHOICE, words, fallback=choices[0], required=True, choices=choices, **fields)

@@ -1,0 +1,102 @@
+"""The 存档 sheet: a log that only grows, of what was published and what was then in force."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...engine._model.history import named_parts, setting_parts
+from ...engine._model.verdict import Verdict
+from .grid import Edit, Sheets
+from .schema import ARCHIVE, REOPEN
+from .table import open_table, writable_table
+from .values import as_round
+
+OUTCOME = ("出局", "复活", "得票", "胜负")
+RULES_ITEM, PLAN_ITEM, LEFT_OUT_ITEM = "规则", "进程", "未导入"
+NOTHING, AND = "无", "；"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    round: int
+    item: str
+    content: str
+    time: str
+
+
+@dataclass(frozen=True)
+class Archive:
+    on_sheet: tuple[Note, ...]
+    waiting: tuple[Note, ...]  # made while the workbook could not be written, and not yet on the sheet
+
+    def latest(self, item: str) -> dict[int, str]:
+        """The last word on an item in each round, the round written last coming last."""
+        contents: dict[int, str] = {}
+        for note in (*self.on_sheet, *self.waiting):
+            if note.item == item or (note.item == REOPEN and item in OUTCOME):
+                contents.pop(note.round, None)
+            if note.item == item:
+                contents[note.round] = note.content
+        return contents
+
+    @property
+    def published(self) -> set[int]:
+        """The rounds whose result is on record, and has not been reopened since."""
+        return {number for item in OUTCOME for number in self.latest(item)}
+
+
+def read_archive(sheets: Sheets, kept_beside: Iterable[Note]) -> Archive:
+    on_sheet = []
+    for entry in open_table(sheets, ARCHIVE, []) or ():
+        if number := entry.read("轮次", as_round):
+            stamp = entry.stamp("记录时间")
+            time = stamp.dated(datetime.min) if stamp and stamp.day else ""
+            on_sheet.append(Note(number, entry.text("项目"), entry.text("内容"), str(time)))
+    moved, waiting = Counter(on_sheet), []
+    for note in kept_beside:
+        moved[note] -= 1
+        if moved[note] < 0:
+            waiting.append(note)
+    return Archive(tuple(on_sheet), tuple(waiting))
+
+
+def archive_edits(sheets: Sheets, notes: Iterable[Note]) -> list[Edit]:
+    table, edits = writable_table(sheets, ARCHIVE), []
+    for note in notes:
+        time = datetime.fromisoformat(note.time)
+        edits += table.append({"轮次": note.round, "项目": note.item, "内容": note.content, "记录时间": time})
+    return edits
+
+
+def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, voting: bool = False) -> list[Note]:
+    """What the archive should gain. `voting` says that ballots are coming in, which fixes the rules."""
+    game, published = verdict.game, archive.published
+
+    def note(number: int, item: str, parts: Sequence[str]) -> Note:
+        return Note(number, item, AND.join(parts) or NOTHING, str(verdict.now))
+
+    notes = [reopening(number, verdict.now) for number in sorted(reopened) if number in published]
+    fresh = [result for result in verdict.closed_rounds if result.round.number not in published]
+    for result in fresh:
+        notes += (note(result.round.number, item, parts) for item, parts in result.published.parts().items())
+    rules, recorded = game.rules.in_force, game.history.rules
+    if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
+        notes.append(note(verdict.rounds[-1].round.number, RULES_ITEM, setting_parts(rules)))
+    if verdict.open_round:
+        coming = verdict.open_round.round
+        planned = game.history.plans.get(coming.number)
+        between_rounds = verdict.closed_rounds and not verdict.under_way
+        if coming.plan != planned and (between_rounds or (voting and planned is None)):
+            notes.append(note(coming.number, PLAN_ITEM, named_parts(coming.plan)))
+    return notes
+
+
+def reopening(number: int, now: datetime) -> Note:
+    return Note(number, REOPEN, "撤销结算，以上记录不再作数", str(now))
+
+
+def left_out_notes(archive: Archive, number: int, posts: Mapping[str, str], now: datetime) -> list[Note]:
+    """For posts, by author, that may be ballots but were not imported."""
+    known = {note.content for note in archive.on_sheet if (note.round, note.item) == (number, LEFT_OUT_ITEM)}
+    return [Note(number, LEFT_OUT_ITEM, content, str(now)) for content in named_parts(posts) if content not in known]
