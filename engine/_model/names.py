@@ -1,13 +1,19 @@
-"""Names as people type them: matching, suggestions and a neutral order."""
+"""Names as people type them: matching, splitting, suggestions and a neutral order."""
 
+import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 _LONGEST_SUGGESTED = 40
 _MOST_SUGGESTIONS = 3
+_MOST_COMPARED = 20  # spellings, for one unknown name
+# Tried in this order, each only on what is still no name, because a name may itself hold a comma, a space or a 和.
+_SEPARATORS = (r"[、\n]", r"[，,；;/／|｜]", r"[+＋&＆。()（）]", r"\s+|(?=[@＠])", r"[和与與及跟]")
+_SURE_SEPARATORS = 3  # the others divide a text only into known names
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters by category, but blank on the screen
 
 
@@ -79,16 +85,52 @@ class NameBook:
                 yield start, start + len(key), tuple(self._owners[key])
             start += len(key) or 1
 
+    def split(self, typed: str, level: int = 0) -> list[str]:
+        """The names in a cell. What will not split into known ones stays whole, to be reported as typed."""
+        if not typed or self.match(typed):
+            return [typed] if typed else []
+        if self.match(bare := re.sub(r"^\s*(投票?|票|\d[.．])[:：\s]*", "", typed)):
+            return [bare]
+        if level == len(_SEPARATORS):
+            return [typed]
+        pieces = (piece.strip() for piece in re.split(_SEPARATORS[level], typed))
+        parts = [part for piece in pieces if visible(piece) for part in self.split(piece, level + 1)]
+        if parts and (level < _SURE_SEPARATORS or all(map(self.match, parts))):
+            return parts
+        return self.split(typed, level + 1)
+
+    def also_several(self, typed: str) -> list[str]:
+        """The players that one name also stands for if its spaces divide it: 清风 明月, where 清风明月 plays too."""
+        words, whole = typed.split(), self.match(typed)
+        if len(words) < 2 or not whole:
+            return []
+        halves = (["".join(words[:n]), "".join(words[n:])] for n in range(1, len(words)))
+        for parts in (words, *halves):
+            matches = [self.match(part) for part in parts]
+            if all(matches) and set(matches) != {whole}:
+                return [owners[0] for owners in matches]
+        return []
+
     def suggest(self, typed: str) -> tuple[str, ...]:
         """The names closest to a misspelt one, by sound, initials or shape."""
         key = fold(typed)
         if not key or len(key) > _LONGEST_SUGGESTED:
             return ()
         if key not in self._suggested:
-            scored = sorted((-_likeness(key, spelling), spelling) for spelling in self._owners)
+            shared = Counter(spelling for trait in _traits(key) for spelling in self._by_trait.get(trait, ()))
+            scored = sorted((-_likeness(key, spelling), spelling) for spelling, _ in shared.most_common(_MOST_COMPARED))
             close = (name for score, spelling in scored if -score >= 0.5 for name in self._owners[spelling])
             self._suggested[key] = tuple(dict.fromkeys(close))[:_MOST_SUGGESTIONS]
         return self._suggested[key]
+
+    @cached_property
+    def _by_trait(self) -> dict[str, list[str]]:
+        """Only spellings that share a trait with a name can be like it, so the others are never compared."""
+        index = defaultdict(list)
+        for spelling in sorted(self._owners, key=lambda spelling: (len(spelling), spelling)):
+            for trait in _traits(spelling):
+                index[trait].append(spelling)
+        return index
 
 
 # Characters that are mistaken for one another by eye, though they sound unlike.
@@ -107,12 +149,25 @@ def _syllables(text: str) -> tuple[str, ...]:
     return tuple(s[0] + s[1:].removeprefix("h").replace("ng", "n") for s in lazy_pinyin(text) if s)
 
 
+def _shapes(text: str) -> list[str]:
+    return [_SHAPE.get(char, char) for char in text]
+
+
+def _in_letters(text: str) -> tuple[str, str]:
+    """The text as it is typed without an input method: by its initials, and in full."""
+    if text.isascii():
+        return text, text.replace("h", "").replace("ng", "n")
+    sound = _syllables(text)
+    return "".join(syllable[0] for syllable in sound), "".join(sound).replace("h", "")
+
+
+def _traits(text: str) -> Iterable[str]:
+    return dict.fromkeys([*_in_letters(text), *_syllables(text), *_shapes(text)])
+
+
 def _likeness(typed: str, name: str) -> float:
-    sound = _syllables(name)
     if typed.isascii() and not name.isascii():
-        spelt = "".join(sound).replace("h", "")
-        initials = "".join(syllable[0] for syllable in sound)
-        return 1.0 if typed == initials or spelt == typed.replace("h", "").replace("ng", "n") else 0.0
-    by_sound = SequenceMatcher(None, _syllables(typed), sound).ratio()
-    by_shape = SequenceMatcher(None, [_SHAPE.get(c, c) for c in typed], [_SHAPE.get(c, c) for c in name]).ratio()
+        return float(any(one == other for one, other in zip(_in_letters(typed), _in_letters(name), strict=True)))
+    by_sound = SequenceMatcher(None, _syllables(typed), _syllables(name)).ratio()
+    by_shape = SequenceMatcher(None, _shapes(typed), _shapes(name)).ratio()
     return max(by_sound, by_shape) + min(by_sound, by_shape) / 10

@@ -8,7 +8,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._importing import Material, from_file, from_paste, plan_sign_ups
-from fengyun.workbook._importing.wording import read_vote
+from fengyun.workbook._importing.votes.vote_text import read_vote
 from fengyun.workbook._pages.import_page import import_page, plan_text
 from fengyun.workbook._sheets.grid import BadCell, Grid, edited
 from fengyun.workbook._sheets.schema import BALLOTS, PASTE

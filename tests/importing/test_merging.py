@@ -199,3 +199,12 @@ def test_moved_and_missing_columns():
 def test_a_missing_sheet_is_named():
     with pytest.raises(UnusableError, match="找不到「投票」"):
         run(BOARD, sheets={"名单": Grid()})
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_voter_with_very_many_rows_is_not_imported_twice(numbered):
+    lines = (f"{n + 1 if numbered else ''},听雨,疏影,2026-1-7 {10 + n // 50}:{n % 50:02}:07" for n in range(150))
+    record = "\n".join(["序号,投票人,票一,时间", *lines])
+    _, sheets = run(record, record)
+    assert len(rows(sheets)) == 150
+    assert not run(record, sheets=sheets)[0].edits

@@ -11,7 +11,8 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, to_excel
 
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._importing import Material, from_file
-from fengyun.workbook._importing.reader import MOST_POSTS
+from fengyun.workbook._importing.sources import source_files
+from fengyun.workbook._importing.sources.recognising import MOST_POSTS
 from fengyun.workbook._sheets.limits import SOURCE_BYTES
 from support.forum import expected, fates, rows, run, sample_text
 
@@ -240,3 +241,10 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         from_file(tmp_path / "a.txt")
     with pytest.raises(UnusableError, match="文件夹"):
         from_file(tmp_path)
+
+
+def test_a_page_past_the_tag_limit_is_refused_before_it_is_decoded(tmp_path, monkeypatch):
+    monkeypatch.setattr(source_files, "decoded", lambda _: pytest.fail("decoded"))
+    (tmp_path / "a.html").write_bytes(("<html>" + "<b>票" * 100_000).encode("gbk"))
+    with pytest.raises(UnusableError, match="网页标签"):
+        from_file(tmp_path / "a.html")

@@ -2,7 +2,7 @@ import csv
 import io
 
 from fengyun.workbook._pages.import_page import import_page, plan_text
-from support.forum import copied, run, sample
+from support.forum import MACHINE_RULES, copied, run, sample
 
 AT = "2026-1-7 20:58:09"
 
@@ -57,3 +57,9 @@ def test_a_preview_lists_the_cells_to_change_by_hand():
 
 def test_a_problem_takes_the_place_of_the_hint():
     assert texts(import_page(None, problem="名单还是空的。"))[-1] == ["名单还是空的。"]
+
+
+def test_the_summary_is_a_warning_only_if_the_plan_warns():
+    thread = copied((2, "听雨", AT, "票疏影"))
+    assert run(thread, rules=MACHINE_RULES)[0].warns
+    assert not run(thread)[0].warns

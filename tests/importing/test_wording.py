@@ -3,7 +3,7 @@
 import pytest
 
 from fengyun.engine._model.names import NameBook
-from fengyun.workbook._importing.wording import read_list, read_vote
+from fengyun.workbook._importing.votes.vote_text import read_list, read_vote
 from support.forum import NAMES
 
 BOTH = ("疏影", "渡头人")

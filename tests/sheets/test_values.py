@@ -8,16 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, to_excel
 
+from fengyun.workbook._sheets.dates import Stamp, as_stamp
 from fengyun.workbook._sheets.grid import BadCell
 from fengyun.workbook._sheets.values import (
-    Stamp,
     Unreadable,
     as_count,
     as_flag,
     as_floor,
     as_list,
     as_round,
-    as_stamp,
     as_text,
     is_blank,
 )

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from .._importing import Fate, Line, Plan
+from .._importing import Fate, Plan, ReportItem
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.schema import IMPORT_REPORT, ROSTER
@@ -26,7 +26,7 @@ def import_page(plan: Plan | None, *, preview: bool = False, problem: str = "") 
     if plan is None:
         page.line(problem or _HINT, Style.BAD_TEXT if problem else Style.TEXT)
         return page.build(landscape=True)
-    page.line(plan.summary, Style.WARN_TEXT if plan.needs_look or "注意" in plan.summary else Style.GOOD_TEXT)
+    page.line(plan.summary, Style.WARN_TEXT if plan.needs_look or plan.warns else Style.GOOD_TEXT)
     _additions(page, plan, preview=preview)
     _lines(page, "请核对", [line for line in plan.lines if line.fate is Fate.NEEDS_LOOK])
     if plan.differences:
@@ -64,7 +64,7 @@ def _additions(page: PageBuilder, plan: Plan, *, preview: bool) -> None:
             page.row(Cell(str(place), Style.LINK, 2, place), Cell(excerpt(text, _QUOTED) or "（清空）", span=6))
 
 
-def _lines(page: PageBuilder, title: str, lines: Sequence[Line]) -> None:
+def _lines(page: PageBuilder, title: str, lines: Sequence[ReportItem]) -> None:
     if not lines:
         return
     page.section(f"{title}（{len(lines)}）")
@@ -85,11 +85,11 @@ def _lines(page: PageBuilder, title: str, lines: Sequence[Line]) -> None:
         )
 
 
-def _origin(line: Line) -> str:
+def _origin(line: ReportItem) -> str:
     return f"{line.source} {line.post.floor}楼" if line.post.floor else line.source
 
 
-def _sentence(line: Line) -> str:
+def _sentence(line: ReportItem) -> str:
     who = f"{_origin(line)} {excerpt(line.post.author)}".strip()
     return f"[{line.fate}] {who}「{excerpt(line.post.raw or line.post.text, 40)}」：{line.why}"
 

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from itertools import accumulate
 
-from ...engine._model.names import NameBook, fold, visible
-from .._sheets.table import excerpt
-from .naming import parted
+from ....engine._model.names import NameBook, fold, visible
+from ..._sheets.table import excerpt
 
 NAME = "[\ue000-\uf8ff]"  # the private-use characters, which stand for the names
 _FIRST_MARK = 0xE000
@@ -44,7 +43,8 @@ class Masked:
             if not any(re.fullmatch("[a-z0-9]{2}", edge) for edge in edges):  # Ann is not in Anna
                 mark = chr(_FIRST_MARK + len(self.names))
                 spaced = "".join(shown[n] + " " * (n + 1 in gaps) for n in range(start, end)).strip()
-                self.names[mark] = owners[0] if len(owners) == 1 and not parted(spaced, self._roster) else spaced
+                is_certain = len(owners) == 1 and not self._roster.also_several(spaced)
+                self.names[mark] = owners[0] if is_certain else spaced
                 chars[start:end] = [mark, *[""] * (end - start - 1)]
                 gaps -= set(range(start + 1, end))
         return "".join(char + " " * (n in gaps) for n, char in enumerate(chars, 1)).strip()

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...engine._model.names import NameBook, fold, simplified
-from .._sheets.values import as_floor
-from .material import Rows
-from .posts import Post, maybe
-from .times import TIME, stamp_of
+from .....engine._model.names import NameBook, fold, simplified
+from ...._sheets.dates import TIME
+from ...._sheets.values import as_floor, maybe
+from ...stamps import stamp_of
+from ..forum_post import Post
+from ..material import Rows
 
 _LONGEST_LINE = 400
 _LABELS = re.compile(r"(?:投票)?(?:时间|日期)\s*:|(?:序号|楼层|(?:投票)?对象|目标|票[一二三123])\s*:|发表于|[\[\]【】]")
@@ -21,7 +22,7 @@ _JOINERS = "[,、;/+]"
 
 
 @dataclass(frozen=True)
-class _Line:
+class _BareLine:
     post: Post  # with no author yet, unless the line's own wording gives one
     fields: tuple[str, ...]  # what is left without the time and the floor
 
@@ -38,7 +39,7 @@ def line_posts(rows: Rows, names: NameBook, voter_last: bool | None) -> tuple[li
     return [_post(line, voter_last, names) for line in lines], note
 
 
-def _split(row: Sequence[str], names: NameBook) -> _Line:
+def _split(row: Sequence[str], names: NameBook) -> _BareLine:
     raw = " ".join(filter(None, row))
     text = unicodedata.normalize("NFKC", "\t".join(filter(None, row)))[:_LONGEST_LINE]
     when = next((cell for cell in row if len(row) > 1 and (stamp := stamp_of(cell)) and stamp.day), "")
@@ -57,7 +58,7 @@ def _split(row: Sequence[str], names: NameBook) -> _Line:
         fields.remove(numbers[0])
     author, rest = _worded("\t".join(fields), names)
     post = Post(author, rest, when, floor, raw=raw, listed=True)
-    return _Line(post, tuple(fields))
+    return _BareLine(post, tuple(fields))
 
 
 def _fields(text: str, names: NameBook) -> list[str]:
@@ -85,9 +86,9 @@ def _worded(text: str, names: NameBook) -> tuple[str, str]:
     return next((split for split in sound if names.match(split[0])), sound[0] if sound else ("", ""))
 
 
-def _with_continuations(lines: Sequence[_Line]) -> Iterator[_Line]:
+def _with_continuations(lines: Sequence[_BareLine]) -> Iterator[_BareLine]:
     """A chat log gives the voter and the time on one line, and his words on those below."""
-    head: _Line | None = None
+    head: _BareLine | None = None
     for line in lines:
         if head and not line.post.when:
             text = f"{head.post.text}\n{line.post.raw}".strip()
@@ -115,7 +116,7 @@ def _voter_last(lines: Sequence[Sequence[str]], names: NameBook) -> bool | None:
     return None if repeats_first > 2 * repeats_last + 1 + len(lines) // 10 else False
 
 
-def _post(line: _Line, voter_last: bool | None, names: NameBook) -> Post:
+def _post(line: _BareLine, voter_last: bool | None, names: NameBook) -> Post:
     post, fields = line.post, line.fields
     if not any(names.scan(fold(" ".join([post.author, *fields])))):
         if post.when and len(fields) > 1 and not re.search("截止|导出|统计|生成|打印", post.raw):

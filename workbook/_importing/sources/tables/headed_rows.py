@@ -7,16 +7,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 
-from ...engine._model.names import NameBook, fold
-from ...engine._model.records import Channel
-from .._sheets.table import as_choice
-from .._sheets.values import as_flag, as_floor, as_round, is_blank
-from .asides import round_named, unread_doubts
+from .....engine._model.names import NameBook, fold
+from .....engine._model.records import Channel
+from ...._sheets.dates import TIME
+from ...._sheets.table import as_choice
+from ...._sheets.values import as_flag, as_floor, as_round, is_blank, maybe
+from ...stamps import stamp_of
+from ..forum_post import Contents, Post
+from ..material import Rows
+from .bare_lines import line_posts
 from .headers import Field, Header, as_header
-from .lines import line_posts
-from .material import Rows
-from .posts import Post, Reading, maybe
-from .times import TIME, stamp_of
+from .titles_and_remarks import round_named, unread_doubts
 
 _DELIMITERS = "\t,;|，；｜"
 
@@ -46,7 +47,7 @@ def _delimited(text: str, delimiter: str) -> Rows:
         return [[cell.strip(' "') for cell in line.split(delimiter)] for line in text.split("\n")]
 
 
-def record_posts(label: str, rows: Rows, names: NameBook) -> Reading:
+def read_table(label: str, rows: Rows, names: NameBook) -> Contents:
     posts: list[Post] = []
     notes: dict[str, None] = {}
     for section in _sections(rows, round_named(label, names), names):
@@ -58,7 +59,7 @@ def record_posts(label: str, rows: Rows, names: NameBook) -> Reading:
             found, note = line_posts(body, names, header.voter_comes_last if header else None)
             notes[note] = None
         posts += (replace(post, titled_round=section.round) for post in found)
-    return Reading(label, tuple(_joined(posts)), thread=False, note="".join(notes))
+    return Contents(label, tuple(_joined(posts)), thread=False, note="".join(notes))
 
 
 def _sections(rows: Rows, round: int | None, names: NameBook) -> list[_Section]:
@@ -81,10 +82,10 @@ def _table_posts(header: Header, body: Rows, names: NameBook) -> Iterator[Post]:
     unread = unread_doubts(header, fitted, [post.author for post in posts], names)
     numbered = 2 * sum(post.floor is not None for post in posts) > len(posts)
     round = None
-    for post, row, aside in zip(posts, body, unread, strict=True):
+    for post, row, remark in zip(posts, body, unread, strict=True):
         round = post.round or round  # a merged 轮次 cell fills only its first row
         unnumbered = numbered and post.floor is None and post.channel is not Channel.PROXY
-        doubt = post.doubt or aside or ("别的行都有楼层或序号，这一行的没有或看不懂。" if unnumbered else "")
+        doubt = post.doubt or remark or ("别的行都有楼层或序号，这一行的没有或看不懂。" if unnumbered else "")
         yield replace(post, round=round, doubt=doubt, raw=" ".join(filter(None, row)))
 
 
@@ -152,7 +153,8 @@ def _joined(posts: Sequence[Post]) -> Iterator[Post]:
         first, texts = same[0], list(dict.fromkeys(post.text for post in same))
         one_name_each = first.listed and not any(re.search("[、,， ]", text) for text in texts)
         if len(texts) > 1 and first.author and one_name_each and (stamp := stamp_of(first.when)):
-            doubt = "同一分钟里的几行当成了一张票。" * stamp.rough + "".join(dict.fromkeys(post.doubt for post in same))
+            doubt = "同一分钟里的几行当成了一张票。" if stamp.rough else ""
+            doubt += "".join(dict.fromkeys(post.doubt for post in same))
             yield replace(first, text="、".join(texts), raw=" / ".join(post.raw for post in same), doubt=doubt)
         else:
             yield from same

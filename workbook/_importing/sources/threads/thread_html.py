@@ -6,13 +6,13 @@ import re
 import warnings
 from typing import TYPE_CHECKING
 
-from .._sheets.table import excerpt
-from .._sheets.values import as_floor
-from .material import plain
-from .phrases import PADDING
-from .posts import EDIT_MARK, Post, maybe
-from .times import TIME
-from .unseen import unseen_tags
+from ...._sheets.dates import TIME
+from ...._sheets.table import excerpt
+from ...._sheets.values import as_floor, maybe
+from ...votes.phrases import PADDING
+from ..forum_post import EDIT_MARK, Post
+from ..material import plain
+from .invisible_text import invisible_tags
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -43,11 +43,10 @@ def read_page(html: str) -> list[Post] | str:
         return [_post(box.extract()) for box in reversed(boxes)][::-1]
     for quote in page.select(".quote"):
         quote.extract()
-    for tag in unseen_tags(page):
+    for tag in invisible_tags(page):
         if tag.name == "font" and not tag.find_parent(_CELLS) and _says_something(hidden := _text(tag)):
-            tag.string = (
-                f"。看不见的字：{hidden}。"  # on the printable page; a player named in such a clause is a doubt
-            )
+            # This is the printable page. A player named in such a clause becomes a doubt.
+            tag.string = f"。看不见的字：{hidden}。"
     for row in page.find_all("tr"):
         cells = row.find_all(_CELLS, recursive=False)
         if len(cells) > 2 and not row.find("tr"):  # a row of data, not of layout: keep it on one line
@@ -67,7 +66,7 @@ def _post(box: Tag) -> Post:
     quotes, struck_out = body.select(_QUOTES), body.select(_STRUCK_OUT)
     for tag in (*quotes, *struck_out, *body.select(_NOT_THE_BODY)):
         tag.replace_with(" ")
-    hidden = " ".join(_text(tag.extract()) for tag in reversed(unseen_tags(body)))
+    hidden = " ".join(_text(tag.extract()) for tag in reversed(invisible_tags(body)))
     doubt = "帖中有划掉的字，没有算在内。" if struck_out else ""
     doubt += f"帖中有白色或看不见的字「{excerpt(hidden)}」，没有算在内。" if _says_something(hidden) else ""
     text, unstyled_marks = EDIT_MARK.subn("", _text(body))

@@ -2,8 +2,8 @@
 
 import re
 
-from ...engine._model.names import NameBook, fold
-from .._sheets.table import excerpt
+from ....engine._model.names import NameBook, fold
+from ..._sheets.table import excerpt
 
 _LONGEST_LIST = 400
 _NO_NAME = frozenset(
@@ -14,23 +14,12 @@ _NO_NAME = frozenset(
 def resolved(typed: str, roster: NameBook) -> str:
     """The 马甲 that a name stands for, or the name as typed if it stands for none or for several."""
     matches = roster.match(typed)
-    return matches[0] if len(matches) == 1 and not parted(typed, roster) else " ".join(typed.split())
-
-
-def parted(typed: str, roster: NameBook) -> list[str]:
-    """The players that one name also stands for if its spaces divide it: 清风 明月, where 清风明月 plays too."""
-    words, whole = typed.split(), roster.match(typed)
-    if len(words) < 2 or not whole:
-        return []
-    for parts in (words, *(["".join(words[:n]), "".join(words[n:])] for n in range(1, len(words)))):
-        if all(matches := [roster.match(part) for part in parts]) and set(matches) != {whole}:
-            return [owners[0] for owners in matches]
-    return []
+    return matches[0] if len(matches) == 1 and not roster.also_several(typed) else " ".join(typed.split())
 
 
 def unknown(typed: str, roster: NameBook) -> str:
     """What to say of a name that `resolved` has left as typed."""
-    if several := parted(typed, roster):
+    if several := roster.also_several(typed):
         return f"「{excerpt(typed)}」可能是{roster.match(typed)[0]}一个人，也可能是{'和'.join(several)}。"
     if matches := roster.match(typed):
         return f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。"
@@ -39,10 +28,9 @@ def unknown(typed: str, roster: NameBook) -> str:
 
 
 def listed_names(text: str, roster: NameBook) -> list[str]:
-    """The names in a cell, as typed. A player's own name may hold a space or a comma."""
-    parts = [text[:_LONGEST_LIST]]
-    for separator in (r"[、\n\t]", r"[，,；;/／|｜]", r"\s"):
-        parts = [piece for part in parts for piece in ([part] if roster.match(part) else re.split(separator, part))]
+    """The names in a cell that should hold nothing else, so that a space divides unknown ones too."""
+    parts = roster.split(text[:_LONGEST_LIST].replace("\t", "\n"))
+    parts = [word for part in parts for word in ([part] if roster.match(part) else part.split())]
     return [part.strip() for part in parts if roster.match(part) or fold(part) not in _NO_NAME]
 
 

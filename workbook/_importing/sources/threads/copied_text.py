@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
-from ...engine._model.names import NameBook, fold
-from .._sheets.values import as_floor
-from .material import Rows
-from .page_lines import BUTTONS, PageLine, page_line
-from .panels import authors, with_authors_checked
-from .posts import EDIT_MARK, Post, maybe
-from .times import TIME
+from .....engine._model.names import NameBook, fold
+from ...._sheets.dates import TIME
+from ...._sheets.values import as_floor, maybe
+from ..forum_post import EDIT_MARK, Post
+from ..material import Rows
+from .author_panels import authors, with_authors_checked
+from .copied_lines import BUTTONS, CopiedLine, copied_line
 
 _FLOOR = r"(?:来自 ?)?\d{1,6} ?[#楼]|楼主|沙发|板凳|地板"
 _FLOOR_LINE = re.compile(rf"(?:电梯直达 ?)?(?:跳转到指定楼层 ?)?({_FLOOR}|推荐)(?: ?电梯直达)?")
@@ -35,7 +35,7 @@ _MIXED = "像是和别的内容贴在了一起。请清空「粘贴」表，一�
 
 def copied_posts(text: str, names: NameBook) -> list[Post]:
     """Empty if the text is no thread."""
-    lines = [page_line(line) for line in text.split("\n")]
+    lines = [copied_line(line) for line in text.split("\n")]
     paneled = list(_desktop(lines, names))
     found = paneled or list(_printable(lines)) or list(_mobile(lines))
     said: dict[str, set[str]] = {}
@@ -53,7 +53,7 @@ def copied_posts(text: str, names: NameBook) -> list[Post]:
     ]
 
 
-def _is_like_a_ballot(line: PageLine, names: NameBook) -> bool:
+def _is_like_a_ballot(line: CopiedLine, names: NameBook) -> bool:
     """Of a line outside every post, where the page's own words may name a player too."""
     if "发表于" in line.key or "[复制链接]" in line.key or _PRINTED.fullmatch(line.key) or names.match(line.text):
         return False
@@ -65,17 +65,17 @@ def _is_like_a_ballot(line: PageLine, names: NameBook) -> bool:
     )
 
 
-def _is_table_row(line: PageLine) -> bool:
+def _is_table_row(line: CopiedLine) -> bool:
     return line.text.count("\t") > 1 and bool(TIME.search(line.key))
 
 
-def unspread(rows: Rows) -> str:
+def cells_as_text(rows: Rows) -> str:
     """Cells as the text that was pasted. A page pasted with its layout has each profile beside its post."""
     heads = [(n, c) for n, row in enumerate(rows) for c, cell in enumerate(row) if _is_dateline(cell)]
     if not heads or not (split := min(column for _, column in heads)):
         return "\n".join("\t".join(row).rstrip("\t") for row in rows)
     starts = [
-        n - 1 if n and _FLOOR_LINE.fullmatch(page_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads
+        n - 1 if n and _FLOOR_LINE.fullmatch(copied_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads
     ]
     lines: list[str] = []
     for start, end in pairwise([*starts, len(rows)]):
@@ -86,28 +86,30 @@ def unspread(rows: Rows) -> str:
 
 
 def _is_dateline(cell: str) -> bool:
-    return ("表于" in cell or "表於" in cell) and "只看" in cell and bool(_POSTED.fullmatch(page_line(cell).key))
+    return ("表于" in cell or "表於" in cell) and "只看" in cell and bool(_POSTED.fullmatch(copied_line(cell).key))
 
 
-def _previous(lines: Sequence[PageLine], index: int) -> int:
+def _previous(lines: Sequence[CopiedLine], index: int) -> int:
     """The nearest line above that is not blank; -1 if there is none."""
     return next((n for n in range(index - 1, -1, -1) if lines[n].key), -1)
 
 
-def _desktop(lines: Sequence[PageLine], names: NameBook) -> Iterator[tuple[Post, Sequence[PageLine]]]:
+def _desktop(lines: Sequence[CopiedLine], names: NameBook) -> Iterator[tuple[Post, Sequence[CopiedLine]]]:
     heads = list(_datelines(lines))
     begins = [0, *(dateline + 1 for _, _, dateline in heads)]
     stretches = [lines[begin:top] for begin, (_, top, _) in zip(begins, heads, strict=False)]
     found = authors(stretches, names)
+    # A post ends where the next one's panel begins, or at the next one's floor if the board shows no panels.
     ends = [
-        top if post.author else begin + each.start
-        for begin, (post, top, _), each in zip(begins, heads, found, strict=False)
+        top if post.author else begin + author.start
+        for begin, (post, top, _), author in zip(begins, heads, found, strict=False)
     ]
     for (post, _, dateline), author, end in zip(heads, found, [*ends[1:], len(lines)], strict=False):
-        yield post if post.author else replace(post, author=author.name, doubt=author.doubt), lines[dateline + 1 : end]
+        signed = post if post.author else replace(post, author=author.name, doubt=author.doubt)
+        yield signed, lines[dateline + 1 : end]
 
 
-def _datelines(lines: Sequence[PageLine]) -> Iterator[tuple[Post, int, int]]:
+def _datelines(lines: Sequence[CopiedLine]) -> Iterator[tuple[Post, int, int]]:
     """Each post without its text and its panel, with the lines of its floor and of its 发表于."""
     for index, line in enumerate(lines):
         if not (posted := _POSTED.fullmatch(line.key) or _SIGNED.fullmatch(line.key)):
@@ -115,18 +117,18 @@ def _datelines(lines: Sequence[PageLine]) -> Iterator[tuple[Post, int, int]]:
         above = _previous(lines, index)
         starter_above = above >= 0 and lines[above].key.replace(" ", "") == "楼主|"
         above = _previous(lines, above) if starter_above else above
-        seat = _FLOOR_LINE.fullmatch(lines[above].key) if above >= 0 else None
-        if seat or posted["floor"] or "|" in posted["rest"] or "只看" in posted["rest"]:  # else a comment's date
-            floor = maybe(as_floor, seat[1] if seat else posted["floor"])
+        floor_line = _FLOOR_LINE.fullmatch(lines[above].key) if above >= 0 else None
+        if floor_line or posted["floor"] or "|" in posted["rest"] or "只看" in posted["rest"]:  # else a comment's date
+            floor = maybe(as_floor, floor_line[1] if floor_line else posted["floor"])
             when = found[0] if (found := TIME.search(posted["rest"])) else posted["rest"].split("|")[0].strip()
             by_starter = starter_above or line.key.startswith("楼主") or bool(posted["starter"])
             author = posted.groupdict().get("author", "")
             author = next((word for word in re.split(r"[\s|]", line.text) if fold(word) == fold(author)), author)
             post = Post(author, "", when, floor, opening=floor == 1, by_starter=by_starter)
-            yield post, above if seat else index, index
+            yield post, above if floor_line else index, index
 
 
-def _printable(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageLine]]]:
+def _printable(lines: Sequence[CopiedLine]) -> Iterator[tuple[Post, Sequence[CopiedLine]]]:
     heads = [(n, found) for n, line in enumerate(lines) if (found := _PRINTED.fullmatch(line.key))]
     heads = [(n, found) for n, found in heads if TIME.fullmatch(found["when"])]
     for (index, found), end in zip(heads, [*(n for n, _ in heads[1:]), len(lines)], strict=False):
@@ -135,10 +137,10 @@ def _printable(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageL
         author = re.split(r"[:：]", re.split(r"\s[时時][间間]\s*[:：]", lines[index].text)[0], maxsplit=1)[-1].strip()
         # The page always begins with the first post, but a selection from it may not.
         opening = index == heads[0][0] and (titled or any(line.key.startswith("标题:") for line in lines[:index]))
-        yield Post(author, "", found["when"], opening=opening), body[titled:]
+        yield Post(author, "", found["when"], opening=opening), body[1:] if titled else body
 
 
-def _mobile(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageLine]]]:
+def _mobile(lines: Sequence[CopiedLine]) -> Iterator[tuple[Post, Sequence[CopiedLine]]]:
     heads: list[tuple[Post, int, int]] = []
     for index, line in enumerate(lines):
         if not (when := TIME.fullmatch(line.key.removeprefix("收藏").removeprefix("管理").strip())):
@@ -155,13 +157,13 @@ def _mobile(lines: Sequence[PageLine]) -> Iterator[tuple[Post, Sequence[PageLine
         yield post, lines[index + 1 : end]
 
 
-def _with_body(post: Post, body: Sequence[PageLine], said: dict[str, set[str]]) -> Post:
+def _with_body(post: Post, body: Sequence[CopiedLine], said: dict[str, set[str]]) -> Post:
     """`said` has the lines that each author has posted so far, which show where a quote of him goes on."""
     own: list[str] = []
     quoted: list[str] = []
     source: set[str] = set()
     quoting = False
-    for line in (page_line(_without_noise(line.text)) for line in body):
+    for line in (copied_line(_without_noise(line.text)) for line in body):
         if BUTTONS.fullmatch(line.key) or _AFTER_BODY.fullmatch(line.key):
             break
         if quote := _QUOTE.fullmatch(line.key):

@@ -1,22 +1,10 @@
-"""The times that sources show: finding them in a line, comparing them and writing them to a cell."""
+"""The times that sources show: reading them, comparing them and writing them to a cell."""
 
 import re
 from datetime import date, datetime, timedelta
 
-from .._sheets.values import Stamp, as_stamp
-from .posts import maybe
-
-_RELATIVE = r"刚刚|剛剛|(?:\d{1,3}|半)\s?(?:秒|分[钟鐘]|小[时時]|天)前|[今昨前]天\s?\d\d?:\d\d(?::\d\d)?"
-_DATE = (
-    r"(?:\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?\s?[日号]?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/月]\d\d?[-/]\d\d|"
-    r"\d\d?[-/月]\d\d?[日号]?|20\d{6}(?=[\sT]))(?:\s?\(?(?:星期|周)[一二三四五六日天]\)?)?"
-)
-_CLOCK = (
-    r"(?:(?:凌晨|早上|上午|中午|下午|晚上)\s?)?"
-    r"\d\d?(?::\d\d?(?::\d\d?(?:\.\d+)?)?|[点时]\d\d?分(?:\d\d?秒)?)(?:\s?[AaPp][Mm]\b)?(?:Z\b|[+-]\d\d:\d\d)?"
-)
-TIME = re.compile(rf"(?<!\d)(?:{_RELATIVE}|(?:{_DATE}[\sT,_]{{0,3}})?{_CLOCK})")
-RELATIVE = re.compile(_RELATIVE)
+from .._sheets.dates import Stamp, as_stamp
+from .._sheets.values import maybe
 
 
 def stamp_of(text: str) -> Stamp | None:
@@ -35,7 +23,8 @@ def stamp_text(stamp: Stamp | None) -> str:
     if stamp is None:
         return ""
     day = stamp.day or ("{}月{}日".format(*stamp.month_day) if stamp.month_day else "")
-    return f"{day} {stamp.clock:{'%H:%M' if stamp.rough else '%H:%M:%S'}}".strip()
+    clock = stamp.clock.isoformat("minutes" if stamp.rough else "seconds")
+    return f"{day} {clock}".strip()
 
 
 def stamp_cell(stamp: Stamp | None) -> str | datetime | None:
@@ -49,8 +38,8 @@ def gap(one: Stamp | None, other: Stamp | None) -> timedelta | None:
     """How far apart two times are, going only by what both of them show. None if either is unknown."""
     if one is None or other is None:
         return None
-    dated = one.day and other.day
-    first, second = (datetime.combine(s.day if dated and s.day else date.min, s.clock) for s in (one, other))
+    days = (one.day, other.day) if one.day and other.day else (date.min, date.min)
+    first, second = datetime.combine(days[0], one.clock), datetime.combine(days[1], other.clock)
     if one.rough or other.rough:
         first, second = first.replace(second=0), second.replace(second=0)
     return abs(first - second)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...engine._model.names import NameBook
-from .._errors import UnusableError
-from .._sheets.limits import SOURCE_BYTES
-from .._storage.file_book import read_any
-from .asides import round_named
-from .material import Material, Rows, plain, rows_of
+from ....engine._model.names import NameBook
+from ..._errors import UnusableError
+from ..._sheets.limits import SOURCE_BYTES
+from ..._storage.file_book import read_any
+from .material import Material, Rows, plain, refuse_too_many_tags, rows_of
+from .tables.titles_and_remarks import round_named
 
 _SAMPLE = 4000  # characters outside ASCII that are enough to tell encodings apart
 _MARKS = (
@@ -33,6 +33,7 @@ def from_file(path: Path) -> Material:
         )
     if re.search(rb"(?im)^content-type:\s*multipart/related", data[:4000]):
         data = _archived_page(data)
+    refuse_too_many_tags(data.count(b"<"), path.name)  # before decoding, which is slow
     text = None if data.startswith(b"%PDF") else decoded(data)
     if text is None:
         raise UnusableError(f"「{path.name}」不是文字文件，读不了。{_FORMATS}")

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from ...engine._model.names import NameBook, fold
-from .._sheets.values import as_count
-from .material import Rows
-from .naming import listed_names
-from .times import TIME, stamp_of
+from .....engine._model.names import NameBook, fold
+from ...._sheets.dates import TIME
+from ...._sheets.values import as_count
+from ...stamps import stamp_of
+from ...votes.typed_names import listed_names
+from ..material import Rows
 
 _LONGEST_HEADING = 40
 _SAMPLE = 50  # rows that are enough to tell what a column holds

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ...engine._model.findings import Place
-from .._sheets.grid import Edit, column_letter
-from .._sheets.schema import DOUBT
-from .._sheets.table import Table
-from .posts import Post
+from ....engine._model.findings import Place
+from ..._sheets.grid import Edit, column_letter
+from ..._sheets.schema import DOUBT
+from ..._sheets.table import Table
+from ..sources.forum_post import Post
 
 
 class Fate(StrEnum):
@@ -22,7 +22,9 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ReportItem:
+    """What became of one post, or of one line of a table."""
+
     source: str  # the material's label
     post: Post
     fate: Fate
@@ -46,12 +48,13 @@ class Difference:
 class Plan:
     sheet: str  # 投票 or 报道
     edits: tuple[Edit, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[ReportItem, ...]
     summary: str
     new_rows: tuple[tuple[str, ...], ...]  # each from column A of `sheet`
     changes: tuple[tuple[Place, str], ...]  # to the rows that were there already
     differences: tuple[Difference, ...] = ()
     new_players: tuple[str, ...] = ()
+    warns: bool = False  # the summary holds a warning about the import as a whole
 
     @property
     def needs_look(self) -> int:
@@ -63,7 +66,7 @@ def remarked(remark: str, doubts: str) -> str:
     return f"{Fate.NEEDS_LOOK}：{doubts} {remark}".strip() if doubts else remark
 
 
-def counts(lines: Sequence[Line], chat: Fate) -> str:
+def counts(lines: Sequence[ReportItem], chat: Fate) -> str:
     fates = Counter(line.fate for line in lines)
     order = (Fate.IMPORTED, Fate.MERGED, Fate.DUPLICATE, chat, Fate.NEEDS_LOOK)
     left_out = sum(line.fate is Fate.NEEDS_LOOK and not line.place for line in lines)

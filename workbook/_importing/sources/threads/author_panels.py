@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ...engine._model.names import NameBook, fold
-from .._sheets.table import excerpt
-from .page_lines import BUTTONS, PageLine
-from .posts import Post
-from .times import TIME
+from .....engine._model.names import NameBook, fold
+from ...._sheets.dates import TIME
+from ...._sheets.table import excerpt
+from ..forum_post import Post
+from .copied_lines import BUTTONS, CopiedLine
 
 _PANEL_LINES = 60  # at most, between an author and his floor
 _LONGEST_NAME = 30
@@ -59,7 +59,7 @@ class _Panel:
         return Author(self.names[at], self.start or at, doubt)
 
 
-def authors(stretches: Sequence[Sequence[PageLine]], roster: NameBook) -> list[Author]:
+def authors(stretches: Sequence[Sequence[CopiedLine]], roster: NameBook) -> list[Author]:
     """The author of the post that follows each stretch of lines. One thread's panels are laid out alike."""
     panels = [_panel(lines) for lines in stretches]
     depths = Counter(filter(None, (panel.depth(roster) for panel in panels)))
@@ -67,7 +67,7 @@ def authors(stretches: Sequence[Sequence[PageLine]], roster: NameBook) -> list[A
     return [panel.author(usual, roster) for panel in panels]
 
 
-def _panel(lines: Sequence[PageLine]) -> _Panel:
+def _panel(lines: Sequence[CopiedLine]) -> _Panel:
     edges = (n + 1 for n, line in enumerate(lines) if BUTTONS.fullmatch(line.key) or _TITLE.fullmatch(line.key))
     start = max(edges, default=0)
     filled = [n for n in range(start, len(lines)) if lines[n].key][-_PANEL_LINES:]

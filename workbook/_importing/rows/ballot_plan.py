@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ...engine._model.names import NameBook, fold
-from ...engine._model.records import Channel, Round
-from ...engine._model.rulebook import Rules
-from .._sheets.grid import Sheets
-from .._sheets.schema import BALLOTS, NAME_HEADINGS
-from .._sheets.table import Table, excerpt, writable_table
-from .._sheets.values import Stamp
+from ....engine._model.names import NameBook, fold
+from ....engine._model.records import Channel, Round
+from ....engine._model.rulebook import Rules
+from ..._sheets.dates import RELATIVE_TIME, Stamp
+from ..._sheets.grid import Sheets
+from ..._sheets.schema import BALLOTS, NAME_HEADINGS
+from ..._sheets.table import Table, excerpt, writable_table
+from ..sources.forum_post import Contents, Post
+from ..sources.material import Material
+from ..sources.recognising import read_all
+from ..stamps import readings_of, stamp_of
+from ..votes.typed_names import resolved, unknown
+from ..votes.vote_text import ParsedVote, read_list, read_vote, signature_doubt
 from .ballot_rows import BallotRow, existing_rows
 from .differences import compare
-from .matching import Arrival, Ledger
-from .material import Material
-from .naming import resolved, unknown
-from .plan import Fate, Line, Plan, added_rows, changed_cells, counts
-from .posts import Post, Reading
-from .reader import read_all
-from .sightings import Sighting
-from .times import RELATIVE, readings_of, stamp_of
-from .wording import Vote, read_list, read_vote, signature_doubt
+from .matching import IncomingBallot, RoundRows
+from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts
+from .shown_ballots import ShownBallot
 
 _LONGEST_NAME = 100
 _SAVE_THE_PAGE = "请把网页保存下来（里面有准确时间），选那个文件导入；或者填上「最后有效楼层」，重新粘贴或选文件导入。"
@@ -39,31 +39,35 @@ def plan_ballots(
     last_floor: int | None,
 ) -> Plan:
     table = writable_table(sheets, BALLOTS)
-    ledger = Ledger(existing_rows(table, round.number, names))
-    readings = read_all(materials, names)
-    clerk = _Clerk.of(readings, round, names, channel, last_floor)
-    judged = [clerk.judge(reading, post, ledger) for reading in readings for post in reading.posts]
-    arrivals = [arrival for _, arrival in judged if arrival]
-    for source in Channel:  # always in one order, so that the order of the files makes no difference
-        own = [arrival for arrival in arrivals if arrival.sighting.channel is source]
-        ledger.admit(sorted(own, key=lambda a: a.sighting.floor or 0) if all(a.sighting.floor for a in own) else own)
-    edits = tuple(edit for row in ledger.rows for edit in row.write(table, rules.machine_prevails))
-    lines = tuple(_settled(line, arrival, table) if arrival else line for line, arrival in judged)
-    differences, compared = compare(ledger.rows, table, round, rules)
+    round_rows = RoundRows(existing_rows(table, round.number, names))
+    sources = read_all(materials, names)
+    judge = _Judge.of(sources, round, names, channel, last_floor)
+    judged = [judge.judge(source, post, round_rows) for source in sources for post in source.posts]
+    incoming = [each for _, each in judged if each]
+    for shown_by in Channel:  # always in one order, so that the order of the files makes no difference
+        own = [each for each in incoming if each.ballot.channel is shown_by]
+        if all(each.ballot.floor for each in own):
+            own.sort(key=lambda each: each.ballot.floor or 0)
+        round_rows.admit(own)
+    edits = tuple(edit for row in round_rows.rows for edit in row.write(table, rules.machine_prevails))
+    lines = tuple(_with_its_row(line, each, table) if each else line for line, each in judged)
+    differences, compared = compare(round_rows.rows, table, round, rules)
+    voided = _voided(round_rows.rows, rules)
     summary = [
-        _voided(ledger.rows, rules),
+        voided,
         f"第 {round.number} 轮投票：{counts(lines, Fate.NOT_A_VOTE)}",
-        _stuck(lines, arrivals, last_floor),
+        _remedy_if_stuck(lines, incoming, last_floor),
         compared,
-        "" if channel else _assumed(readings),
-        *dict.fromkeys(reading.note for reading in readings),
+        "" if channel else _assumed(sources),
+        *dict.fromkeys(source.note + source.warning for source in sources),
     ]
     new_rows, changes = added_rows(table, edits), changed_cells(table, edits)
-    return Plan(BALLOTS.name, edits, lines, "".join(summary), new_rows, changes, differences)
+    warns = bool(voided) or any(source.warning for source in sources)
+    return Plan(BALLOTS.name, edits, lines, "".join(summary), new_rows, changes, differences, warns=warns)
 
 
 @dataclass(frozen=True)
-class _Clerk:
+class _Judge:
     """Decides of each post whether it is a ballot of this round."""
 
     round: Round
@@ -76,18 +80,18 @@ class _Clerk:
 
     @classmethod
     def of(
-        cls, readings: Sequence[Reading], round: Round, roster: NameBook, channel: Channel | None, last: int | None
-    ) -> "_Clerk":
-        posts = [post for reading in readings if reading.thread for post in reading.posts]
+        cls, sources: Sequence[Contents], round: Round, roster: NameBook, channel: Channel | None, last: int | None
+    ) -> "_Judge":
+        posts = [post for source in sources if source.thread for post in source.posts]
         spans = ((post.floor, _span(stamp_of(post.when), round)) for post in posts)
         in_time = (floor for floor, span in spans if floor and span and round.opens <= span[1] < round.deadline)
         starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter) - {""}
-        titled = frozenset(r.label for r in readings if any(post.titled_round == round.number for post in r.posts))
+        titled = frozenset(r.label for r in sources if any(post.titled_round == round.number for post in r.posts))
         return cls(round, roster, channel, last or 0, max(in_time, default=0), starters, titled)
 
-    def judge(self, reading: Reading, post: Post, ledger: Ledger) -> tuple[Line, Arrival | None]:
+    def judge(self, source: Contents, post: Post, round_rows: RoundRows) -> tuple[ReportItem, IncomingBallot | None]:
         """The post's line, which is final unless a ballot comes with it."""
-        line = Line(reading.label, post, Fate.NOT_A_VOTE)
+        line = ReportItem(source.label, post, Fate.NOT_A_VOTE)
         if reason := self._no_ballot(post):
             return replace(line, why=reason), None
         voter = resolved(post.author[:_LONGEST_NAME], self.roster)
@@ -95,29 +99,32 @@ class _Clerk:
         if not (vote.names or vote.doubts):
             why = "引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"
             return replace(line, why=vote.note or why), None
-        seen = self._sighting(reading, post, voter, vote.names)
-        if not seen.names and (row := ledger.typed_for(seen)):
+        seen = self._ballot(source, post, voter, vote.names)
+        if not seen.names and (row := round_rows.typed_for(seen)):
             return replace(line, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。"), None
-        if refusal := self._out_of_round(seen.time) if seen.names else "".join(vote.doubts):
+        refusal = self._out_of_round(seen.time) if seen.names else "".join(vote.doubts)
+        if refusal:
             return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT), None
         if (other := self._other_title(post)) and not _span(seen.time, self.round):
-            if reading.label in self.titled:
+            if source.label in self.titled:
                 return replace(line, why=other), None
             return replace(line, fate=Fate.NEEDS_LOOK, why=f"{other}是不是选错了轮次？{_LEFT_OUT}"), None
         why = vote.note + ("" if seen.time else _no_time(post))
         line = replace(line, read="、".join(seen.names) + "（已编辑）" * post.edited, why=why)
-        return line, Arrival(seen, "" if seen.time else self._unproven(post, reading), list(vote.doubts))
+        return line, IncomingBallot(seen, "" if seen.time else self._unproven(post, source), list(vote.doubts))
 
-    def _vote(self, post: Post, voter: str) -> Vote:
+    def _vote(self, post: Post, voter: str) -> ParsedVote:
         """What the words say, with the doubts that the post and its author raise."""
         vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
         is_player = len(self.roster.match(voter)) == 1
         if not (is_player or post.unsure) and fold(voter) in self.starters:
-            return Vote(doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ())
+            return ParsedVote(
+                doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ()
+            )
         if post.unsure:
-            return Vote(doubts=(post.doubt,))
+            return ParsedVote(doubts=(post.doubt,))
         if vote.names and fold(voter) == "":
-            return Vote(doubts=("认不出是谁投的。",))
+            return ParsedVote(doubts=("认不出是谁投的。",))
         doubts = [post.doubt, *vote.doubts]
         if vote.names and (other := self._other_title(post)):
             doubts.append(f"{other}日期却在本轮。")
@@ -129,10 +136,10 @@ class _Clerk:
             doubts.append("此帖编辑过，原来可能是一张票。")
         return replace(vote, doubts=tuple(filter(None, doubts)))
 
-    def _sighting(self, reading: Reading, post: Post, voter: str, names: tuple[str, ...]) -> Sighting:
-        channel = post.channel or self.channel or (Channel.BOARD if reading.thread else Channel.MACHINE)
+    def _ballot(self, source: Contents, post: Post, voter: str, names: tuple[str, ...]) -> ShownBallot:
+        channel = post.channel or self.channel or (Channel.BOARD if source.thread else Channel.MACHINE)
         names, floor = names[: len(NAME_HEADINGS)], post.floor or None
-        return Sighting(self.round.number, channel, voter, names, floor, self._time(post), post.edited, post.struck)
+        return ShownBallot(self.round.number, channel, voter, names, floor, self._time(post), post.edited, post.struck)
 
     def _no_ballot(self, post: Post) -> str:
         if post.opening:
@@ -148,7 +155,8 @@ class _Clerk:
     def _time(self, post: Post) -> Stamp | None:
         """The round supplies a missing year, and tells day from month. It cannot date 21:00:30, which may be late."""
         stamps = readings_of(post.when)
-        stamp = next((stamp for stamp in stamps if not self._out_of_round(stamp)), stamps[0] if stamps else None)
+        in_round = [stamp for stamp in stamps if not self._out_of_round(stamp)]
+        stamp = next(iter(in_round or stamps), None)
         moment = stamp and stamp.dated(self.round.deadline)
         return Stamp(moment.time(), moment.date(), rough=stamp.rough) if stamp and moment else stamp
 
@@ -160,11 +168,11 @@ class _Clerk:
             return f"时间比本轮截止（{self.round.deadline:%Y-%m-%d %H:%M}）晚了一天以上，是不是选错了轮次？"
         return ""
 
-    def _unproven(self, post: Post, reading: Reading) -> str:
+    def _unproven(self, post: Post, source: Contents) -> str:
         """Why a ballot with no time cannot have a row, where it would count as in time."""
         if not post.floor:
             return "也没有楼层，定不了是否迟到。" + _LEFT_OUT
-        if post.floor <= max(self.last_floor, self.proven_floor if reading.thread else 0):
+        if post.floor <= max(self.last_floor, self.proven_floor if source.thread else 0):
             return ""
         if self.last_floor:
             return f"它在最后有效楼层（{self.last_floor} 楼）之后，没有写入。"
@@ -179,37 +187,37 @@ def _span(stamp: Stamp | None, round: Round) -> tuple[datetime, datetime] | None
 
 
 def _no_time(post: Post) -> str:
-    if RELATIVE.search(post.when):
+    if RELATIVE_TIME.search(post.when):
         return f"只显示「{excerpt(post.when)}」，没有准确时间。"
     return f"看不懂时间「{excerpt(post.when)}」。" if post.when else "没有时间。"
 
 
-def _settled(line: Line, arrival: Arrival, table: Table) -> Line:
-    row = arrival.row
+def _with_its_row(line: ReportItem, each: IncomingBallot, table: Table) -> ReportItem:
+    row = each.row
     if row is None:
-        return replace(line, fate=Fate.NEEDS_LOOK, why="".join([*arrival.doubts, line.why, arrival.barred]))
+        return replace(line, fate=Fate.NEEDS_LOOK, why="".join([*each.doubts, line.why, each.why_no_new_row]))
     line = replace(line, place=row.place(table))
-    only_typed = row.cells and not (row.traced or row.changed or row.conflicts)
-    if arrival.fate is Fate.DUPLICATE or only_typed:
+    only_typed = row.cells and not (row.noted or row.changed or row.conflicts)
+    if each.fate is Fate.DUPLICATE or only_typed:
         return replace(line, fate=Fate.DUPLICATE, why="已经手填过。" if only_typed else "已经导入过。")
-    if doubts := "".join([*arrival.doubts, *row.conflicts]):
+    if doubts := "".join([*each.doubts, *row.conflicts]):
         return replace(line, fate=Fate.NEEDS_LOOK, why=f"{doubts}{line.why}已写入第 {row.number} 行，请核对。")
-    merged = f"与第 {row.number} 行是同一张票。" if arrival.fate is Fate.MERGED else ""
-    return replace(line, fate=arrival.fate, why=merged + line.why)
+    merged = f"与第 {row.number} 行是同一张票。" if each.fate is Fate.MERGED else ""
+    return replace(line, fate=each.fate, why=merged + line.why)
 
 
-def _stuck(lines: Sequence[Line], arrivals: Sequence[Arrival], last_floor: int | None) -> str:
+def _remedy_if_stuck(lines: Sequence[ReportItem], incoming: Sequence[IncomingBallot], last_floor: int | None) -> str:
     """The remedy, where the import as a whole has not done what was hoped."""
     if all(line.fate is Fate.NOT_A_VOTE for line in lines):
         return "一张票也没有认出来，请看导入的是不是本轮的投票楼或投票机记录。"
-    untimed = sum(arrival.row is None and bool(arrival.sighting.floor) for arrival in arrivals)
+    untimed = sum(each.row is None and bool(each.ballot.floor) for each in incoming)
     if last_floor or not untimed:
         return ""
     return f"有 {untimed} 张票没有准确时间。{_SAVE_THE_PAGE}"
 
 
-def _assumed(readings: Sequence[Reading]) -> str:
-    kinds = {reading.thread for reading in readings}
+def _assumed(sources: Sequence[Contents]) -> str:
+    kinds = {source.thread for source in sources}
     assumed = [
         text for thread, text in ((False, "表格或逐行记录当作投票机"), (True, "帖子当作版面")) if thread in kinds
     ]

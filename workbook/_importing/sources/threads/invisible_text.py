@@ -19,11 +19,11 @@ _ALIKE = 32  # of 255, in each of red, green and blue
 _NEAREST = 12  # enclosing tags that may give the background
 
 
-def unseen_tags(root: Tag) -> list[Tag]:
-    return [tag for tag in root.select("[color], [style]") if _is_unseen(tag)]
+def invisible_tags(root: Tag) -> list[Tag]:
+    return [tag for tag in root.select("[color], [style]") if _is_invisible(tag)]
 
 
-def _is_unseen(tag: Tag) -> bool:
+def _is_invisible(tag: Tag) -> bool:
     ink = _colour(tag, "color", "color")
     if _VANISHING.search(_style(tag)) or re.fullmatch(r"transparent|rgba\(.*,0\)", ink):
         return True

@@ -1,15 +1,9 @@
 """What every reader gives: a post of a thread, or a line of a record."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
-from ...engine._model.records import Channel
-from .._sheets.grid import Value
-from .._sheets.values import Unreadable
-
-T = TypeVar("T")
+from ....engine._model.records import Channel
 
 EDIT_MARK = re.compile(r"本[帖贴貼]最[后後]由.{1,60}?[于於].{1,40}?[编編][辑輯]")
 
@@ -38,18 +32,11 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Contents:
     """All that one material holds."""
 
     label: str
     posts: tuple[Post, ...]
     thread: bool  # else a table or a run of lines
-    note: str = ""  # for the summary
-
-
-def maybe(parse: Callable[[Value], T], value: Value | None) -> T | None:
-    """The value as `parse` reads it, or None if it is missing or unreadable."""
-    try:
-        return None if value is None else parse(value)
-    except Unreadable:
-        return None
+    note: str = ""  # what was assumed in reading it
+    warning: str = ""  # what it may lack

@@ -1,17 +1,17 @@
-"""A ballot as one source shows it, and its trace in the 导入记录 column."""
+"""A ballot as one source shows it, and the note of it in the 导入记录 column."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from urllib.parse import quote, unquote
 
-from ...engine._model.names import NameBook
-from ...engine._model.records import Channel
-from ...engine._model.rulebook import Machine
-from .._sheets.values import Stamp, as_floor, as_round
-from .naming import resolved
-from .posts import maybe
-from .times import agree, finer, gap, stamp_of, stamp_text
+from ....engine._model.names import NameBook
+from ....engine._model.records import Channel
+from ....engine._model.rulebook import Machine
+from ..._sheets.dates import Stamp
+from ..._sheets.values import as_floor, as_round, maybe
+from ..stamps import agree, finer, gap, stamp_of, stamp_text
+from ..votes.typed_names import resolved
 
 _CLOCKS_APART = timedelta(minutes=10)  # further apart than this, different names make different ballots
 _BETWEEN, _WITHIN = "‖", "｜"
@@ -19,7 +19,7 @@ _ESCAPES = str.maketrans({char: quote(char) for char in (_BETWEEN, _WITHIN, "、
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ShownBallot:
     round: int
     channel: Channel
     voter: str
@@ -29,13 +29,13 @@ class Sighting:
     edited: bool = False
     struck: bool = False
 
-    def same_names(self, other: "Sighting") -> bool:
+    def same_names(self, other: "ShownBallot") -> bool:
         return set(self.names) == set(other.names)
 
-    def same_floor(self, other: "Sighting") -> bool:
+    def same_floor(self, other: "ShownBallot") -> bool:
         return self.floor is not None and self.floor == other.floor
 
-    def is_again(self, other: "Sighting") -> bool:
+    def is_again(self, other: "ShownBallot") -> bool:
         """Whether one source is showing the same voter's same post twice, perhaps in another format or edited."""
         both_numbered = None not in (self.floor, other.floor)
         if not (self.time and other.time):
@@ -49,7 +49,7 @@ class Sighting:
         rough = self.time.rough or other.time.rough
         return self.same_names(other) and not (rough and both_numbered and self.channel is Channel.BOARD)
 
-    def distance(self, other: "Sighting") -> tuple[bool, bool, timedelta, bool] | None:
+    def distance(self, other: "ShownBallot") -> tuple[bool, bool, timedelta, bool] | None:
         """How unlike two sources show a voter's ballot, for sorting; None if these are two ballots."""
         apart = gap(self.time, other.time)
         close = apart <= _CLOCKS_APART if apart is not None else self.same_floor(other)
@@ -57,7 +57,7 @@ class Sighting:
             return None
         return not close, not self.same_names(other), apart or timedelta(0), not self.same_floor(other)
 
-    def updated(self, newer: "Sighting") -> "Sighting":
+    def updated(self, newer: "ShownBallot") -> "ShownBallot":
         """With what a second look at the same post adds. An edit cannot be undone, so an older copy changes nothing."""
         return replace(
             self,
@@ -69,9 +69,9 @@ class Sighting:
         )
 
 
-def merged(sightings: Iterable[Sighting], prevails: Machine) -> Sighting:
-    """The one ballot that a row's sightings amount to."""
-    first, *others = sorted(sightings, key=lambda sighting: sighting.channel is not Channel.MACHINE)
+def merged(shown: Iterable[ShownBallot], prevails: Machine) -> ShownBallot:
+    """The one ballot that a row's sources amount to."""
+    first, *others = sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
     if not others:
         return first
     machine, board = first, others[0]
@@ -85,7 +85,7 @@ def merged(sightings: Iterable[Sighting], prevails: Machine) -> Sighting:
     )
 
 
-def trace(sightings: Iterable[Sighting]) -> str:
+def import_note(shown: Iterable[ShownBallot]) -> str:
     """Such as 第2轮｜版面｜9楼｜2026-01-07 20:40:39｜甲｜乙、丙｜已编辑. Saved workbooks hold this format."""
     return _BETWEEN.join(
         _WITHIN.join(
@@ -96,23 +96,23 @@ def trace(sightings: Iterable[Sighting]) -> str:
                 stamp_text(seen.time),
                 seen.voter.translate(_ESCAPES),
                 "、".join(name.translate(_ESCAPES) for name in seen.names),
-                *["已编辑"] * seen.edited,
-                *["作废"] * seen.struck,
+                *(["已编辑"] if seen.edited else []),
+                *(["作废"] if seen.struck else []),
             ]
         )
-        for seen in sorted(sightings, key=lambda sighting: sighting.channel is not Channel.MACHINE)
+        for seen in sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
     )
 
 
-def from_trace(text: str, roster: NameBook) -> list[Sighting]:
-    """Whatever is not a trace is passed over."""
+def from_import_note(text: str, roster: NameBook) -> list[ShownBallot]:
+    """Whatever is no such note is passed over."""
     found = []
     for part in text.split(_BETWEEN):
         fields = part.split(_WITHIN)
         if len(fields) >= 6 and fields[1] in tuple(Channel) and (round := maybe(as_round, fields[0])) is not None:
             _, channel, floor, time, voter, names, *flags = fields
             found.append(
-                Sighting(
+                ShownBallot(
                     round,
                     Channel(channel),
                     resolved(unquote(voter), roster),

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ...engine._model.names import NameBook, visible
+from ....engine._model.names import NameBook, visible
 from . import phrases
 from .masking import NAME, Masked
-from .naming import is_near_miss, listed_names, name_fragment, parted, resolved, unknown
 from .phrases import JOIN, NUMBER, PADDING, VERB
+from .typed_names import is_near_miss, listed_names, name_fragment, resolved, unknown
 
 _LONGEST_POST = 2000
 _MOST_WORDS_COMPARED = 6  # with the roster, which is slow
@@ -21,7 +21,7 @@ _TOKEN = re.compile(rf"(?P<name>{NAME})|(?P<link>{NUMBER}|{JOIN}|{VERB})|(?P<gap
 
 
 @dataclass(frozen=True)
-class Vote:
+class ParsedVote:
     """With names and doubts, import it and say so; with doubts alone, leave it to the referee; with neither, chat."""
 
     names: tuple[str, ...] = ()  # a 马甲 where the roster has one, else as typed
@@ -29,36 +29,39 @@ class Vote:
     note: str = ""
 
 
-def read_list(text: str, voter: str, roster: NameBook, most: int) -> Vote:
+def read_list(text: str, voter: str, roster: NameBook, most: int) -> ParsedVote:
     """A cell that should hold only names, so that whatever is no player's name is a misspelt one."""
     typed = listed_names(text, roster)
     if not typed:
-        return Vote(doubts=("这一行没有写投给谁。",))
+        return ParsedVote(doubts=("这一行没有写投给谁。",))
     if not all(map(roster.match, typed)):
         worded = read_vote(text, voter, roster, most)
-        if (len(worded.names) >= len(typed) and not worded.doubts) or re.search(r"[票投?？]|^\d\.", text):
+        outside_brackets = listed_names(re.sub(r"[(（]\w{0,10}[)）]", "", text), roster)
+        if (len(worded.names) >= max(len(outside_brackets), 1) and not worded.doubts) or re.search(
+            r"[票投?？]|^\d\.", text
+        ):
             return worded
     return _checked(typed, [], roster, most)
 
 
-def read_vote(text: str, voter: str, roster: NameBook, most: int) -> Vote:
+def read_vote(text: str, voter: str, roster: NameBook, most: int) -> ParsedVote:
     """`most` is how many names a ballot may have in this round."""
     if not visible(text):
-        return Vote(doubts=("帖子里没有文字，可能是图片，或者被屏蔽了。请到论坛上看一眼。",))
-    post = _Post(Masked(phrases.SPREADSHEET_ERROR.sub("", text[:_LONGEST_POST]), roster), roster, most)
+        return ParsedVote(doubts=("帖子里没有文字，可能是图片，或者被屏蔽了。请到论坛上看一眼。",))
+    reader = _VoteReader(Masked(phrases.SPREADSHEET_ERROR.sub("", text[:_LONGEST_POST]), roster), roster, most)
     if len(text) > _LONGEST_POST:
-        post.doubts.append(f"帖子太长，只看了前 {_LONGEST_POST} 字。")
+        reader.doubts.append(f"帖子太长，只看了前 {_LONGEST_POST} 字。")
     if phrases.SPREADSHEET_ERROR.search(text):
-        post.doubts.append("以 = 或 + 开头的一行被表格当成了公式，原文已丢失。请到论坛上看一眼。")
-    words = post.masked.text
-    if own := "".join(mark for mark, name in post.masked.names.items() if name == voter):
+        reader.doubts.append("以 = 或 + 开头的一行被表格当成了公式，原文已丢失。请到论坛上看一眼。")
+    words = reader.masked.text
+    if own := "".join(mark for mark, name in reader.masked.names.items() if name == voter):
         words = re.sub(rf"(?m)^[{own}][ :]*(?={VERB}[ :]*\S)", "", words)  # 甲：票乙 is 甲's ballot for 乙
-    for clause in _clauses(post.without_tally(words)):
-        post.read(clause)
-    return post.vote()
+    for clause in _clauses(reader.without_tally(words)):
+        reader.read(clause)
+    return reader.vote()
 
 
-def signature_doubt(text: str, voter: str, vote: Vote, roster: NameBook, *, copied: bool) -> str:
+def signature_doubt(text: str, voter: str, vote: ParsedVote, roster: NameBook, *, copied: bool) -> str:
     """A name on a line of its own below a ballot may be a signature: the writer's own name, or any in copied text."""
     masked = Masked(text[:_LONGEST_POST], roster)
     lines = [line for line in masked.text.split("\n") if line]
@@ -111,7 +114,7 @@ def _unpadded(text: str) -> str:
 
 
 @dataclass
-class _Post:
+class _VoteReader:
     """What has been found in a post so far."""
 
     masked: Masked
@@ -145,7 +148,7 @@ class _Post:
         if name and phrases.HISTORY.search(clause[: name.start()]):
             self.history.append(clause)
         elif phrases.UNDECIDED.search(clause) or re.search(phrases.TALLY_TITLE, clause):
-            self._aside(clause)
+            self._take_as_talk(clause)
         elif name and verb and not _LIST_PARTS.sub("", clause):  # 甲一票，乙一票
             self._take(clause)
         elif verb and (not name or verb.start() < name.start()):
@@ -155,20 +158,20 @@ class _Post:
         elif self.chosen and (word := re.fullmatch(r"\W*(\w+)\W*", clause)) and self._is_near(_unpadded(word[1])):
             self._take(clause)
         else:
-            self._aside(clause)
+            self._take_as_talk(clause)
 
     def _read_verb(self, clause: str, at: int) -> None:
         lead, rest = _unpadded(clause[:at]), clause[at:]
         *earlier, last = re.split(r"[ :]", lead)
         plain = phrases.OWN_VOICE.fullmatch(re.sub(r"\W", "", last)) and not phrases.NOT_A_VOTE.search(lead)
         if phrases.NOT_A_VOTE.search("".join(earlier)[-4:] + last) or not (plain or re.search(NAME, rest)):
-            self._aside(clause)
+            self._take_as_talk(clause)
             return
         if not plain:
             self.doubts.append(f"{self.masked.quote(clause)}的说法不常见，请看是不是投票。")
         self._take(rest)
 
-    def _aside(self, clause: str) -> None:
+    def _take_as_talk(self, clause: str) -> None:
         if re.search(NAME, clause):
             self.doubts.append(f"{self.masked.quote(clause)}提到了玩家，但不像是投给他，没有算作票。")
         self.chat.append(clause)
@@ -177,7 +180,7 @@ class _Post:
         tokens = [(_Kind.GAP, ""), *_tokens(clause), (_Kind.GAP, "")]
         for (before, _), (kind, text), (after, word) in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if kind is _Kind.NAME and after is _Kind.WORD and phrases.ABOUT_HIM.match(_unpadded(word)):
-                self._aside(text + word)
+                self._take_as_talk(text + word)
             elif kind is _Kind.NAME:
                 self.chosen.append(self.masked.names[text])
             elif kind is _Kind.WORD and not (before is _Kind.NAME and phrases.ABOUT_HIM.match(_unpadded(text))):
@@ -190,7 +193,8 @@ class _Post:
             return
         room = len(set(self.chosen)) < self.most
         near = self._is_near(word)
-        shaped = 2 <= len(word) <= (12 if word.isascii() else 6 if expected else 4) and not phrases.GRAMMAR.search(word)
+        most_characters = 6 if expected else 4
+        shaped = 2 <= len(word) <= (12 if word.isascii() else most_characters) and not phrases.GRAMMAR.search(word)
         in_the_list = expected or (bool(self.chosen) and not word.isascii())
         if room and (near or (shaped and in_the_list and not glued)):
             self.chosen.append(self.masked.typed(word))
@@ -220,19 +224,20 @@ class _Post:
             self._take(clause)
         for clause in self.bare:
             if clause not in taken:
-                self._aside(clause)
+                self._take_as_talk(clause)
 
     def _others(self, words: str) -> bool:
         """Whether anything is said but names, right or misspelt, and padding."""
         rest = (word for word in _LIST_PARTS.sub(" ", words).split() if not word.isdigit())
         return not all(n < _MOST_WORDS_COMPARED and is_near_miss(word, self.roster) for n, word in enumerate(rest))
 
-    def vote(self) -> Vote:
+    def vote(self) -> ParsedVote:
         if self.is_tally:
-            return Vote(doubts=tuple(self.doubts), note="只是在报票数。")
+            return ParsedVote(doubts=tuple(self.doubts), note="只是在报票数。")
         self._read_bare()
         if not self.chosen:
-            return Vote(doubts=tuple((self.masked.names and self.doubts[:3]) or self._suspicions() or self.doubts))
+            about_names = self.doubts[:3] if self.masked.names else []
+            return ParsedVote(doubts=tuple(about_names or self._suspicions() or self.doubts))
         if change := phrases.SECOND_THOUGHTS.search(_unpadded(self.masked.text)):
             self.doubts.append(f"帖中有「{change[0]}」字样，请看这一张算不算。")
         if not self.doubts:
@@ -242,8 +247,9 @@ class _Post:
 
     def _overlooked(self) -> list[str]:
         """Why a ballot may have another name in its chat. While there is room for one, a single sign is enough."""
-        enough = any if len(set(self.chosen)) < self.most else all
-        hints = (c for c in self.chat if enough([phrases.ONE_MORE.search(c), name_fragment(c, self.roster)]))
+        signs_needed = 1 if len(set(self.chosen)) < self.most else 2
+        signs = {c: (phrases.ONE_MORE.search(c), name_fragment(c, self.roster)) for c in self.chat}
+        hints = (clause for clause, found in signs.items() if sum(map(bool, found)) >= signs_needed)
         return [f"{self.masked.quote(clause)}里可能还有一个名字，没有算作票。" for clause in hints][:1]
 
     def _suspicions(self) -> list[str]:
@@ -255,12 +261,14 @@ class _Post:
         return [f"{self.masked.quote(word)}里像是有写错或没写全的名字。" for word in near]
 
 
-def _checked(typed: Sequence[str], doubts: Sequence[str], roster: NameBook, most: int, note: str = "") -> Vote:
+def _checked(typed: Sequence[str], doubts: Sequence[str], roster: NameBook, most: int, note: str = "") -> ParsedVote:
     names = tuple(dict.fromkeys(resolved(name, roster) for name in typed))
-    strangers = [name for name in names if len(roster.match(name)) != 1 or parted(name, roster)][:_MOST_WORDS_COMPARED]
+    strangers = [name for name in names if len(roster.match(name)) != 1 or roster.also_several(name)][
+        :_MOST_WORDS_COMPARED
+    ]
     doubts = [*doubts[:3], *(unknown(name, roster) for name in strangers)]
     if not most:
         doubts.append("本轮不投票。")
     elif len(names) > most:
         doubts.append(f"写了 {len(names)} 个名字，本轮每人只有 {most} 票，按规则只算前面的。")
-    return Vote(names, tuple(dict.fromkeys(doubts)), note)
+    return ParsedVote(names, tuple(dict.fromkeys(doubts)), note)

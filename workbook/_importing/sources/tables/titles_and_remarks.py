@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from ...engine._model.names import NameBook, fold
-from .._sheets.table import excerpt
-from .._sheets.values import as_flag, as_round
+from .....engine._model.names import NameBook, fold
+from ...._sheets.table import excerpt
+from ...._sheets.values import as_flag, as_round, maybe
+from ..material import Rows
 from .headers import Header
-from .material import Rows
-from .posts import maybe
 
 _ROUND = re.compile(r"第[\d一二两三四五六七八九十]{1,3}(?:轮|回合)|round\d{1,2}")
 _LONGEST_TITLE = 60
@@ -38,7 +37,8 @@ def unread_doubts(header: Header, body: Rows, voters: Sequence[str], roster: Nam
             continue
         title = header.titles[n] if n < len(header.titles) else ""
         flags = [maybe(as_flag, cell) if cell and not cell.isdigit() else None for cell in column]
-        rarer = flags.count(True) < flags.count(False) if True in flags and False in flags else None
+        yeses, noes = flags.count(True), flags.count(False)
+        rarer = yeses < noes if yeses and noes else None
         for row, (cell, flag) in enumerate(zip(column, flags, strict=True)):
             if doubts[row] or not cell:
                 continue

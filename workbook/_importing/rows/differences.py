@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ...engine._model.records import Channel, Round
-from ...engine._model.rulebook import Machine, Rules
-from .._sheets.table import Table
+from ....engine._model.records import Channel, Round
+from ....engine._model.rulebook import Machine, Rules
+from ..._sheets.table import Table
+from ..stamps import gap, stamp_text
 from .ballot_rows import BallotRow
 from .plan import Difference
-from .sightings import Sighting
-from .times import gap, stamp_text
+from .shown_ballots import ShownBallot
 
 _SLIGHT = timedelta(minutes=1)  # two clocks, or the time it takes to post after voting
 
@@ -31,7 +31,7 @@ def compare(rows: Sequence[BallotRow], table: Table, round: Round, rules: Rules)
     return tuple(differences), summary
 
 
-def _outcome(machine: Sighting | None, board: Sighting | None, round: Round, rules: Rules) -> str:
+def _outcome(machine: ShownBallot | None, board: ShownBallot | None, round: Round, rules: Rules) -> str:
     if not machine:
         return "只见于版面" + ("，按规则是废票。" if rules.board_ballots_void else "。")
     if not board:
@@ -47,10 +47,10 @@ def _outcome(machine: Sighting | None, board: Sighting | None, round: Round, rul
     return names
 
 
-def _is_late(seen: Sighting, round: Round) -> bool:
+def _is_late(seen: ShownBallot, round: Round) -> bool:
     time = seen.time
     return time is not None and datetime.combine(time.day or round.deadline.date(), time.clock) >= round.deadline
 
 
-def _shown(seen: Sighting | None) -> str:
+def _shown(seen: ShownBallot | None) -> str:
     return f"{'、'.join(seen.names)} {stamp_text(seen.time)}".strip() if seen else "（没有）"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from ...engine._model.names import simplified, visible
+from .....engine._model.names import simplified, visible
 
 BUTTONS = re.compile(
     r"(?=.*(?:回复|举报|使用道具|TOP))(?:回复|举报|报告|支持|反对|使用道具|点评|编辑|评分|引用|订阅|TOP|[ \d|])+"
@@ -13,12 +13,12 @@ _LONGEST_MARKER = 160
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class PageLine:
+class CopiedLine:
     text: str
     key: str  # for recognising the page's own words: one width and script, single spaces
 
 
-def page_line(text: str) -> PageLine:
+def copied_line(text: str) -> CopiedLine:
     words = map(visible, unicodedata.normalize("NFKC", text[: _LONGEST_MARKER + 1]).split())
     key = simplified(" ".join(filter(None, words)))
-    return PageLine(text.strip(), key if len(text) <= _LONGEST_MARKER else key + "…")
+    return CopiedLine(text.strip(), key if len(text) <= _LONGEST_MARKER else key + "…")

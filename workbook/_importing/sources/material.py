@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
-from .._sheets.grid import Grid, Value
-from .._sheets.values import Stamp, Unreadable, as_stamp, as_text
-from .times import stamp_text
+from ..._errors import UnusableError
+from ..._sheets.dates import Stamp, as_stamp
+from ..._sheets.grid import Grid, Value
+from ..._sheets.values import Unreadable, as_text
+from ..stamps import stamp_text
 
 Rows = Sequence[Sequence[str]]
 
+_MOST_TAGS = 100_000  # a saved page has a few thousand
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -19,6 +22,15 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\uff
 class Material:
     label: str  # the file's name, or 粘贴
     content: str | Rows  # text or HTML; or the cells of a sheet, each as text
+
+
+def refuse_over(limit: int, count: int, unit: str, label: str) -> None:
+    if count > limit:
+        raise UnusableError(f"「{label}」超过 {limit} {unit}，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
+
+
+def refuse_too_many_tags(count: int, label: str) -> None:
+    refuse_over(_MOST_TAGS, count, "个网页标签", label)
 
 
 def plain(text: str) -> str:

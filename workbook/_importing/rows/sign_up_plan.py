@@ -1,33 +1,33 @@
 """Plans the import of the sign-up thread, which may also start the roster."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ...engine._model.findings import Place
-from ...engine._model.names import NameBook, fold
-from .._sheets.grid import Edit, Sheets
-from .._sheets.limits import PLAYERS, TEXT_LENGTH
-from .._sheets.schema import ROSTER, SIGN_UPS, YES
-from .._sheets.table import Entry, Table, writable_table
-from .._sheets.values import Stamp, as_floor, as_stamp, as_text
-from .material import Material
-from .naming import resolved, unknown
-from .plan import Fate, Line, Plan, added_rows, changed_cells, counts, remarked
-from .posts import Post, maybe
-from .reader import read_all
-from .times import agree, finer, gap, stamp_cell, stamp_of, stamp_text
+from ....engine._model.findings import Place
+from ....engine._model.names import NameBook, fold
+from ..._sheets.dates import Stamp, as_stamp
+from ..._sheets.grid import Edit, Sheets
+from ..._sheets.limits import PLAYERS, TEXT_LENGTH
+from ..._sheets.schema import ROSTER, SIGN_UPS, YES
+from ..._sheets.table import Entry, Table, writable_table
+from ..._sheets.values import as_floor, as_text, maybe
+from ..sources.forum_post import Post
+from ..sources.material import Material
+from ..sources.recognising import read_all
+from ..stamps import agree, finer, gap, stamp_cell, stamp_of, stamp_text
+from ..votes.typed_names import resolved, unknown
+from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts, remarked
+from .post_index import PostIndex
 
 _SHORTEST_POEM = 20  # characters; anything shorter is chat
 _SHORTEST_SIGN_UP = 40  # the least that an edition has asked for
 _LONGEST_NAME = 30
-_MOST_COMPARED = 40  # of one author's rows
 _LEFT_OUT = "没有写入；如果是报道，请到「报道」表手填。"
 
 
 @dataclass(frozen=True, slots=True)
-class _Mark:
+class _PostKey:
     """What tells one sign-up from another, as 导入记录 keeps it: 5楼｜2026-01-04 20:58:07｜已编辑｜甲."""
 
     author: str
@@ -39,7 +39,7 @@ class _Mark:
         floor = f"{self.floor}楼" if self.floor else ""
         return "｜".join([floor, stamp_text(self.time), "已编辑" * self.edited, self.author])
 
-    def is_again(self, other: "_Mark") -> bool | None:
+    def is_again(self, other: "_PostKey") -> bool | None:
         """None if neither the floors nor the times can tell."""
         if self.time and other.time and not (self.time.rough or other.time.rough):
             return agree(self.time, other.time)
@@ -48,10 +48,10 @@ class _Mark:
         return False if gap(self.time, other.time) else None
 
 
-@dataclass
+@dataclass(eq=False)
 class _Row:
     number: int
-    mark: _Mark
+    key: _PostKey
     text: str
     imported: bool
     filled: set[str]  # the headings of the cells that are not blank
@@ -60,46 +60,47 @@ class _Row:
 
 
 def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameBook, start_roster: bool) -> Plan:
-    readings = read_all(materials, names)
-    posts = [(reading.label, post) for reading in readings for post in reading.posts]
+    sources = read_all(materials, names)
+    posts = [(source.label, post) for source in sources for post in source.posts]
     if all(post.floor for _, post in posts if post.author):
         posts.sort(key=lambda labelled: labelled[1].floor or 0)
-    register = _Register(
+    sheet = _SignUpRows(
         writable_table(sheets, SIGN_UPS),
         writable_table(sheets, ROSTER) if start_roster else None,
         names,
         frozenset(fold(post.author) for _, post in posts if post.opening or post.by_starter) - {""},
     )
-    lines = tuple(register.enter(Line(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts)
-    players = tuple(register.new_players.values())
+    lines = tuple(sheet.enter(ReportItem(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts)
+    players = tuple(sheet.new_players.values())
     summary = [
         f"报道：{counts(lines, Fate.NOT_A_SIGN_UP)}",
         f"名单新增 {len(players)} 人。" if players else "",
-        *dict.fromkeys(reading.note for reading in readings if reading.thread),
+        *dict.fromkeys(source.warning for source in sources),
     ]
-    edits = tuple({(edit.sheet, edit.row, edit.column): edit for edit in register.edits}.values())
+    edits = tuple({(edit.sheet, edit.row, edit.column): edit for edit in sheet.edits}.values())
     own = [edit for edit in edits if edit.sheet == SIGN_UPS.name]
-    new_rows, changes = added_rows(register.table, own), changed_cells(register.table, own)
-    return Plan(SIGN_UPS.name, edits, lines, "".join(summary), new_rows, changes, new_players=players)
+    new_rows, changes = added_rows(sheet.table, own), changed_cells(sheet.table, own)
+    warns = any(source.warning for source in sources)
+    return Plan(SIGN_UPS.name, edits, lines, "".join(summary), new_rows, changes, new_players=players, warns=warns)
 
 
 @dataclass
-class _Register:
+class _SignUpRows:
     table: Table
     roster_table: Table | None  # None if the roster is not to grow
     roster: NameBook
     starters: frozenset[str]
     edits: list[Edit] = field(default_factory=list)
     new_players: dict[str, str] = field(default_factory=dict)  # by folded name
-    rows: dict[str, list[_Row]] = field(default_factory=lambda: defaultdict(list))  # by folded name
+    rows: PostIndex[_Row] = field(default_factory=PostIndex)
 
     def __post_init__(self) -> None:
         for entry in self.table:
             row = _existing(entry)
-            for name in {row.mark.author, as_text(entry.cells.get("马甲", ""))}:
-                self.rows[fold(resolved(name, self.roster))].append(row)
+            for name in {row.key.author, as_text(entry.cells.get("马甲", ""))}:
+                self.rows.add(row, resolved(name, self.roster), row.key.floor, row.key.time)
 
-    def enter(self, line: Line) -> Line:
+    def enter(self, line: ReportItem) -> ReportItem:
         post = line.post
         author = self.new_players.get(fold(post.author)) or resolved(post.author, self.roster)
         is_player = len(self.roster.match(author)) == 1 or fold(author) in self.new_players
@@ -108,33 +109,33 @@ class _Register:
         if not (is_player or post.unsure) and fold(author) in self.starters:
             return replace(line, why="楼主自己的跟帖。")
         stamp = stamp_of(post.when)
-        mark = _Mark(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
+        key = _PostKey(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
         length = sum(map(str.isalnum, post.text))
         line = replace(line, read=f"{length} 字" + "（已编辑）" * post.edited)
-        if row := self._find(mark, post.text, length):
+        if row := self._find(key, post.text, length):
             if not (is_player or row.imported or self.roster.match(author)):
                 self._enrol(author)
-            return self._update(row, mark, line, self._doubts(post, author, length, is_player=True))
+            return self._update(row, key, line, self._doubts(post, author, length, is_player=True))
         if refusal := self._refusal(post, author, length, is_player=is_player):
             return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT)
         doubts = self._doubts(post, author, length, is_player=is_player)
-        notes = "此人已有报道，这是又一帖。" if self.rows[fold(author)] else ""
-        notes += "" if mark.time else "没有准确时间，「时间」留空。"
-        notes += "" if mark.floor else "看不到楼层，「楼层」留空。"
+        notes = "此人已有报道，这是又一帖。" if self.rows.near(author) else ""
+        notes += "" if key.time else "没有准确时间，「时间」留空。"
+        notes += "" if key.floor else "看不到楼层，「楼层」留空。"
         if not is_player:
             self._enrol(author)
             notes += "已加入名单。"
-        row = self._append(mark, post.text, doubts)
+        row = self._append(key, post.text, doubts)
         why = f"{doubts}{notes}已写入第 {row.number} 行，请核对。" if doubts else notes
         return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.IMPORTED, why=why, place=self._place(row))
 
-    def _find(self, mark: _Mark, text: str, length: int) -> _Row | None:
+    def _find(self, key: _PostKey, text: str, length: int) -> _Row | None:
         """The row that has this very post. Where floors and times cannot tell, the words must."""
-        for row in self.rows[fold(mark.author)][-_MOST_COMPARED:]:
-            again = row.mark.is_again(mark)
+        for row in self.rows.near(key.author, key.floor, key.time):
+            again = row.key.is_again(key)
             if again is None:
                 is_chat = bool(text) and length < _SHORTEST_POEM
-                as_imported = row.imported and row.mark == mark
+                as_imported = row.imported and row.key == key
                 again = fold(row.text) == fold(text) or (not is_chat and (as_imported or not row.text))
             if again:
                 return row
@@ -168,29 +169,31 @@ class _Register:
             self.new_players[fold(author)] = author
             self.edits += self.roster_table.append({"马甲": author})
 
-    def _append(self, mark: _Mark, text: str, doubts: str) -> _Row:
-        cells = {**_cells(mark, text), "马甲": mark.author, "备注": remarked("", doubts) or None}
-        self.edits += self.table.append({**cells, "导入记录": str(mark)})
-        row = _Row(self.edits[-1].row, mark, text, True, {h for h, value in cells.items() if value}, mark.time)
-        self.rows[fold(mark.author)].append(row)
+    def _append(self, key: _PostKey, text: str, doubts: str) -> _Row:
+        cells = {**_cells(key, text), "马甲": key.author, "备注": remarked("", doubts) or None}
+        self.edits += self.table.append({**cells, "导入记录": str(key)})
+        row = _Row(self.edits[-1].row, key, text, True, {h for h, value in cells.items() if value}, key.time)
+        self.rows.add(row, key.author, key.floor, key.time)
         return row
 
-    def _update(self, row: _Row, mark: _Mark, line: Line, doubts: str) -> Line:
+    def _update(self, row: _Row, key: _PostKey, line: ReportItem, doubts: str) -> ReportItem:
         """Add what the row lacks. A cell that the referee has filled, or emptied since an import, is left alone."""
-        old = row.mark
+        old = row.key
         known = _cells(old, line.post.text) if row.imported else {}
-        news = _cells(mark, line.post.text).items()
+        news = _cells(key, line.post.text).items()
         changes = {h: value for h, value in news if value and h not in row.filled and not known.get(h)}
-        if row.imported and agree(row.time, old.time) and finer(old.time, mark.time) != old.time:
-            changes["时间"] = stamp_cell(mark.time) or ""
+        if row.imported and agree(row.time, old.time) and finer(old.time, key.time) != old.time:
+            changes["时间"] = stamp_cell(key.time) or ""
         line = replace(line, place=self._place(row))
         if not changes:
             return replace(line, fate=Fate.DUPLICATE, why="已经导入过。" if row.imported else "已经手填过。")
         why = f"给第 {row.number} 行补上了{'、'.join(f'「{heading}」' for heading in changes)}。"
-        row.mark = _Mark(old.author, old.floor or mark.floor, finer(old.time, mark.time), old.edited or mark.edited)
+        row.key = _PostKey(old.author, old.floor or key.floor, finer(old.time, key.time), old.edited or key.edited)
         if row.imported or "导入记录" not in row.filled:
-            changes["导入记录"] = str(row.mark)
-        if doubts := doubts if "正文" in changes else "":  # they are about the words, which come only once
+            changes["导入记录"] = str(row.key)
+        if "正文" not in changes:
+            doubts = ""  # they are about the words, which come only once
+        if doubts:
             changes["备注"] = row.remark = remarked(row.remark, doubts)
         row.filled.update(changes)
         row.text, row.imported = row.text or line.post.text, True
@@ -201,12 +204,12 @@ class _Register:
         return self.table.place(row.number, "马甲")
 
 
-def _cells(mark: _Mark, text: str) -> dict[str, str | int | datetime | None]:
+def _cells(key: _PostKey, text: str) -> dict[str, str | int | datetime | None]:
     return {
-        "楼层": mark.floor,
-        "时间": stamp_cell(mark.time),
+        "楼层": key.floor,
+        "时间": stamp_cell(key.time),
         "正文": text[: TEXT_LENGTH // 2] or None,  # Excel counts UTF-16 units
-        "已编辑": YES if mark.edited else None,
+        "已编辑": YES if key.edited else None,
     }
 
 
@@ -215,8 +218,8 @@ def _existing(entry: Entry) -> _Row:
     time = maybe(lambda value: as_stamp(value, entry.date1904), cells.get("时间"))
     fields = as_text(cells.get("导入记录", "")).split("｜", 3)
     if imported := len(fields) == 4:
-        mark = _Mark(fields[3], maybe(as_floor, fields[0]), stamp_of(fields[1]), bool(fields[2]))
+        key = _PostKey(fields[3], maybe(as_floor, fields[0]), stamp_of(fields[1]), bool(fields[2]))
     else:
-        mark = _Mark(as_text(cells.get("马甲", "")), maybe(as_floor, cells.get("楼层")), time, edited=False)
+        key = _PostKey(as_text(cells.get("马甲", "")), maybe(as_floor, cells.get("楼层")), time, edited=False)
     text, remark = (as_text(cells.get(heading, "")) for heading in ("正文", "备注"))
-    return _Row(entry.source.row, mark, text, imported, set(cells), time, remark)
+    return _Row(entry.source.row, key, text, imported, set(cells), time, remark)

@@ -1,0 +1,1 @@
+"""What is imported, read into posts."""

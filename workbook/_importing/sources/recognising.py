@@ -1,0 +1,64 @@
+"""Tells what a material is, and hands it to the reader for that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....engine._model.names import NameBook, fold
+from ..._errors import UnusableError
+from ..._sheets.limits import CELLS, ROWS
+from .forum_post import Contents, Post
+from .material import Material, Rows, plain, refuse_over, refuse_too_many_tags
+from .tables.headed_rows import read_table, split_cells
+from .threads.copied_text import cells_as_text, copied_posts
+from .threads.thread_html import read_page
+
+_HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
+MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
+_MOST_LINES = 10 * ROWS  # a copied post takes some twenty
+_PRINTABLE_POSTS = 100
+
+
+def read_all(materials: Sequence[Material], names: NameBook) -> list[Contents]:
+    sources = []
+    for material in materials:
+        sources.append(_read(material, names))
+        if sum(len(source.posts) for source in sources) > MOST_POSTS:
+            raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
+    return _with_clashes(sources)
+
+
+def _with_clashes(sources: Sequence[Contents]) -> list[Contents]:
+    """Two authors on one floor mean two threads, a deleted post, or a post made to look like another's."""
+    authors: dict[int | None, set[str]] = defaultdict(set)
+    for post in (post for source in sources if source.thread for post in source.posts if post.floor):
+        authors[post.floor].add(fold(post.author))
+
+    def remarked(post: Post) -> Post:
+        clash = f"{post.floor} 楼出现了不止一次，作者不同；是不是混进了别的帖子？"
+        return replace(post, doubt=post.doubt + clash) if len(authors[post.floor]) > 1 else post
+
+    return [replace(each, posts=tuple(map(remarked, each.posts))) if each.thread else each for each in sources]
+
+
+def _read(material: Material, names: NameBook) -> Contents:
+    content, label = material.content, material.label
+    text = content if isinstance(content, str) else cells_as_text(content)
+    refuse_too_many_tags(text.count("<"), label)
+    text = plain(text)
+    refuse_over(_MOST_LINES, text.count("\n"), "行", label)
+    refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
+    if text.lstrip().startswith("<") and _HTML.search(text):
+        refuse_over(MOST_POSTS, text.count("postmessage_"), "帖", label)
+        page = read_page(text)
+        if not isinstance(page, str):
+            return Contents(label, tuple(page), thread=True)
+        content = text = page
+    if posts := copied_posts(text, names):
+        cut_off = len(posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in posts)
+        warning = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页，选那个文件导入。" if cut_off else ""
+        return Contents(label, tuple(posts), thread=True, warning=warning)
+    rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
+    refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
+    return read_table(label, rows, names)

@@ -1,0 +1,1 @@
+"""A vote machine's record: a table, or a run of lines."""

@@ -1,0 +1,1 @@
+"""A forum thread, as HTML or as copied text."""

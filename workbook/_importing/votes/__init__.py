@@ -1,0 +1,1 @@
+"""Whom the words of a post vote for."""
