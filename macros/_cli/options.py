@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from ...workbook._errors import UnusableError
-from ...workbook._sheets.values import Unreadable, as_stamp
+from ...workbook._sheets.dates import as_stamp
+from ...workbook._sheets.values import Unreadable
 from .usage import Command
 
 DONE, HAS_ERRORS, UNUSABLE = 0, 1, 2

@@ -81,7 +81,7 @@ def page(assessment: Assessment, name: str) -> Iterator[str]:
 
 def read_poem(file: Path | None) -> str:
     """The text of a file, or of standard input, in any usual encoding."""
-    from ...workbook._importing.files import decoded, file_bytes
+    from ...workbook._importing import decoded, file_bytes
 
     if file and file != Path("-"):
         data = file_bytes(file)

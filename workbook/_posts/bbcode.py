@@ -24,7 +24,7 @@ class Part:
 @dataclass(frozen=True, slots=True)
 class _PostLine:
     plain: str
-    bbcode: Code
+    bbcode: str
     table: Listing | None = None  # set on a table's rows
 
 

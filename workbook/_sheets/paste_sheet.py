@@ -9,7 +9,7 @@ from .schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
 ROUND, CHANNEL, LAST_FLOOR = PASTE.headings
 
 
-def find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[str, int]]:
+def find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[Heading, int]]:
     """The row and columns of the options' headings. A paste at A1 may have left some of them, or none."""
     for number in sorted(n for n in rows if n < 2 * PASTE_FIRST_ROW):
         words = {fold(value): column for column, value in rows[number].items() if isinstance(value, str)}

@@ -10,9 +10,10 @@ from ...engine._model.columns import Heading, OwnHeading
 from ...engine._model.findings import Finding, Place, Source, error, warning
 from ...engine._model.names import NameBook, fold
 from .._errors import UnusableError
+from .dates import Stamp, as_stamp
 from .grid import BadCell, Edit, Grid, Sheets, Value, column_letter
 from .schema import DOUBT, HEADER_ROW, InputSheet
-from .values import Stamp, Unreadable, as_flag, as_stamp, as_text, is_blank
+from .values import Unreadable, as_flag, as_text, is_blank
 
 UNREADABLE_SHEET = (Code.MISSING_SHEET, Code.MISSING_COLUMN, Code.REPEATED_COLUMN)  # the codes that open_table files
 _HEADER_WITHIN = 10

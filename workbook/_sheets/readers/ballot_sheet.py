@@ -66,7 +66,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
 
 
-def _names(entry: Entry, roster: Roster, struck: bool) -> list[tuple[str, Heading]]:
+def _names(entry: Entry, roster: Roster, struck: bool) -> Sequence[tuple[str, Heading]]:
     """Each name with its column. On a row marked 作废 they decide nothing, so a bad one only warns."""
     headings = [heading for heading in NAME_HEADINGS if heading in entry.cells]
     reader = replace(entry, findings=[]) if struck else entry

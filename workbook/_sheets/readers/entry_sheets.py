@@ -10,10 +10,11 @@ from ....engine._model.findings import Finding
 from ....engine._model.phrasing import when
 from ....engine._model.records import KillPost, Makeup, Round, Ruling, RulingKind, SignUp
 from ....engine._model.rulebook import Side
+from ..dates import Stamp
 from ..grid import Sheets
 from ..schema import POSTS, RULINGS, SIGN_UPS
 from ..table import Entry, open_table
-from ..values import Stamp, as_floor
+from ..values import as_floor
 from .roster_sheet import Roster
 from .schedule_sheet import DAY, Schedule
 

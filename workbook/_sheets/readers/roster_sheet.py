@@ -1,6 +1,5 @@
 """The 身份 and 名单 sheets, and finding players by what other sheets call them."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,8 +22,6 @@ from ..values import as_count, as_list, as_round
 NO_ROLE = Role("未定", Side.WHITE, 0)  # stands in before the draw, and for a role that cannot be read
 
 _NOBODY = ("无", "空", "-", "--", "—", "——", "/")
-# Tried in this order, each only on what is still no name, because a name may itself hold a space or a 和.
-_SEPARATORS = (r"[、，,；;/／|｜+＋&＆。\n()（）]", r"\s+|(?=[@＠])", r"[和与與及跟]")
 
 
 def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
@@ -100,38 +97,23 @@ class Roster:
         whole, words = self.names.match(typed), typed.split()
         if not whole and fold(typed) in _NOBODY:
             return []
-        if whole and typed not in whole and len(words) > 1 and all(map(self.names.match, words)):
+        if typed not in whole and self.names.also_several(typed):
             problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
             entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
             return []
-        return list(filter(None, (entry.name(heading, self.names, part) for part in split_names(self.names, typed))))
+        return list(filter(None, (entry.name(heading, self.names, part) for part in self.names.split(typed))))
 
     def one(self, entry: Entry, heading: Heading, typed: str) -> str:
         return (entry.name(heading, self.names, typed) or "") if typed else ""
 
     def signed(self, entry: Entry, heading: Heading, typed: str) -> tuple[str, bool]:
         """The player behind a 马甲, a code name or both, and whether a code name was used."""
-        labels = [entry.name(heading, self._signatures, part) for part in split_names(self._signatures, typed)]
+        labels = [entry.name(heading, self._signatures, part) for part in self._signatures.split(typed)]
         owners = [name for name, player in self.players.items() if name in labels or player.code_name in labels]
         if len(owners) > 1:
             problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(owners)}。"
             entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
         return (owners[0], self.players[owners[0]].code_name in labels) if owners else ("", False)
-
-
-def split_names(book: NameBook, typed: str, level: int = 0) -> list[str]:
-    """Split a cell into names. What will not split into known ones stays whole, to be reported as typed."""
-    if not typed or book.match(typed):
-        return [typed] if typed else []
-    if book.match(bare := re.sub(r"^\s*(投票?|票|\d[.．])[:：\s]*", "", typed)):
-        return [bare]
-    if level == len(_SEPARATORS):
-        return [typed]
-    pieces = (piece.strip() for piece in re.split(_SEPARATORS[level], typed))
-    parts = [part for piece in pieces if visible(piece) for part in split_names(book, piece, level + 1)]
-    if parts and (level == 0 or all(map(book.match, parts))):
-        return parts
-    return split_names(book, typed, level + 1)
 
 
 def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]) -> Roster:

@@ -11,10 +11,11 @@ from ....engine._model.names import NameBook, fold
 from ....engine._model.rules import SETTINGS, Rules
 from ....engine._model.setting import Setting, ValueType
 from ..._errors import UnusableError
+from ..dates import Stamp, as_stamp
 from ..grid import Edit, Sheets, Value
 from ..schema import CLAUSE, FORMAT, RULES
 from ..table import Entry, as_choice, excerpt, open_table, writable_table
-from ..values import Stamp, Unreadable, as_count, as_flag, as_floor, as_stamp, as_text
+from ..values import Unreadable, as_count, as_flag, as_floor, as_text
 
 _LONGEST_SPAN = 1000  # hours or minutes
 
