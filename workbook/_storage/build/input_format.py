@@ -1,0 +1,258 @@
+"""How an input sheet looks and helps: its hint, header, cell formats, dropdowns and print set-up."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from math import ceil
+from typing import TYPE_CHECKING
+
+from ..._sheets import limits
+from ..._sheets.grid import BadCell, Grid, Sheets, Value, column_letter
+from ..._render.page import text_width
+from ..._sheets.table import open_table
+from ..._sheets.schema import BALLOTS, HEADER_ROW, INPUT_SHEETS, PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW, POSTS, ROLES, ROSTER, RULES, SCHEDULE, SIGN_UPS, YES, Column, InputSheet, Kind
+from ..._sheets.setting_rows import setting_choices
+from ..._render.styles import AMBER, FONT, GREY, INK, WHITE
+from ..xlsx.package import Package
+
+if TYPE_CHECKING:
+    from openpyxl.styles import Font
+    from xlsxwriter import Workbook
+    from xlsxwriter.format import Format
+    from xlsxwriter.worksheet import Worksheet
+
+TIME_FORMAT = "[<1]hh:mm:ss;yyyy-mm-dd hh:mm:ss"  # a time with no date is below 1
+
+_HEADER_FILL, _ENTRY_FILL, _RULE = "#F6E3B8", "#FFFDF7", "#E3D7BD"
+_LINE_HEIGHT, _TALLEST_ROW = 16.5, 409  # points
+_MOST_LINES = 7
+# Rows on these sheets have a set height, so that a pasted poem does not fill the screen. Elsewhere they fit their text.
+_ROW_HEIGHTS = {BALLOTS: 20, ROSTER: 20, SCHEDULE: 22, SIGN_UPS: 2 * _LINE_HEIGHT, POSTS: 2 * _LINE_HEIGHT}
+_PASTE_COLUMNS = 16_384  # all of them
+_PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 110, 220  # the most that one page prints legibly
+_A4 = 9
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a sheet's header and columns are: as the referee left them, or as the schema orders them."""
+
+    header_row: int
+    columns: Mapping[int, Column]
+
+
+def layout_of(sheet: InputSheet, sheets: Sheets) -> Layout:
+    if not sheets.get(sheet.name, Grid()).rows or sheet is PASTE:
+        return Layout(HEADER_ROW, dict(enumerate(sheet.columns, 1)))
+    lenient = replace(sheet, columns=tuple(replace(column, required=False) for column in sheet.columns))
+    if (table := open_table(sheets, lenient, [])) is None:
+        return Layout(0, {})
+    # A missing column is not supplied: it may be there under another heading, and an empty twin would hide it.
+    found = {table.columns[column.heading]: column for column in sheet.columns if column.heading in table.columns}
+    return Layout(table.header_row if found else 0, found)
+
+
+class InputWriter:
+    """Fills the input sheets of one XlsxWriter workbook."""
+
+    def __init__(self, workbook: "Workbook", sheets: Sheets) -> None:
+        self._workbook = workbook
+        self._sheets = sheets
+        self._formats: dict[tuple[tuple[str, object], ...], Format] = {}
+
+    def write(self, sheet: InputSheet) -> None:
+        target = self._workbook.get_worksheet_by_name(sheet.name)
+        grid, layout = self._sheets.get(sheet.name, Grid()), layout_of(sheet, self._sheets)
+        if sheet is PASTE:
+            self._paste_area(target)
+        else:
+            self._entry_area(target, sheet, layout)
+        self._header(target, sheet, grid, layout)
+        for row, cells in grid.rows.items():
+            for column, value in cells.items():
+                write_value(target, row, column, value, self.format_at(sheet, layout, row, column, value))
+            if sheet is not PASTE and row > layout.header_row:
+                target.set_row(row - 1, _row_height(sheet, cells, layout))
+        if sheet is RULES:
+            _setting_dropdowns(target, grid, layout)
+        _print_set_up(target, layout)
+
+    def format_at(self, sheet: InputSheet, layout: Layout, row: int, column: int, value: Value) -> "Format":
+        known = layout.columns.get(column)
+        if row == layout.header_row:
+            return self._heading()
+        if row < layout.header_row:
+            return self._format(font_size=10, font_color=f"#{AMBER}", bg_color=f"#{WHITE}", **_number_format(value))
+        if known is None or (sheet is PASTE and row != PASTE_OPTIONS_ROW):
+            return self._format(**({"num_format": "@"} if isinstance(value, str) else _number_format(value)))
+        return self._entry(sheet, known, value)
+
+    def _header(self, target: "Worksheet", sheet: InputSheet, grid: Grid, layout: Layout) -> None:
+        if not layout.header_row:
+            return
+        if layout.header_row > 1:
+            target.set_row(0, 26, self._unruled())
+            if 1 not in grid.rows:
+                # Left to run over its neighbours: a merged cell would stop columns from being moved.
+                target.write_string(0, 0, sheet.hint, self.format_at(sheet, layout, 1, 1, sheet.hint))
+        target.set_row(layout.header_row - 1, 24, self._unruled() if sheet is PASTE else None)
+        for number, column in layout.columns.items():
+            target.write_string(layout.header_row - 1, number - 1, column.heading, self._heading())
+        first = PASTE_FIRST_ROW if sheet is PASTE else layout.header_row + 1
+        target.freeze_panes(first - 1, 0)
+        target.set_selection(first - 1, 0, first - 1, 0)
+
+    def _entry_area(self, target: "Worksheet", sheet: InputSheet, layout: Layout) -> None:
+        if sheet in _ROW_HEIGHTS:
+            target.set_default_row(_ROW_HEIGHTS[sheet])
+        for number, column in layout.columns.items():
+            target.set_column(number - 1, number - 1, column.width, self._entry(sheet, column))
+            if not (sheet is RULES and column.heading == "值"):
+                last = layout.header_row + limits.ROWS
+                _advise(target, layout.header_row + 1, last, number, column.hint, self._dropdown(column))
+        target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+    def _paste_area(self, target: "Worksheet") -> None:
+        text = self._format(num_format="@")
+        for number, column in enumerate(PASTE.columns, 1):
+            target.set_column(number - 1, number - 1, column.width, text)
+            target.write_blank(PASTE_OPTIONS_ROW - 1, number - 1, None, self._entry(PASTE, column))
+            _advise(target, PASTE_OPTIONS_ROW, PASTE_OPTIONS_ROW, number, column.hint, self._dropdown(column))
+        target.set_column(len(PASTE.columns), _PASTE_COLUMNS - 1, 20, text)
+        target.set_row(PASTE_OPTIONS_ROW - 1, 22, self._unruled())
+        target.set_row(PASTE_FIRST_ROW - 2, 39, self._unruled())  # holds the buttons
+        _advise(target, PASTE_FIRST_ROW, PASTE_FIRST_ROW, 1, "单击这一格，再粘贴。", None)
+        target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+    def _dropdown(self, column: Column) -> str | list[str] | None:
+        if column.kind is Kind.PLAYER:
+            return self._names_on(ROSTER)
+        if column.kind is Kind.ROLE:
+            return self._names_on(ROLES)
+        return [YES] if column.kind is Kind.FLAG else [str(choice) for choice in column.choices] or None
+
+    def _names_on(self, sheet: InputSheet) -> str | None:
+        """A formula for the sheet's first column, as far as it is filled; it hangs on the header, which stays."""
+        layout = layout_of(sheet, self._sheets)
+        for number, column in layout.columns.items():
+            if column is sheet.columns[0]:
+                letter = column_letter(number)
+                header = f"'{sheet.name}'!${letter}${layout.header_row}"
+                names = f"{header}:${letter}${layout.header_row + limits.PLAYERS}"
+                return f'=OFFSET({header},1,0,MAX(1,SUMPRODUCT(MAX(({names}<>"")*ROW({names})))-ROW({header})),1)'
+        return None
+
+    def _unruled(self) -> "Format":
+        return self._format(bg_color=f"#{WHITE}")
+
+    def _heading(self) -> "Format":
+        return self._format(bold=True, align="center", bg_color=_HEADER_FILL, border=1, border_color=_RULE)
+
+    def _entry(self, sheet: InputSheet, column: Column, value: Value = "") -> "Format":
+        is_text = column.kind not in (Kind.NUMBER, Kind.TIME, Kind.FLAG)
+        number_format = TIME_FORMAT if column.kind is Kind.TIME else "@" if is_text else "General"
+        return self._format(
+            **{"num_format": number_format, **_number_format(value)},
+            **({"align": "left", "indent": 1} if is_text and not column.choices else {"align": "center"}),
+            shrink=column.kind is Kind.TIME,  # never ####, whichever font stands in
+            valign="top" if column.kind is Kind.LONG_TEXT and sheet in _ROW_HEIGHTS else "vcenter",
+            text_wrap=_wraps(sheet, column),
+            font_color=f"#{GREY if column.heading == '导入记录' else INK}",
+            bg_color=_ENTRY_FILL,
+            border=1,
+            border_color=_RULE,
+        )
+
+    def _format(self, **look: object) -> "Format":
+        look = {"font_name": FONT, "font_size": 10.5, "font_color": f"#{INK}", "valign": "vcenter", **look}
+        key = tuple(look.items())
+        if key not in self._formats:
+            self._formats[key] = self._workbook.add_format(look)
+        return self._formats[key]
+
+
+def write_value(target: "Worksheet", row: int, column: int, value: Value, look: "Format") -> None:
+    """Write by type, where XlsxWriter's own `write` would take some text for a formula or a link."""
+    at = row - 1, column - 1
+    if isinstance(value, BadCell):
+        target.write_formula(*at, value.shown, look, "" if value.shown.startswith("=") else value.shown)
+    elif isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
+        target.write_rich_string(*at, "<", "r", value[2:], look)  # as one string, it would be taken for XML
+    elif isinstance(value, str):
+        target.write_string(*at, value, look)
+    else:
+        target.write(*at, value, look)
+
+
+def is_marked(font: "Font", fill: str | None) -> bool:
+    """Whether the referee has picked out an input cell by hand."""
+    return bool(font.i or font.strike or fill not in (None, _ENTRY_FILL, _HEADER_FILL))
+
+
+def _number_format(value: Value) -> Mapping[str, str]:
+    if isinstance(value, datetime | time):
+        return {"num_format": TIME_FORMAT}
+    if isinstance(value, date | timedelta):
+        return {"num_format": "yyyy-mm-dd" if isinstance(value, date) else "[h]:mm:ss"}
+    return {}
+
+
+def _wraps(sheet: InputSheet, column: Column) -> bool:
+    return column.kind is Kind.LONG_TEXT or (column.kind is Kind.TEXT and sheet not in _ROW_HEIGHTS)
+
+
+def _row_height(sheet: InputSheet, cells: Mapping[int, Value], layout: Layout) -> float:
+    counts = (
+        sum(max(1, ceil(text_width(line) / (column.width - 3))) for line in str(cells[number]).split("\n"))
+        for number, column in layout.columns.items()
+        if _wraps(sheet, column) and number in cells
+    )
+    lines = max(counts, default=1)
+    if sheet in _ROW_HEIGHTS:
+        return max(_ROW_HEIGHTS[sheet], _LINE_HEIGHT * min(lines, _MOST_LINES))
+    return min(_LINE_HEIGHT * lines + 4, _TALLEST_ROW)
+
+
+def free_row_heights(package: Package) -> None:
+    """Let rows that should fit their text fit it again after an edit. XlsxWriter can only fix a height for good."""
+    for sheet in INPUT_SHEETS:
+        if sheet not in (PASTE, *_ROW_HEIGHTS) and (tab := package.tab(sheet.name)):
+            package.archive.write(tab.part, package.archive.read(tab.part).replace(b' customHeight="1"', b""))
+
+
+def _advise(
+    target: "Worksheet", first: int, last: int, column: int, hint: str, choices: str | list[str] | None
+) -> None:
+    """Give cells a hint and a dropdown. Any other value is only queried, since it may be an alias."""
+    options: dict[str, object] = {"validate": "any", "input_message": hint}
+    if choices:
+        options |= {
+            "validate": "list",
+            "source": choices,
+            "error_type": "warning",
+            "error_title": "不在下拉列表里",
+            "error_message": "确定要这样填就选「是」。程序认不出的话，会在「检查」表里指出。",
+        }
+    if hint or choices:
+        target.data_validation(first - 1, column - 1, last - 1, column - 1, options)
+
+
+def _setting_dropdowns(target: "Worksheet", grid: Grid, layout: Layout) -> None:
+    numbers = {column.heading: number for number, column in layout.columns.items()}
+    if "设置" in numbers and "值" in numbers:
+        choices = setting_choices()
+        for row, cells in grid.rows.items():
+            if options := choices.get(str(cells.get(numbers["设置"]))):
+                _advise(target, row, row, numbers["值"], "", [str(option) for option in options])
+
+
+def _print_set_up(target: "Worksheet", layout: Layout) -> None:
+    width = sum(column.width for column in layout.columns.values())
+    target.set_paper(_A4)
+    target.fit_to_pages(1 + int(width // _LANDSCAPE_WIDTH), 0)
+    target.set_margins(0.5, 0.5, 0.6, 0.7)
+    target.set_footer("&C&A　第 &P 页")
+    if layout.header_row:
+        target.repeat_rows(layout.header_row - 1)
+    if width > _PORTRAIT_WIDTH:
+        target.set_landscape()

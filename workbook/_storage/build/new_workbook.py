@@ -1,0 +1,81 @@
+"""A new workbook, made from text sources alone."""
+
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from ..._sheets.grid import Sheets
+from ..._render.page import Page
+from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
+from ..._render.styles import GREEN, NAVY
+from ..file_book import patched
+from .input_format import InputWriter, free_row_heights
+from ..xlsx.package import Package
+from .vba import add_macros, fix_buttons
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
+
+# What a referee touches every evening comes first, then what is set once.
+TAB_ORDER = (
+    *("首页", "粘贴", "投票", "杀帖", "裁定", "检查", "结果", "公告", "私信", "态势", "格律", "复盘", "导入"),
+    *("名单", "报道", "进程", "规则", "身份", "措辞", "试律", "词谱", "存档"),
+)
+_INPUT_TAB = "E8B04A"
+_HOME_WIDTHS = (110.0,)
+# Column widths count this font's digits. They are 7 pixels everywhere, whereas the theme's font varies by language.
+_MEASURING_FONT = {"font_name": "Arial", "font_size": 10}
+
+
+def build(
+    sheets: Sheets, pages: Sequence[Page], *, macros: bool, extend: "Callable[[Workbook], None] | None" = None
+) -> bytes:
+    """The bytes of an .xlsm, or without `macros` an .xlsx. `extend` may add to it once the input sheets are written."""
+    out = BytesIO()
+    with _workbook(out, date1904=any(grid.date1904 for grid in sheets.values())) as workbook:
+        for name in TAB_ORDER:
+            colour = GREEN if name == ANNOUNCEMENTS else NAVY if name in OUTPUT_SHEETS else _INPUT_TAB
+            workbook.add_worksheet(name).set_tab_color(f"#{colour}")
+        writer = InputWriter(workbook, sheets)
+        for sheet in INPUT_SHEETS:
+            writer.write(sheet)
+        if extend:
+            extend(workbook)
+        if macros:
+            _size_home(workbook.get_worksheet_by_name(HOME), pages)
+            add_macros(workbook)
+    package = Package(out.getvalue())
+    fix_buttons(package)
+    free_row_heights(package)
+    return patched(package.archive.saved(), (), pages)
+
+
+def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> bytes:
+    """An .xlsx that holds these pages and no other data.
+
+    A link is kept only if its sheet exists, so `link_targets` are added after the pages, as empty sheets.
+    """
+    out = BytesIO()
+    with _workbook(out) as workbook:
+        for title in dict.fromkeys((*(page.name for page in pages), *link_targets)):
+            workbook.add_worksheet(title)
+    return patched(out.getvalue(), (), pages)
+
+
+def _workbook(out: BytesIO, *, date1904: bool = False) -> "Workbook":
+    from xlsxwriter import Workbook
+
+    options = {"in_memory": True, "date_1904": date1904, "default_format_properties": _MEASURING_FONT}
+    workbook = Workbook(out, options)
+    workbook.set_size(1920, 1200)
+    workbook.set_tab_ratio(88)
+    return workbook
+
+
+def _size_home(home: "Worksheet", pages: Sequence[Page]) -> None:
+    """A file anchors its buttons to cells, so those cells need their final sizes before the buttons are placed."""
+    widths = next((page.widths for page in pages if page.name == HOME), _HOME_WIDTHS)
+    for column, width in enumerate(widths):
+        home.set_column(column, column, width)
+    home.set_row(BUTTON_ROW - 1, BUTTON_ROW_HEIGHT)

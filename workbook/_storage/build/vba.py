@@ -1,0 +1,178 @@
+"""What makes a workbook an .xlsm: the buttons, the VBA project behind them and the settings that it reads."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import metadata, resources
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
+
+from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
+from ..._render.styles import FONT
+from ..xlsx.package import Package
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+
+CONFIG_SHEET = "xlwings.conf"
+# With its pop-ups off, xlwings puts what Python printed as it died on the sheet of this name.
+ERROR_SHEET = "Error"
+MODULES = ("xlwings", "Dictionary", "Buttons")
+
+
+@dataclass(frozen=True)
+class Button:
+    caption: str
+    macro: str  # a Sub in macros/Buttons.bas
+
+
+_IMPORT_BALLOTS = Button("导入投票", "OnImportBallots")
+_IMPORT_SIGN_UPS = Button("导入报道", "OnImportSignUps")
+_RESOLVE = Button("结算本轮", "OnResolve")
+
+
+@dataclass(frozen=True)
+class Toolbar:
+    sheet: str
+    row: int
+    lines: tuple[tuple[Button, ...], ...]
+
+
+TOOLBARS = (
+    Toolbar(
+        HOME,
+        BUTTON_ROW,
+        (
+            (_IMPORT_BALLOTS, Button("检查", "OnCheck"), Button("重新计算", "OnRecompute"), _RESOLVE),
+            (
+                _IMPORT_SIGN_UPS,
+                Button("抽签", "OnDraw"),
+                Button("采纳进程", "OnAdjustSchedule"),
+                Button("撤销结算", "OnReopen"),
+                Button("导出复盘", "OnExportReview"),
+            ),
+        ),
+    ),
+    Toolbar(PASTE.name, PASTE_FIRST_ROW - 1, ((_IMPORT_BALLOTS, _IMPORT_SIGN_UPS, _RESOLVE),)),
+)
+_WIDTH, _HEIGHT, _GAP = 112, 36, 8  # pixels
+
+
+def interpreter_key() -> str:
+    """The setting that names Python on this kind of computer."""
+    return "INTERPRETER_MAC" if sys.platform == "darwin" else "INTERPRETER_WIN"
+
+
+def settings() -> Mapping[str, str]:
+    """The rows of the xlwings.conf sheet: xlwings' own settings, then those that Buttons.bas reads."""
+    return {
+        "INTERPRETER_WIN": "",
+        "INTERPRETER_MAC": "",
+        # Not resolved: a virtual environment's Python is a link, and its target knows nothing of fengyun.
+        interpreter_key(): sys.executable,
+        # Otherwise a stray .py file beside the workbook would be imported, and a OneDrive path can fail the start.
+        "ADD_WORKBOOK_TO_PYTHONPATH": "False",
+        "SHOW CONSOLE": "False",
+        "SHOW_ERROR_POPUPS": "False",
+        "USE UDF SERVER": "False",
+        # A blank here overrides whatever the user has set for xlwings elsewhere.
+        "CONDA PATH": "",
+        "CONDA ENV": "",
+        "FENGYUN_SHEET": HOME,
+        "FENGYUN_CELL": MESSAGE_CELL,
+        "FENGYUN_STARTING": "正在计算……这行字若一直不变，请保存并关闭本文件，用 fengyun doctor 查原因。",
+        "FENGYUN_NO_PYTHON": "找不到 Python，本文件可能来自另一台电脑。请保存并关闭，再用 fengyun doctor 重新连接。",
+        "FENGYUN_FAILED": "程序没能启动。请保存并关闭，用 fengyun doctor 查原因；WPS 请改用 fengyun watch。",
+    }
+
+
+def add_macros(workbook: "Workbook") -> None:
+    """Call once every other sheet has been added."""
+    config = workbook.add_worksheet(CONFIG_SHEET)
+    text = workbook.add_format({"num_format": "@"})
+    config.set_column(0, 0, 32, text)
+    config.set_column(1, 1, 100, text)
+    for row, (key, value) in enumerate(settings().items()):
+        config.write_string(row, 0, key)
+        if value:
+            config.write_string(row, 1, value)
+    config.hide()
+    workbook.add_worksheet(ERROR_SHEET).hide()
+    for toolbar in TOOLBARS:
+        for down, line in enumerate(toolbar.lines):
+            for across, button in enumerate(line):
+                options = {
+                    "caption": button.caption,
+                    "description": button.caption,
+                    "macro": button.macro,
+                    "width": _WIDTH,
+                    "height": _HEIGHT,
+                    "x_offset": _GAP + across * (_WIDTH + _GAP),
+                    "y_offset": _GAP + down * (_HEIGHT + _GAP),
+                }
+                workbook.get_worksheet_by_name(toolbar.sheet).insert_button(toolbar.row - 1, 0, options)
+    workbook.set_vba_name("ThisWorkbook")
+    for number, sheet in enumerate(workbook.worksheets(), 1):
+        sheet.set_vba_name(f"Sheet{number}")
+    workbook.add_vba_project(BytesIO(_project(len(workbook.worksheets()))), is_stream=True)
+
+
+def fix_buttons(package: Package) -> None:
+    """Make the buttons keep their place and size when cells change, which XlsxWriter cannot ask for."""
+    for part in (part for toolbar in TOOLBARS for part in _drawings(package, toolbar.sheet)):
+        # VML has these backwards: the element's presence turns the behaviour off.
+        drawing = package.archive.read(part).replace(b'"Button">', b'"Button"><x:MoveWithCells/><x:SizeWithCells/>')
+        package.archive.write(part, drawing.replace(b'face="Calibri"', f'face="{FONT}"'.encode()))
+
+
+def modules_of(path: Path) -> Mapping[str, str]:
+    """The source of each VBA module in a workbook; none if its project is missing or damaged."""
+    from pyopenvba import ExcelFile
+
+    try:
+        with ExcelFile(path) as file:
+            return dict(file.vba_modules())
+    except Exception:  # damage surfaces as whatever the parser trips on
+        return {}
+
+
+def macros_on_buttons(path: Path, sheet: str) -> set[str]:
+    package = Package(path.read_bytes())
+    drawings = b"".join(map(package.archive.read_small, _drawings(package, sheet))).decode("utf-8", "replace")
+    return set(re.findall(r"FmlaMacro>[^<]*?(\w+)\s*</", drawings))
+
+
+def _drawings(package: Package, sheet: str) -> list[str]:
+    """The parts that hold a sheet's buttons."""
+    links = package.links_of(tab.part) if (tab := package.tab(sheet)) else []
+    return [link.part for link in links if link.kind == "vmlDrawing" and link.part in package.archive]
+
+
+def _project(sheet_count: int) -> bytes:
+    """vbaProject.bin for a workbook whose sheets have the code names Sheet1, Sheet2 and so on."""
+    from pyopenvba import ExcelFile
+    from pyopenvba.vba import VBAModuleKind
+    from xlsxwriter import Workbook
+
+    xlwings = Path(str(metadata.distribution("xlwings").locate_file("xlwings")))  # importing it is slow
+    sources = (
+        (xlwings / "xlwings.bas", VBAModuleKind.standard),
+        (xlwings / "addin/Dictionary.cls", VBAModuleKind.other),
+        (resources.files("fengyun.macros") / "Buttons.bas", VBAModuleKind.standard),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        stub = Path(folder, "stub.xlsm")
+        with Workbook(stub, {"in_memory": True}) as workbook:
+            for _ in range(sheet_count):
+                workbook.add_worksheet()
+        with ExcelFile(stub) as file:
+            project = file.add_vba_project()
+            for name, (source, kind) in zip(MODULES, sources, strict=True):
+                project.add_module(name, source.read_text(encoding="ascii").replace("\n", "\r\n"), kind=kind)
+            file.save(Path(folder, "made.xlsm"))
+        with ZipFile(Path(folder, "made.xlsm")) as made:
+            return made.read("xl/vbaProject.bin")
