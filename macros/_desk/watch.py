@@ -4,7 +4,6 @@ The page is a file beside the workbook. It holds every secret of the game, so no
 """
 
 import os
-import shlex
 import sys
 import tempfile
 import threading
@@ -17,16 +16,15 @@ from pathlib import Path
 from ...workbook._errors import UnusableError
 from ...workbook._render.page import Page
 from ...workbook._render.web_page import pulse_script, web_page
+from .._log import log_failure
 
 # All in seconds.
-_GLANCE = 0.25  # between looks at the file
+_POLL = 0.25  # between looks at the file
 _RECOMPUTE = 60.0  # debts fall due without any save
 _RETRY = 2.0  # after a failure
 _SAVE_TAKES = 1.5  # a failure this soon after a change is a save in progress, and no cause for alarm
-_BEAT = 3.0
-_TRUSTED = 12.0  # a page that hears nothing for this long says that the watcher has stopped
-
-_LAUNCHER_MARK = "fengyun launcher: rewritten when needed, safe to delete"
+_HEARTBEAT = 3.0
+_HEARTBEAT_EXPIRES = 12.0  # a page that hears nothing for this long says that the watcher has stopped
 
 _Signature = tuple[int, int, int] | None
 
@@ -49,7 +47,7 @@ def watch(path: Path, pages: Callable[[], Sequence[Page]], *, open_browser: bool
             threading.Thread(target=webbrowser.open, args=[watcher.page.as_uri()], daemon=True).start()
         _say("每次保存工作簿，页面都会自动更新。请让这个窗口开着；用完后关掉它，或按 Ctrl+C。")
         while True:
-            time.sleep(_GLANCE)
+            time.sleep(_POLL)
             watcher.step(time.monotonic())
     except KeyboardInterrupt:
         _say("已停止。")
@@ -64,23 +62,23 @@ class Watcher:
         self._path = path
         self._compute = pages
         self._pages: Sequence[Page] = ()
-        self._notice = self._status = self._html = ""
+        self._notice = self._status = self._html = self._failure = self._log_advice = ""
         self._signature = _signature(path)
         now = time.monotonic()
         self._changed = now - _SAVE_TAKES
-        self._due = self._next_beat = now
+        self._due = self._next_heartbeat = now
         self._recompute(now)
         self.page = _first_page(path, self._html)
-        self._beat(now)
+        self._heartbeat(now)
 
     def step(self, now: float) -> None:
         if (signature := _signature(self._path)) != self._signature:
-            # Wait for one quiet glance: a save is several writes and renames.
+            # Wait for one quiet poll: a save is several writes and renames.
             self._signature, self._changed, self._due = signature, now, now
         elif now >= self._due:
             self._recompute(now)
-        if now >= self._next_beat:
-            self._beat(now)
+        if now >= self._next_heartbeat:
+            self._heartbeat(now)
 
     def stop(self) -> None:
         with suppress(OSError):
@@ -88,28 +86,30 @@ class Watcher:
 
     def _recompute(self, now: float) -> None:
         try:
-            self._pages, notice = self._compute(), ""
+            self._pages, notice, self._failure = self._compute(), "", ""
         except UnusableError as error:
             notice = str(error)
         except Exception as error:  # whatever one save holds, the next may be sound
-            notice = f"程序出错了（{type(error).__name__}）。请撤销刚才的改动再保存；工作簿本身没有被改动。"
+            if repr(error) != self._failure:  # each retry would log it again
+                self._failure, self._log_advice = repr(error), log_failure("watch")
+            notice = f"程序出错了，工作簿本身没有被改动。请撤销刚才的改动再保存。{self._log_advice}"
         if notice and now - self._changed < _SAVE_TAKES:
             return
         if notice != self._notice:
             _say(notice or "已恢复正常。")
         self._notice, self._status = notice, f"保存即更新 · {time.strftime('%H:%M:%S')} 算过"
         self._html = web_page(self._path.stem, self._pages, live=True, notice=notice)
-        self._due, self._next_beat = now + (_RETRY if notice else _RECOMPUTE), now
+        self._due, self._next_heartbeat = now + (_RETRY if notice else _RECOMPUTE), now
 
-    def _beat(self, now: float) -> None:
+    def _heartbeat(self, now: float) -> None:
         # No page, no pulse: if writing keeps failing, the open page falls silent and says so.
         with suppress(OSError):
-            _put(self.page, self._html, like=self._path)
-            self._pulse(until=time.time() + _TRUSTED)
-            self._next_beat = now + _BEAT
+            _replace_text(self.page, self._html, like=self._path)
+            self._pulse(until=time.time() + _HEARTBEAT_EXPIRES)
+            self._next_heartbeat = now + _HEARTBEAT
 
     def _pulse(self, until: float) -> None:
-        _put(self.page.with_suffix(".js"), pulse_script(self._html, self._status, until), like=self._path)
+        _replace_text(self.page.with_suffix(".js"), pulse_script(self._html, self._status, until), like=self._path)
 
 
 def _signature(path: Path) -> _Signature:
@@ -123,15 +123,15 @@ def _signature(path: Path) -> _Signature:
 def _first_page(path: Path, html: str) -> Path:
     """Write the page beside the workbook or, if that folder is read-only, in a private temporary one."""
     try:
-        return _put(path.absolute().with_name(f"{path.name} 看板（保密）.html"), html, like=path)
+        return _replace_text(path.absolute().with_name(f"{path.name} 看板（保密）.html"), html, like=path)
     except OSError:
         try:
-            return _put(Path(tempfile.mkdtemp(prefix="fengyun-"), "看板（保密）.html"), html, like=path)
+            return _replace_text(Path(tempfile.mkdtemp(prefix="fengyun-"), "看板（保密）.html"), html, like=path)
         except OSError:
             raise UnusableError("页面写不出来：磁盘已满或是只读的。请腾出空间后再试。") from None
 
 
-def _put(file: Path, text: str, like: Path) -> Path:
+def _replace_text(file: Path, text: str, like: Path) -> Path:
     """Swap the file in whole, for no more readers than the workbook has."""
     data = text.encode()
     with suppress(OSError):
@@ -157,38 +157,3 @@ def _announce(page: Path) -> None:
 def _say(text: str) -> None:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding), flush=True)
-
-
-def write_launcher(path: Path) -> Path:
-    """A script beside the workbook that starts watching it at a double click. The two can be moved together."""
-    suffix, script = launcher_script(sys.platform, sys.executable, path.name)
-    launcher = path.with_name(f"{path.name} 打开看板{suffix}")
-    try:
-        if launcher.is_symlink() or (launcher.exists() and _LAUNCHER_MARK.encode() not in launcher.read_bytes()[:200]):
-            raise UnusableError(f"「{launcher}」已经存在，而且不是程序生成的，没有覆盖它。请先给它改个名字。")
-        launcher.write_bytes(script.encode("utf-8", "surrogateescape"))
-    except OSError:
-        raise UnusableError(f"「{launcher}」没能写入。请检查文件夹是否只读、磁盘是否已满。") from None
-    with suppress(OSError):  # some drives keep no permissions
-        launcher.chmod(0o755)
-    return launcher
-
-
-def launcher_script(platform: str, python: str, name: str) -> tuple[str, str]:
-    """The launcher's suffix and text."""
-    if platform == "win32":
-        # A button runs Python without a console, but the launcher's window is how a referee stops the watcher.
-        python = python[: -len("w.exe")] + ".exe" if python.lower().endswith("pythonw.exe") else python
-        python, name = python.replace("%", "%%"), name.replace("%", "%%")
-        lines = (
-            "@echo off",
-            f"rem {_LAUNCHER_MARK}",
-            "setlocal DisableDelayedExpansion",
-            "chcp 65001 >nul",  # cmd reads each line in the current code page: ASCII up to here, then UTF-8
-            f'"{python}" -m fengyun.macros watch "%~dp0{name}"',
-            "if errorlevel 1 pause",
-        )
-        return ".bat", "\r\n".join(lines) + "\r\n"
-    command = shlex.join([python, "-m", "fengyun.macros", "watch", f"./{name}"])
-    script = f'#!/bin/sh\n# {_LAUNCHER_MARK}\ncd -- "$(dirname -- "$0")" || exit\nexec {command}\n'
-    return ".command" if platform == "darwin" else ".sh", script

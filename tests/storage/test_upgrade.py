@@ -1,4 +1,6 @@
+import os
 import subprocess
+import sys
 from datetime import date, datetime
 
 import openpyxl
@@ -15,11 +17,12 @@ from fengyun.workbook._render.page import PageBuilder
 from fengyun.workbook._sheets.grid import BadCell, Edit, edited
 from fengyun.workbook._sheets.history import Note, keep_beside
 from fengyun.workbook._sheets.presets import preset_sheets
+from fengyun.workbook._sheets.schema import FORMAT
 from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._storage.build.vba import macros_on_buttons
 from fengyun.workbook._storage.doctor import diagnose
 from fengyun.workbook._storage.file_book import FileBook, read_any
-from fengyun.workbook._storage.upgrade.moving import upgrade
+from fengyun.workbook._storage.upgrade.upgrading import upgrade
 from support.tools import need
 
 BALLOT = (1, 2, datetime(2026, 1, 6, 20, 59, 59), "007", "=1+1")
@@ -173,3 +176,23 @@ def test_it_never_overwrites_or_misnames(old, name):
         upgrade(old, old.with_name(name), pages_of)
     assert old.read_bytes() == before
     assert not list(old.parent.glob("新*"))
+
+
+def test_the_new_workbook_has_the_current_format(old):
+    (row,) = (number for number, cells in SHEETS["规则"].rows.items() if cells.get(2) == "格式版本")
+    FileBook(old).write([Edit("规则", row, 3, 1)], [])
+    assert FileBook(upgraded(old)[0]).read()["规则"].rows[row][3] == FORMAT
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a limit on file size stands in for the full disk")
+@pytest.mark.parametrize("room", [0, 20_000])
+def test_a_full_disk_is_named_without_a_traceback(old, room):
+    import resource
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    command = [sys.executable, "-B", "-m", "fengyun.macros", "upgrade", old]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=fill_disk, check=False)
+    assert (run.returncode, "磁盘已满" in run.stderr, "Traceback" in run.stderr) == (2, True, False)
+    assert list(old.parent.iterdir()) == [old]

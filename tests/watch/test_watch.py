@@ -4,11 +4,13 @@ import io
 import os
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
 
-from fengyun.macros._desk.watch import Watcher, launcher_script, watch, write_launcher
+from fengyun.macros._desk.launcher import launcher_script, write_launcher
+from fengyun.macros._desk.watch import Watcher, watch
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit
 from fengyun.workbook._storage.file_book import FileBook, patched
@@ -63,6 +65,13 @@ def test_a_fault_in_the_program_is_shown_and_a_deleted_page_comes_back(path):
     watcher = Watcher(path, lambda: 1 / 0)
     watcher.page.unlink()
     assert "程序出错了" in shown(watcher, 4)
+
+
+def test_a_fault_is_logged_once_and_the_page_says_where(path, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    watcher = Watcher(path, lambda: 1 / 0)
+    assert "fengyun.log" in shown(watcher, 4, 8, 12)
+    assert (tmp_path / "fengyun.log").read_text(encoding="utf-8").count("ZeroDivisionError") == 1
 
 
 def test_once_writes_a_page_and_names_it_on_a_gbk_console(path, monkeypatch):

@@ -3,11 +3,9 @@
 Errors of the system pass through as OSError. A refusal's message continues a sentence that the file's name begins.
 """
 
-import errno
 import os
 import re
 import stat
-import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -29,9 +27,7 @@ def check_writable(path: Path) -> None:
         return
     if not path.is_file():
         raise UnusableError("不是普通的文件。请换一个文件名。")
-    # Office shortens a long name in its marker by up to two characters.
-    shortened = [path.name[n:] for n in (1, 2) if len(path.stem) > 5 + n and not _exists(path.with_name(path.name[n:]))]
-    for marker in (f".~lock.{path.name}#", *(f"~${name}" for name in (path.name, *shortened))):
+    for marker in _open_markers(path):
         if _exists(path.with_name(marker)):
             raise UnusableError(
                 "正在 Excel、WPS 或 LibreOffice 里打开着，没有改动。请保存并关闭它后再试；"
@@ -39,6 +35,14 @@ def check_writable(path: Path) -> None:
             )
     if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
         raise UnusableError("是只读的，没有改动。请在文件的属性里去掉「只读」，或复制一份再用。")
+
+
+def _open_markers(path: Path) -> list[str]:
+    """The hidden files by which spreadsheet programs say that they have the file open."""
+    # Office drops up to two characters from the front of a long name.
+    shortened = [path.name[n:] for n in (1, 2) if len(path.stem) > 5 + n]
+    names = [path.name, *(name for name in shortened if not _exists(path.with_name(name)))]
+    return [f".~lock.{path.name}#", *(f"~${name}" for name in names)]
 
 
 def _exists(path: Path) -> bool:
@@ -147,42 +151,19 @@ def _back_up(path: Path, data: bytes) -> None:
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """One save at a time. The system holds the lock, so it ends with the process, however that ends."""
-    handle = _lock_handle(path)
+    from filelock import FileLock, Timeout
+
+    path.parent.stat()  # fails for a missing folder, which filelock would make
+    lock = FileLock(path.with_name(f".fengyun-{_key(path.name)}.lock"))
     try:
-        deadline = time.monotonic() + _LOCK_PATIENCE
-        while not _try_lock(handle):
-            if time.monotonic() > deadline:
-                raise UnusableError("正由另一个 fengyun 写入，这次没有改动。请等它结束后再试。")
-            time.sleep(0.02)
+        lock.acquire(timeout=_LOCK_PATIENCE)
+    except Timeout:
+        raise UnusableError("正由另一个 fengyun 写入，这次没有改动。请等它结束后再试。") from None
+    except OSError:
+        pass  # Some network drives cannot lock at all; there the comparison before the swap has to do.
+    try:
         yield
     finally:
-        os.close(handle)
-
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _lock_handle(path: Path) -> int:
-        lock = path.with_name(f".fengyun-{_key(path.name)}.lock")
-        return os.open(lock, os.O_RDWR | os.O_CREAT | os.O_TEMPORARY)
-
-    def _lock(handle: int) -> None:
-        msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
-
-else:
-    import fcntl
-
-    def _lock_handle(path: Path) -> int:
-        return os.open(path.parent, os.O_RDONLY)  # the folder, since a save swaps the file for another
-
-    def _lock(handle: int) -> None:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def _try_lock(handle: int) -> bool:
-    try:
-        _lock(handle)
-    except OSError as error:
-        # Some network drives cannot lock at all; there the comparison before the swap has to do.
-        return error.errno not in (errno.EAGAIN, errno.EACCES, errno.EDEADLK)
-    return True
+        with suppress(OSError):  # only on Windows does filelock remove its file by itself
+            Path(lock.lock_file).unlink()
+        lock.release()

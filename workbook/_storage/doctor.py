@@ -19,7 +19,7 @@ from .._sheets.grid import Edit, Grid
 from .._sheets.values import as_text
 from .build.vba import CONFIG_SHEET, ERROR_SHEET, TOOLBARS, interpreter_key, macros_on_buttons, modules_of, settings
 from .file_book import FileBook, read_any
-from .xlsx.zip_file import Archive
+from .xlsx.zip_file import ZipParts
 
 _UPGRADE = "请用 fengyun upgrade 把内容搬进一个新的 .xlsm 文件。"
 _RELINK = "需要重新连接到这台电脑上的 Python。"
@@ -105,7 +105,7 @@ def _macros(path: Path) -> _Check:
 
 
 def _buttons(path: Path) -> _Check:
-    archive = Archive(path.read_bytes())
+    archive = ZipParts(path.read_bytes())
     if _PROPERTIES in archive and b"<Application>LibreOffice" in archive.read_small(_PROPERTIES):
         return _State.FAULT, f"文件被 LibreOffice 保存过，按钮和宏的连接已被改动。{_UPGRADE}"
     for toolbar in TOOLBARS:

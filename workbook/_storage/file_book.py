@@ -1,7 +1,6 @@
 """A workbook file on disk."""
 
 import errno
-import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ from .xlsx.grid_reader import read_tabs
 from .xlsx.package import Package
 from .xlsx.patching import patch
 
-_DAMAGE = (BadZipFile, zlib.error, struct.error, ParseError, EOFError, LookupError, NotImplementedError, ValueError)
+_DAMAGE = (BadZipFile, zlib.error, ParseError, EOFError, LookupError, NotImplementedError, ValueError)
 _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 
 
@@ -38,7 +37,7 @@ class FileBook:
 
     def read(self) -> Sheets:
         self._seen = _load(self._path)
-        with _about(self._path), _unpacking():
+        with _naming_file(self._path), _refusing_damage():
             package = Package(self._seen)
             tabs = {sheet.name: tab for sheet in INPUT_SHEETS if (tab := package.tab(sheet.name))}
             if not tabs:
@@ -47,12 +46,12 @@ class FileBook:
 
     def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
         old = _load(self._path) if self._seen is None else self._seen
-        with _about(self._path):
+        with _naming_file(self._path):
             new = patched(old, edits, pages)
         out = self._out or self._path
-        with _about(out), _saving():
-            target = _followed(out)
-            in_place = target == _followed(self._path) or _same_file(target, self._path)
+        with _naming_file(out), _refusing_disk_errors():
+            target = _real_path(out)
+            in_place = target == _real_path(self._path) or _same_file(target, self._path)
             if not in_place and self._path.suffix.lower() in _WORKBOOK_SUFFIXES - {out.suffix.lower()}:
                 raise UnusableError(f"的扩展名和原文件不同，Excel 会打不开。请改用 {self._path.suffix} 结尾的文件名。")
             disk.replace_file(target, new, expected=old if in_place else None, backup=self._backup)
@@ -63,14 +62,14 @@ class FileBook:
 def read_any(path: Path) -> Sheets:
     """Every sheet of any workbook, by its title."""
     data = _load(path)
-    with _about(path), _unpacking():
+    with _naming_file(path), _refusing_damage():
         package = Package(data)
         return read_tabs(package, {tab.title: tab for tab in package.tabs if tab.has_cells})
 
 
 def patched(data: bytes, edits: Sequence[Edit], pages: Sequence[Page]) -> bytes:
     """The workbook with the input cells set and the output sheets replaced."""
-    with _unpacking():
+    with _refusing_damage():
         package = Package(data)
         patch(package, edits, pages)
         return package.archive.saved()
@@ -78,11 +77,11 @@ def patched(data: bytes, edits: Sequence[Edit], pages: Sequence[Page]) -> bytes:
 
 def create_file(path: Path, data: bytes) -> None:
     """Write a new file, whole or not at all, and never over another."""
-    with _about(path), _saving():
+    with _naming_file(path), _refusing_disk_errors():
         disk.create(path, data)
 
 
-def _followed(path: Path) -> Path:
+def _real_path(path: Path) -> Path:
     """The file behind any links, so that saving does not replace a link with a copy."""
     try:
         return path.resolve()
@@ -96,7 +95,7 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def _load(path: Path) -> bytes:
-    with _about(path):
+    with _naming_file(path):
         try:
             if path.is_dir():
                 raise UnusableError("是一个文件夹。请给出里面那个工作簿的文件名。")
@@ -111,7 +110,7 @@ def _load(path: Path) -> bytes:
 
 
 @contextmanager
-def _about(path: Path) -> Iterator[None]:
+def _naming_file(path: Path) -> Iterator[None]:
     """Begin any refusal with the file's name."""
     try:
         yield
@@ -121,7 +120,7 @@ def _about(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _unpacking() -> Iterator[None]:
+def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
@@ -130,7 +129,7 @@ def _unpacking() -> Iterator[None]:
 
 
 @contextmanager
-def _saving() -> Iterator[None]:
+def _refusing_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -6,13 +6,31 @@ from datetime import date, datetime, time, timedelta
 from math import ceil
 from typing import TYPE_CHECKING
 
+from ..._render.page import text_width
+from ..._render.styles import AMBER, FONT, GREY, INK, WHITE
 from ..._sheets import limits
 from ..._sheets.grid import BadCell, Grid, Sheets, Value, column_letter
-from ..._render.page import text_width
-from ..._sheets.table import open_table
-from ..._sheets.schema import BALLOTS, HEADER_ROW, INPUT_SHEETS, PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW, POSTS, ROLES, ROSTER, RULES, SCHEDULE, SIGN_UPS, YES, Column, InputSheet, Kind
+from ..._sheets.schema import (
+    BALLOTS,
+    HEADER_ROW,
+    INPUT_SHEETS,
+    PASTE,
+    PASTE_FIRST_ROW,
+    PASTE_OPTIONS_ROW,
+    POSTS,
+    ROLES,
+    ROSTER,
+    RULES,
+    SCHEDULE,
+    SIGN_UPS,
+    YES,
+    Column,
+    InputSheet,
+    Kind,
+)
 from ..._sheets.setting_rows import setting_choices
-from ..._render.styles import AMBER, FONT, GREY, INK, WHITE
+from ..._sheets.table import open_table
+from ..area import LAST_COLUMN
 from ..xlsx.package import Package
 
 if TYPE_CHECKING:
@@ -28,7 +46,6 @@ _LINE_HEIGHT, _TALLEST_ROW = 16.5, 409  # points
 _MOST_LINES = 7
 # Rows on these sheets have a set height, so that a pasted poem does not fill the screen. Elsewhere they fit their text.
 _ROW_HEIGHTS = {BALLOTS: 20, ROSTER: 20, SCHEDULE: 22, SIGN_UPS: 2 * _LINE_HEIGHT, POSTS: 2 * _LINE_HEIGHT}
-_PASTE_COLUMNS = 16_384  # all of them
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 110, 220  # the most that one page prints legibly
 _A4 = 9
 
@@ -109,7 +126,7 @@ class InputWriter:
             target.set_column(number - 1, number - 1, column.width, self._entry(sheet, column))
             if not (sheet is RULES and column.heading == "值"):
                 last = layout.header_row + limits.ROWS
-                _advise(target, layout.header_row + 1, last, number, column.hint, self._dropdown(column))
+                _add_validation(target, layout.header_row + 1, last, number, column.hint, self._dropdown(column))
         target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
     def _paste_area(self, target: "Worksheet") -> None:
@@ -117,11 +134,11 @@ class InputWriter:
         for number, column in enumerate(PASTE.columns, 1):
             target.set_column(number - 1, number - 1, column.width, text)
             target.write_blank(PASTE_OPTIONS_ROW - 1, number - 1, None, self._entry(PASTE, column))
-            _advise(target, PASTE_OPTIONS_ROW, PASTE_OPTIONS_ROW, number, column.hint, self._dropdown(column))
-        target.set_column(len(PASTE.columns), _PASTE_COLUMNS - 1, 20, text)
+            _add_validation(target, PASTE_OPTIONS_ROW, PASTE_OPTIONS_ROW, number, column.hint, self._dropdown(column))
+        target.set_column(len(PASTE.columns), LAST_COLUMN - 1, 20, text)
         target.set_row(PASTE_OPTIONS_ROW - 1, 22, self._unruled())
         target.set_row(PASTE_FIRST_ROW - 2, 39, self._unruled())  # holds the buttons
-        _advise(target, PASTE_FIRST_ROW, PASTE_FIRST_ROW, 1, "单击这一格，再粘贴。", None)
+        _add_validation(target, PASTE_FIRST_ROW, PASTE_FIRST_ROW, 1, "单击这一格，再粘贴。", None)
         target.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
     def _dropdown(self, column: Column) -> str | list[str] | None:
@@ -163,25 +180,25 @@ class InputWriter:
             border_color=_RULE,
         )
 
-    def _format(self, **look: object) -> "Format":
-        look = {"font_name": FONT, "font_size": 10.5, "font_color": f"#{INK}", "valign": "vcenter", **look}
-        key = tuple(look.items())
+    def _format(self, **properties: object) -> "Format":
+        properties = {"font_name": FONT, "font_size": 10.5, "font_color": f"#{INK}", "valign": "vcenter", **properties}
+        key = tuple(properties.items())
         if key not in self._formats:
-            self._formats[key] = self._workbook.add_format(look)
+            self._formats[key] = self._workbook.add_format(properties)
         return self._formats[key]
 
 
-def write_value(target: "Worksheet", row: int, column: int, value: Value, look: "Format") -> None:
+def write_value(target: "Worksheet", row: int, column: int, value: Value, cell_format: "Format") -> None:
     """Write by type, where XlsxWriter's own `write` would take some text for a formula or a link."""
     at = row - 1, column - 1
     if isinstance(value, BadCell):
-        target.write_formula(*at, value.shown, look, "" if value.shown.startswith("=") else value.shown)
+        target.write_formula(*at, value.shown, cell_format, "" if value.shown.startswith("=") else value.shown)
     elif isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
-        target.write_rich_string(*at, "<", "r", value[2:], look)  # as one string, it would be taken for XML
+        target.write_rich_string(*at, "<", "r", value[2:], cell_format)  # as one string, it would be taken for XML
     elif isinstance(value, str):
-        target.write_string(*at, value, look)
+        target.write_string(*at, value, cell_format)
     else:
-        target.write(*at, value, look)
+        target.write(*at, value, cell_format)
 
 
 def is_marked(font: "Font", fill: str | None) -> bool:
@@ -220,7 +237,7 @@ def free_row_heights(package: Package) -> None:
             package.archive.write(tab.part, package.archive.read(tab.part).replace(b' customHeight="1"', b""))
 
 
-def _advise(
+def _add_validation(
     target: "Worksheet", first: int, last: int, column: int, hint: str, choices: str | list[str] | None
 ) -> None:
     """Give cells a hint and a dropdown. Any other value is only queried, since it may be an alias."""
@@ -243,7 +260,7 @@ def _setting_dropdowns(target: "Worksheet", grid: Grid, layout: Layout) -> None:
         choices = setting_choices()
         for row, cells in grid.rows.items():
             if options := choices.get(str(cells.get(numbers["设置"]))):
-                _advise(target, row, row, numbers["值"], "", [str(option) for option in options])
+                _add_validation(target, row, row, numbers["值"], "", [str(option) for option in options])
 
 
 def _print_set_up(target: "Worksheet", layout: Layout) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from ..._sheets.grid import Sheets
 from ..._render.page import Page
-from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..._render.styles import GREEN, NAVY
+from ..._sheets.grid import Sheets
+from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
-from .input_format import InputWriter, free_row_heights
 from ..xlsx.package import Package
+from ..xlsx.patching import patch
+from .input_format import InputWriter, free_row_heights
 from .vba import add_macros, fix_buttons
 
 if TYPE_CHECKING:
@@ -48,7 +49,8 @@ def build(
     package = Package(out.getvalue())
     fix_buttons(package)
     free_row_heights(package)
-    return patched(package.archive.saved(), (), pages)
+    patch(package, (), pages)
+    return package.archive.saved()
 
 
 def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> bytes:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
+from ..._errors import UnusableError
 from ..._render.styles import FONT
+from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
 from ..xlsx.package import Package
 
 if TYPE_CHECKING:
@@ -118,7 +119,10 @@ def add_macros(workbook: "Workbook") -> None:
     workbook.set_vba_name("ThisWorkbook")
     for number, sheet in enumerate(workbook.worksheets(), 1):
         sheet.set_vba_name(f"Sheet{number}")
-    workbook.add_vba_project(BytesIO(_project(len(workbook.worksheets()))), is_stream=True)
+    try:
+        workbook.add_vba_project(BytesIO(_project(len(workbook.worksheets()))), is_stream=True)
+    except OSError as error:
+        raise UnusableError("没能生成工作簿：临时文件夹写不进去，多半是磁盘已满。请腾出空间后再试。") from error
 
 
 def fix_buttons(package: Package) -> None:
@@ -164,11 +168,13 @@ def _project(sheet_count: int) -> bytes:
         (xlwings / "addin/Dictionary.cls", VBAModuleKind.other),
         (resources.files("fengyun.macros") / "Buttons.bas", VBAModuleKind.standard),
     )
+    empty = BytesIO()
+    with Workbook(empty, {"in_memory": True}) as workbook:
+        for _ in range(sheet_count):
+            workbook.add_worksheet()
     with tempfile.TemporaryDirectory() as folder:
         stub = Path(folder, "stub.xlsm")
-        with Workbook(stub, {"in_memory": True}) as workbook:
-            for _ in range(sheet_count):
-                workbook.add_worksheet()
+        stub.write_bytes(empty.getvalue())
         with ExcelFile(stub) as file:
             project = file.add_vba_project()
             for name, (source, kind) in zip(MODULES, sources, strict=True):

@@ -15,8 +15,9 @@ from ..._render.page import Page
 from ..._sheets import limits
 from ..._sheets.grid import Edit, Grid, Sheets
 from ..._sheets.schema import HOME, INPUT_SHEETS, MESSAGE_CELL
+from ..area import Area
 from ..build.new_workbook import TAB_ORDER, page_workbook
-from .live_cells import Area, NewValue, put_block, read_grid, set_cells, set_page_breaks, uses_1904
+from .live_cells import NewValue, put_block, read_grid, set_cells, set_page_breaks, uses_1904
 
 if TYPE_CHECKING:
     import xlwings

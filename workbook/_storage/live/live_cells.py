@@ -4,10 +4,9 @@ Values travel through `raw_value`: xlwings' converters cost dozens of calls a bl
 from the text.
 """
 
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from math import isqrt
@@ -15,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..._errors import UnusableError
 from ..._sheets import limits
-from ..._sheets.grid import BadCell, Grid, Value, column_letter
+from ..._sheets.grid import BadCell, Grid, Value
+from ..area import LAST_ROW, Area
 from ..build.input_format import TIME_FORMAT
-from ..serials import Shows, shown_by, to_serial
+from ..date_serials import DateParts, date_parts_of, to_serial
 
 if TYPE_CHECKING:
     from xlwings import Book, Sheet
@@ -31,43 +31,6 @@ _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 
 _FIRST_ERROR = -2146826288  # COM's number for #NULL!; a real number always arrives as a float
 _DAY_ZERO = (date(1899, 12, 30), date(1904, 1, 1))
 _NO_BREAK, _MANUAL_BREAK = -4142, -4135  # xlPageBreakNone, xlPageBreakManual
-_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
-
-
-@dataclass(frozen=True)
-class Area:
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-    @classmethod
-    def parse(cls, address: str) -> "Area":
-        """From $B$2:$D$9 or $B$2, or from $B:$D or $2:$9, as Excel names whole columns and rows."""
-        from openpyxl.utils import column_index_from_string
-
-        rows = [int(digits) for digits in re.findall(r"\d+", address)] or [1, _LAST_ROW]
-        columns = [column_index_from_string(letters) for letters in re.findall("[A-Z]+", address)] or [1, _LAST_COLUMN]
-        return cls(rows[0], columns[0], rows[-1], columns[-1])
-
-    def __str__(self) -> str:
-        return f"{column_letter(self.left)}{self.top}:{column_letter(self.right)}{self.bottom}"
-
-    @property
-    def rows(self) -> range:
-        return range(self.top, self.bottom + 1)
-
-    @property
-    def columns(self) -> range:
-        return range(self.left, self.right + 1)
-
-    def parts(self) -> tuple["Area", "Area"]:
-        """Cut in two at the geometric mean, since what is filled lies near the top left of a vast formatted area."""
-        if len(self.rows) >= len(self.columns):
-            cut = isqrt(self.top * self.bottom)
-            return replace(self, bottom=cut), replace(self, top=cut + 1)
-        cut = isqrt(self.left * self.right)
-        return replace(self, right=cut), replace(self, left=cut + 1)
 
 
 def uses_1904(book: "Book") -> bool:
@@ -108,8 +71,17 @@ def _filled_parts(sheet: "Sheet", area: Area) -> Iterator[Area]:
     if len(area.rows) * len(area.columns) <= _BLOCK:
         yield area
     elif _count(sheet, area):
-        for part in area.parts():
+        for part in _halves(area):
             yield from _filled_parts(sheet, part)
+
+
+def _halves(area: Area) -> tuple[Area, Area]:
+    """Cut at the geometric mean, since what is filled lies near the top left of a vast formatted area."""
+    if len(area.rows) >= len(area.columns):
+        cut = isqrt(area.top * area.bottom)
+        return replace(area, bottom=cut), replace(area, top=cut + 1)
+    cut = isqrt(area.left * area.right)
+    return replace(area, right=cut), replace(area, left=cut + 1)
 
 
 def _count(sheet: "Sheet", area: Area) -> float:
@@ -142,9 +114,9 @@ def _value(raw: object) -> Value | None:
         return BadCell(raw) if _MAC and raw in _ERRORS.values() else raw or None
     if isinstance(raw, bool | float):
         return raw
-    if isinstance(raw, int):
-        return BadCell(_ERRORS.get(raw - _FIRST_ERROR, "#VALUE!")) if 0 <= raw - _FIRST_ERROR < 100 else float(raw)
-    if isinstance(raw, Decimal):  # from a cell formatted as money
+    if isinstance(raw, int) and _FIRST_ERROR <= raw < _FIRST_ERROR + 100:
+        return BadCell(_ERRORS.get(raw - _FIRST_ERROR, "#VALUE!"))
+    if isinstance(raw, int | Decimal):  # a Decimal comes from a cell formatted as money
         return float(raw)
     if isinstance(raw, datetime):
         # COM labels the sheet's wall clock as UTC, and dates a bare time on day zero.
@@ -163,7 +135,8 @@ def _mark_bare_dates(sheet: "Sheet", rows: _Rows) -> None:
     for column, days in midnights.items():
         shared = sheet.range(str(Area(min(days), column, max(days), column))).number_format  # None if they differ
         for row, day in days.items():
-            if shown_by(shared if isinstance(shared, str) else sheet.range((row, column)).number_format) is Shows.DAY:
+            code = shared if isinstance(shared, str) else sheet.range((row, column)).number_format
+            if date_parts_of(code) is DateParts.DAY:
                 rows[row][column] = day
 
 
@@ -172,7 +145,7 @@ def _fill_merged(sheet: "Sheet", rows: _Rows) -> None:
     heads: dict[int, list[int]] = {}
     for row in sorted(rows):
         for column in rows[row]:
-            if row < _LAST_ROW and column not in rows.get(row + 1, ()):
+            if row < LAST_ROW and column not in rows.get(row + 1, ()):
                 heads.setdefault(column, []).append(row)
     for column, tops in heads.items():
         for area in _merged_under(sheet, column, tops):
@@ -189,7 +162,9 @@ def _merged_under(sheet: "Sheet", column: int, tops: Sequence[int]) -> Iterator[
     if len(tops) > 1:
         yield from _merged_under(sheet, column, tops[: len(tops) // 2])
         yield from _merged_under(sheet, column, tops[len(tops) // 2 :])
-    elif ((area := Area.parse(below.merge_area.address)).top, area.left) == (tops[0], column):
+        return
+    area = Area.parse(below.merge_area.address)
+    if (area.top, area.left) == (tops[0], column):
         yield area
 
 
@@ -208,7 +183,7 @@ def set_cells(sheet: "Sheet", values: Mapping[tuple[int, int], NewValue], date19
         found = {(row, column): value for row, column, value in _fetch(sheet, area)}
         for row in area.rows:
             for column in area.columns:
-                if not _holds(found.get((row, column)), values.get((row, column))):
+                if not _matches(found.get((row, column)), values.get((row, column))):
                     put_block(sheet, Area(row, column, row, column), values, date1904)
 
 
@@ -240,7 +215,7 @@ def _typed(value: NewValue, date1904: bool) -> str | float:
     return "" if value is None else float(value)
 
 
-def _holds(found: Value | None, wanted: NewValue) -> bool:
+def _matches(found: Value | None, wanted: NewValue) -> bool:
     if isinstance(found, datetime) and isinstance(wanted, datetime):
         return abs(found - wanted) < timedelta(seconds=1)
     return found == (None if wanted == "" else wanted)

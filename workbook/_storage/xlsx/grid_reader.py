@@ -12,11 +12,12 @@ from datetime import date, datetime, time
 from xml.etree.ElementTree import Element
 
 from ..._sheets import limits
-from ..._sheets.grid import BadCell, Grid, Sheets, Value, column_letter
-from ..serials import Shows, from_serial, shown_by_styles
+from ..._sheets.grid import BadCell, Grid, Sheets, Value, cell_address, column_letter
+from ..area import Area
+from ..date_serials import DateParts, date_parts_of_styles, from_serial
 from .package import Package, Tab
-from .xml_text import area_of, decoded, position_of
-from .zip_file import CHUNK, Archive, check_content, count_tags, parsed, too_large
+from .xml_text import decoded
+from .zip_file import CHUNK, ZipParts, check_content, count_tags, parsed, too_large
 
 _Rows = dict[int, dict[int, Value]]
 SHEET_DATA = re.compile(rb"<((?:[\w.-]{1,40}:)?)sheetData\s*>")
@@ -53,7 +54,7 @@ def _check_rows(sheet: str, rows: int) -> None:
         raise too_large(f"「{sheet}」表填了超过 {limits.ROWS} 行")
 
 
-def _without_empty_rows(archive: Archive, tab: Tab) -> bytes:
+def _without_empty_rows(archive: ZipParts, tab: Tab) -> bytes:
     """A sheet's XML. A large one is thinned as it is unpacked: formatting can make a million rows of nothing."""
     chunks = archive.chunks(tab.part)
     pending = next(chunks, b"")
@@ -104,7 +105,8 @@ class _Reader:
         self._cells = self._characters = 0
         self._items = strings.findall("{*}si")
         self._strings: dict[int, str] = {}
-        self._dates = {str(n): shows for n, shows in enumerate(shown_by_styles(styles)) if shows is not Shows.NUMBER}
+        by_style = enumerate(date_parts_of_styles(styles))
+        self._dates = {str(n): shows for n, shows in by_style if shows is not DateParts.NUMBER}
 
     def grid(self, name: str, sheet: Element) -> Grid:
         namespace = sheet.tag.removesuffix("worksheet")
@@ -114,21 +116,21 @@ class _Reader:
             number, column = int(row.get("r") or number + 1), 0
             for cell in row.findall(namespace + "c"):
                 address = cell.get("r")
-                number, column = position_of(address) if address else (number, column + 1)
+                number, column = cell_address(address) if address else (number, column + 1)
                 if len(cell) and (value := self._value(cell, namespace)) != "":
                     self._count(name, number, column, value)
                     rows.setdefault(number, {})[column] = value
             _check_rows(name, len(rows))
         for merge in sheet.findall("{*}mergeCells/{*}mergeCell"):
-            self._fill_down(name, rows, *area_of(merge.attrib["ref"]))
+            self._fill_down(name, rows, Area.parse(merge.attrib["ref"]))
         return Grid({n: dict(sorted(rows[n].items())) for n in sorted(rows)}, self._date1904)
 
-    def _fill_down(self, name: str, rows: _Rows, numbers: range, columns: range) -> None:
-        if (value := rows.get(numbers.start, {}).get(columns.start)) is not None:
-            _check_rows(name, len(numbers))
-            for number in numbers[1:]:
-                self._count(name, number, columns.start, value)
-                rows.setdefault(number, {})[columns.start] = value
+    def _fill_down(self, name: str, rows: _Rows, merge: Area) -> None:
+        if (value := rows.get(merge.top, {}).get(merge.left)) is not None:
+            _check_rows(name, len(merge.rows))
+            for number in merge.rows[1:]:
+                self._count(name, number, merge.left, value)
+                rows.setdefault(number, {})[merge.left] = value
             _check_rows(name, len(rows))
 
     def _count(self, sheet: str, row: int, column: int, value: Value) -> None:
@@ -179,12 +181,12 @@ def _number(stored: str) -> int | float | BadCell:
     return BadCell("#NUM!")
 
 
-def _iso_moment(stored: str, shows: Shows | None) -> datetime | date | time | BadCell:
+def _iso_moment(stored: str, shows: DateParts | None) -> datetime | date | time | BadCell:
     try:
         if "-" not in stored:
             return time.fromisoformat(stored).replace(tzinfo=None)
         moment = datetime.fromisoformat(stored).replace(tzinfo=None)
     except ValueError:
         return BadCell("#VALUE!")
-    dateless = ":" not in stored or (shows is Shows.DAY and moment.time() == time.min)
+    dateless = ":" not in stored or (shows is DateParts.DAY and moment.time() == time.min)
     return moment.date() if dateless else moment

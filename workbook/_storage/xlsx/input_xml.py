@@ -6,13 +6,12 @@ from html import unescape
 
 from ..._errors import UnusableError
 from ..._sheets import limits
-from ..._sheets.grid import Edit, column_letter
-from ..serials import to_serial
+from ..._sheets.grid import Edit, cell_address, column_letter
+from ..area import LAST_COLUMN, LAST_ROW, Area
+from ..date_serials import to_serial
 from .output_xml import SHEET_ORDER
 from .style_sheet import StyleSheet
-from .xml_text import Element, area_of, escaped, inline_text, position_of
-
-_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+from .xml_text import Element, escaped, inline_text
 
 
 def with_edits(sheet: Element, edits: Sequence[Edit], styles: StyleSheet, date1904: bool) -> Element:
@@ -20,16 +19,16 @@ def with_edits(sheet: Element, edits: Sequence[Edit], styles: StyleSheet, date19
         _check(edit)
     cells = _Cells(sheet)
     merges = sheet.child("mergeCells")
-    kept = [merge for merge in merges.children() if not _dissolved(merge, edits, cells)]
+    kept = [merge for merge in merges.children() if not _undo_merge(merge, edits, cells)]
     _free_from_formulas(edits, cells)
     for edit in edits:
         if edit.value is not None or edit.column in cells.of(edit.row):
-            style = styles.fitted(cells.style_at(edit.row, edit.column), edit.value)
-            cells.put(edit.row, edit.column, sheet.new(_cell(edit.value, date1904)).having(s=style or None))
+            style = styles.suited_to(cells.style_at(edit.row, edit.column), edit.value)
+            cells.put(edit.row, edit.column, sheet.new(_cell(edit.value, date1904)).with_attributes(s=style or None))
     changed = [cells.data(), *_widened(sheet.child("dimension"), edits)]
     if kept:
-        changed.append(merges.having(count=len(kept)).holding(kept))
-    return sheet.putting(SHEET_ORDER, *changed, without=["dimension", "mergeCells"])
+        changed.append(merges.with_attributes(count=len(kept)).with_content(kept))
+    return sheet.with_children(SHEET_ORDER, *changed, without=["dimension", "mergeCells"])
 
 
 def _address(row: int, column: int) -> str:
@@ -41,7 +40,7 @@ def _refusal(edit: Edit, problem: str) -> UnusableError:
 
 
 def _check(edit: Edit) -> None:
-    if edit.row > _LAST_ROW or edit.column > _LAST_COLUMN:
+    if edit.row > LAST_ROW or edit.column > LAST_COLUMN:
         raise _refusal(edit, "超出了表格的范围。请删掉表格最下方或最右侧的内容后再试。")
     if isinstance(edit.value, str) and len(edit.value.encode("utf-16-le", "replace")) > 2 * limits.TEXT_LENGTH:
         raise _refusal(edit, f"要填的文字超过了 {limits.TEXT_LENGTH} 个字，一格放不下。请删短后再试。")
@@ -69,7 +68,7 @@ class _Cells:
             number = int(row.get("r") or number + 1)
             if number in self._rows:
                 raise ValueError(f"row {number} stands twice")
-            self._rows[number] = row if row.get("r") else row.having(r=number)
+            self._rows[number] = row if row.get("r") else row.with_attributes(r=number)
 
     def of(self, number: int) -> dict[int, Element]:
         if number not in self._opened:
@@ -77,13 +76,13 @@ class _Cells:
             column = 0
             for cell in self._rows[number].children() if number in self._rows else ():
                 if cell.name == "c":
-                    column = position_of(cell.get("r"))[1] if cell.get("r") else column + 1
-                    cells[column] = cell if cell.get("r") else cell.having(r=_address(number, column))
+                    column = cell_address(cell.get("r"))[1] if cell.get("r") else column + 1
+                    cells[column] = cell if cell.get("r") else cell.with_attributes(r=_address(number, column))
         return self._opened[number]
 
     def put(self, number: int, column: int, cell: Element) -> None:
-        placed = Element(cell.tag, f' r="{_address(number, column)}"{cell.having(r=None).attributes}', cell.content)
-        self.of(number)[column] = placed
+        attributes = f' r="{_address(number, column)}"{cell.with_attributes(r=None).attributes}'
+        self.of(number)[column] = Element(cell.tag, attributes, cell.content)
         self._changed.add(number)
 
     def style_at(self, number: int, column: int) -> int:
@@ -104,20 +103,21 @@ class _Cells:
     def data(self) -> Element:
         for number in self._changed:
             row = self._rows.get(number) or self._data.new(f'<row r="{number}"/>')
-            self._rows[number] = row.having(spans=None).holding([cell for _, cell in sorted(self.of(number).items())])
-        return self._data.holding([row for _, row in sorted(self._rows.items())])
+            cells = [cell for _, cell in sorted(self.of(number).items())]
+            self._rows[number] = row.with_attributes(spans=None).with_content(cells)
+        return self._data.with_content([row for _, row in sorted(self._rows.items())])
 
 
-def _dissolved(merge: Element, edits: Sequence[Edit], cells: _Cells) -> bool:
+def _undo_merge(merge: Element, edits: Sequence[Edit], cells: _Cells) -> bool:
     """Undo a merge that would hide an edit or spread it over other rows. Each row keeps the value that it showed."""
-    rows, columns = area_of(merge.get("ref"))
-    inside = (edit for edit in edits if edit.row in rows and edit.column in columns)
-    if not any(len(rows) > 1 or edit.column != columns.start for edit in inside):
+    area = Area.parse(merge.get("ref"))
+    inside = (edit for edit in edits if area.covers(edit.row, edit.column))
+    if not any(len(area.rows) > 1 or edit.column != area.left for edit in inside):
         return False
-    if (first := cells.of(rows.start).get(columns.start)) and first.content:
-        value = first.holding([child for child in first.children() if child.name != "f"]).having(cm=None)
-        for number in rows[1:]:
-            cells.put(number, columns.start, value)
+    if (first := cells.of(area.top).get(area.left)) and first.content:
+        value = first.with_content([child for child in first.children() if child.name != "f"]).with_attributes(cm=None)
+        for number in area.rows[1:]:
+            cells.put(number, area.left, value)
     return True
 
 
@@ -127,12 +127,12 @@ def _free_from_formulas(edits: Sequence[Edit], cells: _Cells) -> None:
     for position, formula in formulas.items():
         if not formula.get("ref"):
             continue
-        rows, columns = area_of(formula.get("ref"))
-        inside = [edit for edit in edits if edit.row in rows and edit.column in columns]
+        area = Area.parse(formula.get("ref"))
+        inside = [edit for edit in edits if area.covers(edit.row, edit.column)]
         if formula.get("t") == "shared":
             if any((edit.row, edit.column) == position for edit in inside):
                 _unshare(position, formulas, cells, inside[0])
-        elif inside and len(rows) * len(columns) > 1:
+        elif inside and len(area.rows) * len(area.columns) > 1:
             raise _refusal(inside[0], "在一个数组公式里，不能单独改。请把那片公式复制后粘贴为数值，再试一次。")
 
 
@@ -149,15 +149,15 @@ def _unshare(first: tuple[int, int], formulas: dict[tuple[int, int], Element], c
         raise _refusal(edit, "是一个公式，程序改不了。请先清空这一格再试。") from None
     for (number, column), text in zip(group, texts, strict=True):
         cell = cells.of(number)[column]
-        cells.put(number, column, cell.putting(["f"], cell.new(f"<f>{escaped(text[1:])}</f>")))
+        cells.put(number, column, cell.with_children(["f"], cell.new(f"<f>{escaped(text[1:])}</f>")))
 
 
 def _widened(dimension: Element, edits: Sequence[Edit]) -> list[Element]:
     """Some readers stop where this optional tag says that the sheet ends. An unreadable one is left out."""
     try:
-        rows, columns = area_of(dimension.get("ref"))
+        area = Area.parse(dimension.get("ref"))
     except ValueError:
         return []
-    bottom = max(rows.stop - 1, *(edit.row for edit in edits))
-    right = max(columns.stop - 1, *(edit.column for edit in edits))
-    return [dimension.having(ref=f"A1:{_address(bottom, right)}")]
+    bottom = max(area.bottom, *(edit.row for edit in edits))
+    right = max(area.right, *(edit.column for edit in edits))
+    return [dimension.with_attributes(ref=f"A1:{_address(bottom, right)}")]

@@ -25,10 +25,10 @@ _A4 = 9
 
 def with_page(sheet: Element, page: Page, package: Package, styles: StyleSheet) -> Element:
     properties = sheet.child("sheetPr")
-    fitting = properties.child("pageSetUpPr").having(fitToPage=1)
-    return sheet.putting(
+    fitting = properties.child("pageSetUpPr").with_attributes(fitToPage=1)
+    return sheet.with_children(
         SHEET_ORDER,
-        properties.putting(_PROPERTIES_ORDER, fitting),
+        properties.with_children(_PROPERTIES_ORDER, fitting),
         _views(sheet.child("sheetViews"), page),
         *map(sheet.new, (*_cells(page, package, styles), *_printing(page))),
         without=_OUTDATED,
@@ -48,11 +48,12 @@ def _views(views: Element, page: Page) -> Element:
     if rows or columns:
         active = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
         corner = f"{column_letter(columns + 1)}{rows + 1}"
-        pane = views.new("<pane/>").having(xSplit=columns or None, ySplit=rows or None, topLeftCell=corner)
-        panes = [pane.having(activePane=active, state="frozen"), views.new(f'<selection pane="{active}"/>')]
+        pane = views.new("<pane/>").with_attributes(xSplit=columns or None, ySplit=rows or None, topLeftCell=corner)
+        panes = [pane.with_attributes(activePane=active, state="frozen"), views.new(f'<selection pane="{active}"/>')]
     windows = [view for view in views.children() if view.name == "sheetView"]
     windows = windows or [views.new('<sheetView workbookViewId="0"/>')]
-    return views.holding([view.having(showGridLines=0, view=None, topLeftCell=None).holding(panes) for view in windows])
+    reset = (view.with_attributes(showGridLines=0, view=None, topLeftCell=None) for view in windows)
+    return views.with_content([view.with_content(panes) for view in reset])
 
 
 def _cells(page: Page, package: Package, styles: StyleSheet) -> Iterator[str]:

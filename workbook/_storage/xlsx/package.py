@@ -10,7 +10,7 @@ from ....engine._model.names import fold
 from ..._errors import UnusableError
 from ..._sheets import limits
 from .xml_text import Element, decoded, document, escaped, root_of
-from .zip_file import OTHER_FORMAT, Archive, parsed, too_large
+from .zip_file import OTHER_FORMAT, ZipParts, parsed, too_large
 
 _LONGEST_TITLE = 100  # Excel allows 31
 _TYPES = "[Content_Types].xml"
@@ -22,9 +22,7 @@ _WORKBOOK_ORDER = (
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
-    """A relationship from one part to another."""
-
+class Relationship:
     id: str
     type: str
     part: str
@@ -43,7 +41,7 @@ class Tab:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        self.archive = Archive(data)
+        self.archive = ZipParts(data)
         main = next((link for link in self.links_of("") if link.kind == "officeDocument"), None)
         if main is None or not main.part.endswith(".xml"):
             raise UnusableError(OTHER_FORMAT)
@@ -62,7 +60,8 @@ class Package:
             raise too_large(f"工作表超过 {limits.PARTS} 张")
         tabs = []
         for sheet in sheets:
-            link = self._links.get(next((value for key, value in sheet.items() if key.endswith("}id")), ""))
+            link_id = next((value for key, value in sheet.items() if key.endswith("}id")), "")
+            link = self._links.get(link_id)
             title = decoded(sheet.attrib["name"][:_LONGEST_TITLE])
             tabs.append(Tab(title, link.part, link.kind == "worksheet") if link else Tab(title, "", has_cells=False))
         parts = [tab.part.lower() for tab in tabs if tab.has_cells]
@@ -93,17 +92,18 @@ class Package:
         declared = f' xmlns:r="{self._link_namespace}"'
         target = f'{"" if declared in book.attributes else declared} r:id="{link.id}"'
         sheet = book.new(f'<sheet name="{escaped(title)}" sheetId="{number}"{target}/>')
-        sheets = sheets.holding(f"{sheets.content}{sheet}")
-        self.archive.write(self._main, document(book.putting(_WORKBOOK_ORDER, sheets)))
+        sheets = sheets.with_content(f"{sheets.content}{sheet}")
+        self.archive.write(self._main, document(book.with_children(_WORKBOOK_ORDER, sheets)))
         self.tabs.append(Tab(title, link.part))
         return self.tabs[-1]
 
-    def add_part(self, kind: str, stem: str, root: Element) -> Link:
+    def add_part(self, kind: str, stem: str, root: Element) -> Relationship:
         folder = posixpath.dirname(self._main)
-        target = next(name for n in count(1) if posixpath.join(folder, name := f"{stem}{n}.xml") not in self.archive)
+        names = (f"{stem}{n}.xml" for n in count(1))
+        target = next(name for name in names if posixpath.join(folder, name) not in self.archive)
         key = next(key for n in count(1) if (key := f"rId{n}") not in self._links)
-        link = self._links[key] = Link(key, f"{self._link_namespace}/{kind}", posixpath.join(folder, target))
-        self.archive.write(link.part, document(root.having(xmlns=self._namespace)))
+        link = self._links[key] = Relationship(key, f"{self._link_namespace}/{kind}", posixpath.join(folder, target))
+        self.archive.write(link.part, document(root.with_attributes(xmlns=self._namespace)))
         self._unlist(_TYPES, "PartName", f"/{link.part}")
         self._list(_TYPES, f'<Override PartName="/{link.part}" ContentType="{_CONTENT_TYPE.format(kind)}"/>')
         self._list(_links_part(self._main), f'<Relationship Id="{key}" Type="{link.type}" Target="{target}"/>')
@@ -125,25 +125,27 @@ class Package:
         book = root_of(self.archive.read(self._main))
         options = book.child("calcPr")
         if options.get("fullCalcOnLoad") not in ("1", "true"):
-            self.archive.write(self._main, document(book.putting(_WORKBOOK_ORDER, options.having(fullCalcOnLoad=1))))
+            options = options.with_attributes(fullCalcOnLoad=1)
+            self.archive.write(self._main, document(book.with_children(_WORKBOOK_ORDER, options)))
 
-    def links_of(self, source: str) -> list[Link]:
+    def links_of(self, source: str) -> list[Relationship]:
         if _links_part(source) not in self.archive:
             return []
         links = []
         for link in parsed(self.archive.read_small(_links_part(source)))[: limits.PARTS]:
             part = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), link.attrib["Target"])).lstrip("/")
-            links.append(Link(link.attrib["Id"], link.attrib["Type"], part if part in self.archive else unquote(part)))
+            part = part if part in self.archive else unquote(part)
+            links.append(Relationship(link.attrib["Id"], link.attrib["Type"], part))
         return links
 
     def _list(self, part: str, entry: str) -> None:
         root = root_of(self.archive.read_small(part))
-        self.archive.write(part, document(root.holding(f"{root.content}{root.new(entry)}")))
+        self.archive.write(part, document(root.with_content(f"{root.content}{root.new(entry)}")))
 
     def _unlist(self, part: str, attribute: str, value: str) -> None:
         root = root_of(self.archive.read_small(part))
         kept = [entry for entry in root.children() if entry.get(attribute) != value]
-        self.archive.write(part, document(root.holding(kept)))
+        self.archive.write(part, document(root.with_content(kept)))
 
 
 def _links_part(source: str) -> str:

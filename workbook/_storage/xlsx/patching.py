@@ -75,7 +75,7 @@ def _new_input(package: Package, name: str, edits: Sequence[Edit]) -> Tab:
     usual = {column.heading: column.width for sheet in INPUT_SHEETS if sheet.name == name for column in sheet.columns}
     if widths := {edit.column: usual[str(edit.value)] for edit in edits if edit.value in usual}:
         sheet = root_of(package.archive.read(tab.part))
-        package.archive.write(tab.part, document(sheet.putting(SHEET_ORDER, sheet.new(columns_xml(widths)))))
+        package.archive.write(tab.part, document(sheet.with_children(SHEET_ORDER, sheet.new(columns_xml(widths)))))
     return tab
 
 

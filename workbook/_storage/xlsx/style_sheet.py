@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ..._render.styles import FONT, LINE, Look
-from ..serials import Shows, shown_by_styles
+from ..date_serials import DateParts, date_parts_of_styles
 from .package import Package
 from .xml_text import Element, document, root_of
 from .zip_file import parsed
@@ -20,7 +20,7 @@ _FIRST_ENTRIES = {
     "cellXfs": (f'{_PLAIN} xfId="0"/>',),
 }
 _MOMENT_FORMAT = r"yyyy\-mm\-dd\ hh:mm:ss"
-_WHOLE_MOMENT = Shows.DAY | Shows.CLOCK | Shows.SECONDS
+_WHOLE_MOMENT = DateParts.DAY | DateParts.CLOCK | DateParts.SECONDS
 _FIRST_CUSTOM_FORMAT = 164
 
 
@@ -30,7 +30,7 @@ class StyleSheet:
         self._part = package.part("styles") or package.add_part("styles", "styles", Element("styleSheet")).part
         xml = self._archive.read_small(self._part)
         tree = parsed(xml)
-        self._shows = dict(enumerate(shown_by_styles(tree)))
+        self._date_parts = dict(enumerate(date_parts_of_styles(tree)))
         self._format_numbers = [int(entry.attrib["numFmtId"]) for entry in tree.findall(".//{*}numFmt")]
         self._root = root_of(xml)
         self._lists = {name: self._root.child(name).children() for name in _ORDER}
@@ -62,25 +62,26 @@ class StyleSheet:
         )
         return self._number("cellXfs", self._root.new(style))
 
-    def fitted(self, style: int, value: str | int | datetime | None) -> int:
+    def suited_to(self, style: int, value: str | int | datetime | None) -> int:
         """The style itself, or its twin in another number format if this one would disguise the value."""
-        shows = self._shows.get(style, Shows.NUMBER)
+        shows = self._date_parts.get(style, DateParts.NUMBER)
         if isinstance(value, datetime) and shows != _WHOLE_MOMENT:
             number_format = self._moment_format()
-        elif isinstance(value, int) and shows is not Shows.NUMBER:
+        elif isinstance(value, int) and shows is not DateParts.NUMBER:
             number_format = 0
         else:
             return style
         styles = self._lists["cellXfs"]
         model = styles[style] if style < len(styles) and styles[style].name == "xf" else styles[0]
-        twin = self._number("cellXfs", model.having(numFmtId=number_format, applyNumberFormat=1))
-        self._shows[twin] = _WHOLE_MOMENT if number_format else Shows.NUMBER
+        twin = self._number("cellXfs", model.with_attributes(numFmtId=number_format, applyNumberFormat=1))
+        self._date_parts[twin] = _WHOLE_MOMENT if number_format else DateParts.NUMBER
         return twin
 
     def save(self) -> None:
         if self._grown:
-            lists = (self._root.child(name).having(count=len(v)).holding(v) for name, v in self._lists.items() if v)
-            self._archive.write(self._part, document(self._root.putting(_ORDER, *lists)))
+            filled = ((self._root.child(name), entries) for name, entries in self._lists.items() if entries)
+            lists = (old.with_attributes(count=len(entries)).with_content(entries) for old, entries in filled)
+            self._archive.write(self._part, document(self._root.with_children(_ORDER, *lists)))
 
     def _moment_format(self) -> int:
         for entry in self._lists["numFmts"]:

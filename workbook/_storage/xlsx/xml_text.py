@@ -11,7 +11,6 @@ _ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _ASIDE = re.compile(r"<!--.*?(?:-->|$)|<!\[CDATA\[(.*?)(?:\]\]>|$)", re.DOTALL)
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _CODED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +31,13 @@ class Element:
         """The attribute's value, still escaped; empty if there is none."""
         return next((value[1:-1] for key, value in _ATTRIBUTE.findall(self.attributes) if key == attribute), "")
 
-    def having(self, **values: str | int | None) -> "Element":
+    def with_attributes(self, **values: str | int | None) -> "Element":
         """With these attributes set, or removed where the value is None."""
         quoted = dict(_ATTRIBUTE.findall(self.attributes))
         quoted |= {key: None if value is None else f'"{value}"' for key, value in values.items()}
         return replace(self, attributes="".join(f" {key}={value}" for key, value in quoted.items() if value))
 
-    def holding(self, content: "str | Sequence[Element]") -> "Element":
+    def with_content(self, content: "str | Sequence[Element]") -> "Element":
         return replace(self, content=content if isinstance(content, str) else "".join(map(str, content)))
 
     def children(self) -> list["Element"]:
@@ -54,7 +53,7 @@ class Element:
             xml = re.sub("</?", lambda opening: opening[0] + prefix, xml)
         return next(_elements(xml))
 
-    def putting(self, order: Sequence[str], *new: "Element", without: Sequence[str] = ()) -> "Element":
+    def with_children(self, order: Sequence[str], *new: "Element", without: Sequence[str] = ()) -> "Element":
         """With new children in place of their namesakes, where the schema's `order` wants them."""
         children = [child for child in self.children() if child.name not in without]
         for element in new:
@@ -62,7 +61,7 @@ class Element:
             after = max((n for n, child in enumerate(children, 1) if child.name in earlier), default=0)
             place = next((n for n, child in enumerate(children) if child.name == element.name), after)
             children[place:] = [element, *(child for child in children[place:] if child.name != element.name)]
-        return self.holding(children)
+        return self.with_content(children)
 
 
 def root_of(xml: bytes) -> Element:
@@ -117,20 +116,3 @@ def decoded(text: str) -> str:
         return text
     units = _CODED.sub(lambda code: chr(int(code[1], 16)), text)
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-
-
-def position_of(address: str) -> tuple[int, int]:
-    """The row and column of an address such as D9."""
-    if not (found := _ADDRESS.fullmatch(address)):
-        raise ValueError(f"not a cell: {address}")
-    column = 0
-    for letter in found[1].upper():
-        column = column * 26 + ord(letter) - ord("A") + 1
-    return int(found[2]), column
-
-
-def area_of(address: str) -> tuple[range, range]:
-    """The rows and columns of an address such as A3:B9."""
-    first, _, last = address.partition(":")
-    (top, left), (bottom, right) = position_of(first), position_of(last or first)
-    return range(top, bottom + 1), range(left, right + 1)

@@ -1,7 +1,7 @@
-"""The zip that a workbook is kept in: read within the limits, and saved with untouched parts copied as they are."""
+"""The zip that a workbook is kept in: read within the limits, and saved with untouched parts as they were."""
 
 import io
-import struct
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,7 +15,6 @@ CHUNK = 1 << 20
 _SAVE_AS = "请用 Excel 或 WPS 打开，另存为 .xlsm 或 .xlsx 格式后再试。"
 _ENCRYPTED = "设了打开密码，程序读不了。请在 Excel 或 WPS 里去掉密码，保存后再试。"
 OTHER_FORMAT = "不是 .xlsx 或 .xlsm 格式的工作簿。" + _SAVE_AS
-_UTF8_NAMES = 0x800
 
 
 def too_large(what: str) -> UnusableError:
@@ -38,7 +37,7 @@ def parsed(xml: bytes) -> ElementTree.Element:
     return ElementTree.fromstring(xml)
 
 
-class Archive:
+class ZipParts:
     """Part names are compared without case, as the format demands."""
 
     def __init__(self, data: bytes) -> None:
@@ -90,55 +89,32 @@ class Archive:
 
     def write(self, part: str, content: bytes) -> None:
         entry = self._entries.get(part.lower())
-        if (
-            entry
-            and (entry.file_size, entry.CRC) == (len(content), zlib.crc32(content))
-            and self._holds(entry, content)
-        ):
+        if entry and zlib.crc32(content) == entry.CRC and self._zip.read(entry) == content:
             self._changes.pop(part.lower(), None)
         else:
             self._changes[part.lower()] = part, content
-
-    def _holds(self, entry: zipfile.ZipInfo, content: bytes) -> bool:
-        with self._zip.open(entry) as stream:
-            return all(stream.read(CHUNK) == content[n : n + CHUNK] for n in range(0, len(content), CHUNK))
 
     def remove(self, part: str) -> None:
         self._changes[part.lower()] = part, None
 
     def saved(self) -> bytes:
-        """The whole file. `zipfile` cannot copy a part without packing it afresh, hence the headers by hand."""
+        """The whole file. Unpacking each part checks it, so a damaged file is never saved over its sound backups."""
         if not self._changes:
             return self._data
-        body, index, count = bytearray(), bytearray(), 0
-        for name, method, crc, size, packed in self._packed():
-            label = name.encode()
-            flags = 0 if name.isascii() else _UTF8_NAMES
-            # Version 2.0, dated 1980-01-01 as Excel dates its parts, with no extra field.
-            shared = struct.pack("<5H3L2H", 20, flags, method, 0, 33, crc, len(packed), size, len(label), 0)
-            index += b"PK\1\2" + struct.pack("<H", 20) + shared + struct.pack("<3H2L", 0, 0, 0, 0, len(body)) + label
-            body += b"PK\3\4" + shared + label + packed
-            count += 1
-        return bytes(body + index + b"PK\5\6" + struct.pack("<4H2LH", 0, 0, count, count, len(index), len(body), 0))
-
-    def _packed(self) -> Iterator[tuple[str, int, int, int, bytes]]:
-        for key in {**self._entries, **self._changes}:
-            if key not in self._changes:
-                entry = self._entries[key]
-                yield entry.filename, entry.compress_type, entry.CRC, entry.file_size, self._raw(entry)
-                continue
-            name, content = self._changes[key]
-            if content is not None:
-                packed = zlib.compress(content, 3, wbits=-zlib.MAX_WBITS)
-                yield name, zipfile.ZIP_DEFLATED, zlib.crc32(content), len(content), packed
-
-    def _raw(self, entry: zipfile.ZipInfo) -> bytes:
-        # Reading it through checks it: a damaged file must not be saved over its sound backups.
-        with self._zip.open(entry) as stream:
-            while stream.read(CHUNK):
-                pass
-        start = entry.header_offset + 30 + sum(struct.unpack_from("<2H", self._data, entry.header_offset + 26))
-        return self._data[start : start + entry.compress_size]
+        out = io.BytesIO()
+        # The fastest level, since zipfile packs even the untouched parts afresh.
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+            for key in self._entries | self._changes:
+                if key not in self._changes:
+                    entry = self._entries[key]
+                    with self._zip.open(entry) as source, packed.open(entry.filename, "w") as target:
+                        shutil.copyfileobj(source, target, CHUNK)
+                elif key in self:
+                    name, content = self._changes[key]
+                    with packed.open(name, "w") as target:  # unlike writestr, it does not stamp the time
+                        target.write(content or b"")
+        _check_outside(out.getvalue())
+        return out.getvalue()
 
 
 def _check_outside(data: bytes) -> None:

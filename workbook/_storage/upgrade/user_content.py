@@ -1,4 +1,4 @@
-"""What the referee has added to a workbook, carried into a new one: own sheets, formulas, comments and marks.
+"""What the referee has added to a workbook, copied into a new one: own sheets, formulas, comments and marks.
 
 Every cell keeps its address, so formulas keep their meaning.
 """
@@ -18,14 +18,14 @@ from ..build.input_format import InputWriter, is_marked, layout_of, write_value
 from ..build.vba import CONFIG_SHEET, ERROR_SHEET
 from ..file_book import read_any
 from ..xlsx.package import Package
-from .formatting import Looks
+from .user_formats import UserFormats
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
     from xlsxwriter.format import Format
     from xlsxwriter.worksheet import Worksheet
 
-_Old = Any  # an openpyxl sheet or cell; its stubs do not cover what a loaded file holds
+_Loaded = Any  # an openpyxl sheet or cell; its stubs do not cover what a loaded file holds
 
 _LINKED_PARTS = {
     "drawing": "图片、图表或形状",
@@ -37,7 +37,7 @@ _QUOTED = re.compile(r'("[^"]*")')
 _STILL_THERE = "没有搬过来，还在原文件里。"
 
 
-class Carrier:
+class UserContent:
     def __init__(self, path: Path, sheets: Sheets) -> None:
         self.notes: list[str] = []
         self._sheets = sheets
@@ -48,9 +48,9 @@ class Carrier:
         standard = (*(sheet.name for sheet in INPUT_SHEETS), *OUTPUT_SHEETS)
         self._names = {tab.title: name for name in standard if (tab := self._package.tab(name))}  # by old title
 
-    def carry(self, workbook: "Workbook") -> None:
+    def copy_into(self, workbook: "Workbook") -> None:
         """Add it all to a workbook whose input sheets have just been written."""
-        self._looks = Looks(workbook, self._old.loaded_theme)
+        self._formats = UserFormats(workbook, self._old.loaded_theme)
         own = [old for old in self._old.worksheets if old.title not in self._names and not _is_for_macros(old)]
         targets = [self._add_sheet(workbook, old.title) for old in own]  # first, since formulas need the new titles
         for old, target in zip(own, targets, strict=True):
@@ -68,7 +68,8 @@ class Carrier:
 
     def _add_sheet(self, workbook: "Workbook", title: str) -> "Worksheet":
         taken = {CONFIG_SHEET, ERROR_SHEET.lower(), *(sheet.name.lower() for sheet in workbook.worksheets())}
-        name = re.sub(r"[\[\]:*?/\\']", "_", title)[:31] if re.search(r"[\[\]:*?/\\]|^'|'$|.{32}", title) else title
+        is_forbidden = re.search(r"[\[\]:*?/\\]|^'|'$|.{32}", title)
+        name = re.sub(r"[\[\]:*?/\\']", "_", title)[:31] if is_forbidden else title
         while name.lower() in taken:
             name = f"原{name}"[:31]
         if name != title:
@@ -76,50 +77,50 @@ class Carrier:
             self.notes.append(f"「{title}」这个表名不能用，已改为「{name}」。")
         return workbook.add_worksheet(name)
 
-    def _own_sheet(self, old: _Old, target: "Worksheet") -> None:
-        self._looks.copy_frame(old, target)
+    def _own_sheet(self, old: _Loaded, target: "Worksheet") -> None:
+        self._formats.copy_layout(old, target)
         for area in old.merged_cells.ranges:
-            _merge(target, area, self._looks.of(old.cell(area.min_row, area.min_col)))
+            _merge(target, area, self._formats.of(old.cell(area.min_row, area.min_col)))
         for cell in _cells(old):
-            self._cell(cell, target, self._looks.of(cell))
+            self._cell(cell, target, self._formats.of(cell))
         if len(old.conditional_formatting) or old.data_validations.count:
             self.notes.append(f"「{old.title}」表的条件格式和下拉列表{_STILL_THERE}")
 
-    def _input_sheet(self, old: _Old, sheet: InputSheet, target: "Worksheet", writer: InputWriter) -> None:
+    def _input_sheet(self, old: _Loaded, sheet: InputSheet, target: "Worksheet", writer: InputWriter) -> None:
         layout = layout_of(sheet, self._sheets)
         if sheet is not PASTE:
-            self._looks.copy_widths(old, target, except_for=layout.columns)
+            self._formats.copy_widths(old, target, except_for=layout.columns)
         for area in old.merged_cells.ranges:
             if area.max_row < layout.header_row:
-                _merge(target, area, self._looks.of(old.cell(area.min_row, area.min_col)))
+                _merge(target, area, self._formats.of(old.cell(area.min_row, area.min_col)))
         if any(area.max_row > area.min_row > layout.header_row for area in old.merged_cells.ranges):
             self.notes.append(f"「{sheet.name}」表里合并的单元格已拆开，每一行都填上了原来的内容。")
         for cell in _cells(old):
-            own = cell.column not in layout.columns or is_marked(cell.font, self._looks.fill_of(cell))
+            own = cell.column not in layout.columns or is_marked(cell.font, self._formats.fill_of(cell))
             value = self._value(cell)
             usual = writer.format_at(sheet, layout, cell.row, cell.column, "" if value is None else value)
             if value is not None or cell.data_type == "f" or cell.comment:
-                self._cell(cell, target, self._looks.of(cell) if own and cell.has_style else usual)
+                self._cell(cell, target, self._formats.of(cell) if own and cell.has_style else usual)
 
-    def _value(self, cell: _Old) -> Value | None:
+    def _value(self, cell: _Loaded) -> Value | None:
         return self._values.get(cell.parent.title, Grid()).rows.get(cell.row, {}).get(cell.column)
 
-    def _cell(self, cell: _Old, target: "Worksheet", look: "Format") -> None:
+    def _cell(self, cell: _Loaded, target: "Worksheet", cell_format: "Format") -> None:
         at, value = (cell.row - 1, cell.column - 1), self._value(cell)
         if cell.hyperlink and (link := cell.hyperlink.target or f"internal:{cell.hyperlink.location}"):
             with warnings.catch_warnings(action="ignore"):
-                if target.write_url(*at, link, look) != 0:
+                if target.write_url(*at, link, cell_format) != 0:
                     self.notes.append(f"「{cell.parent.title}」表 {cell.coordinate} 的链接{_STILL_THERE}")
         if cell.comment:
             target.write_comment(*at, cell.comment.text, {"author": cell.comment.author or ""})
-        if cell.data_type == "f" and self._formula(cell, target, look, value):
+        if cell.data_type == "f" and self._formula(cell, target, cell_format, value):
             return
         if value is None or (isinstance(value, BadCell) and value.shown.startswith("=")):
-            target.write_blank(*at, None, look)
+            target.write_blank(*at, None, cell_format)
         else:
-            write_value(target, cell.row, cell.column, value, look)
+            write_value(target, cell.row, cell.column, value, cell_format)
 
-    def _formula(self, cell: _Old, target: "Worksheet", look: "Format", value: Value | None) -> bool:
+    def _formula(self, cell: _Loaded, target: "Worksheet", cell_format: "Format", value: Value | None) -> bool:
         """Write the formula with its saved result, unless it leans on something that stays behind."""
         text = cell.value if isinstance(cell.value, str) else getattr(cell.value, "text", None)
         if (formula := self._renamed(text or "")) is None:
@@ -128,9 +129,9 @@ class Carrier:
             return False
         result = _result(value, self._package.date1904)
         if isinstance(cell.value, str):
-            target.write_formula(cell.row - 1, cell.column - 1, formula, look, result)
+            target.write_formula(cell.row - 1, cell.column - 1, formula, cell_format, result)
         else:
-            target.write_array_formula(cell.value.ref, formula, look, result)
+            target.write_array_formula(cell.value.ref, formula, cell_format, result)
         return True
 
     def _renamed(self, formula: str) -> str | None:
@@ -174,7 +175,7 @@ class Carrier:
         return len(re.findall(rb"<(?:\w+:)?clientData\b", xml)) <= xml.count(b'Requires="a14"')
 
 
-def _loaded(path: Path, data: bytes) -> _Old:
+def _loaded(path: Path, data: bytes) -> _Loaded:
     from openpyxl import load_workbook
 
     try:
@@ -184,20 +185,20 @@ def _loaded(path: Path, data: bytes) -> _Old:
         raise UnusableError(f"「{path}」里有读不懂的部分。请用 Excel 或 WPS 打开并重新保存后再试。") from error
 
 
-def _is_for_macros(old: _Old) -> bool:
+def _is_for_macros(old: _Loaded) -> bool:
     return bool(old.title == CONFIG_SHEET or (old.title == ERROR_SHEET and old.sheet_state != "visible"))
 
 
-def _cells(old: _Old) -> Iterator[_Old]:
+def _cells(old: _Loaded) -> Iterator[_Loaded]:
     """The cells that the file holds. `iter_rows` would make up every cell as far as the farthest."""
     from openpyxl.cell import MergedCell
 
     return (cell for _, cell in sorted(old._cells.items()) if not isinstance(cell, MergedCell))
 
 
-def _merge(target: "Worksheet", area: _Old, look: "Format") -> None:
+def _merge(target: "Worksheet", area: _Loaded, cell_format: "Format") -> None:
     if area.min_row < area.max_row or area.min_col < area.max_col:
-        target.merge_range(area.coord, "", look)
+        target.merge_range(area.coord, "", cell_format)
 
 
 def _result(value: Value | None, date1904: bool) -> str | float:

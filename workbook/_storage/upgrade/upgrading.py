@@ -8,14 +8,16 @@ from pathlib import Path
 from ....engine._model.findings import Finding
 from ..._errors import UnusableError
 from ..._render.page import Page
-from ..._sheets.grid import Sheets, edited
+from ..._sheets.grid import Edit, Sheets, edited
 from ..._sheets.history import archive_edits, read_archive, side_file
 from ..._sheets.presets import grid_of, preset_names, preset_sheets
-from ..._sheets.schema import INPUT_SHEETS, WORDING
+from ..._sheets.schema import FORMAT, INPUT_SHEETS, RULES, WORDING
+from ..._sheets.table import open_table
+from ..._sheets.values import as_count
 from ..build.new_workbook import build
 from ..build.vba import MODULES, modules_of
 from ..file_book import FileBook, create_file
-from .additions import Carrier
+from .user_content import UserContent
 
 
 def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[Page]]) -> list[str]:
@@ -26,13 +28,14 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
     if side_file(out).exists() and not out.exists():
         raise UnusableError(f"旁边还留着另一局的「{side_file(out).name}」。请把它移走，或换一个文件名。")
     sheets = _completed(found)
+    sheets = edited(sheets, _format_edits(sheets))
     unreadable: list[Finding] = []
     # Rounds that closed while the old file was open are recorded beside it, under its name.
     sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
-    carrier = Carrier(path, sheets)
-    data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=carrier.carry)
+    user_content = UserContent(path, sheets)
+    data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=user_content.copy_into)
     create_file(out, data)
-    return [*_supplied(found), *carrier.notes, *_own_macros(path), *(finding.problem for finding in unreadable)]
+    return [*_supplied(found), *user_content.notes, *_own_macros(path), *(finding.problem for finding in unreadable)]
 
 
 def _completed(found: Sheets) -> Sheets:
@@ -42,6 +45,14 @@ def _completed(found: Sheets) -> Sheets:
     date1904 = any(grid.date1904 for grid in found.values())
     filled = {name: grid for name, grid in found.items() if grid.rows}
     return {name: replace(grid, date1904=date1904) for name, grid in blank.items()} | filled
+
+
+def _format_edits(sheets: Sheets) -> Iterator[Edit]:
+    """Raise the format's number. A newer one stays, so that it is still refused."""
+    if table := open_table(sheets, RULES, []):
+        for entry in table:
+            if entry.text("设置") == "格式版本" and (entry.read("值", as_count) or 0) < FORMAT:
+                yield from table.set(entry.source.row, {"值": FORMAT})
 
 
 def _supplied(found: Sheets) -> Iterator[str]:
