@@ -8,7 +8,7 @@ from .._model.names import fold, visible
 from .._model.phrasing import listed
 from .._model.records import Game, KillPost, Player
 from .._model.rulebook import Counting, Rules
-from ..prosody._post import body_of, han
+from ..prosody._parsing.sections import body_of, han
 
 BETRAYS_AUTHOR = "names-author"
 _SHORTEST_REPEAT = 16  # characters; less may be a stock phrase
