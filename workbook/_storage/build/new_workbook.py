@@ -10,6 +10,7 @@ from ..._sheets.grid import Sheets
 from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
 from ..xlsx.package import Package
+from ..xlsx.patching import patch
 from .input_format import InputWriter, free_row_heights
 from .vba import add_macros, fix_buttons
 
@@ -48,7 +49,8 @@ def build(
     package = Package(out.getvalue())
     fix_buttons(package)
     free_row_heights(package)
-    return patched(package.archive.saved(), (), pages)
+    patch(package, (), pages)
+    return package.archive.saved()
 
 
 def page_workbook(pages: Sequence[Page], link_targets: Sequence[str] = ()) -> bytes:
