@@ -3,15 +3,17 @@
 import doctest
 import json
 import re
+import runpy
 import shlex
+from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from fengyun.engine._model.rules import SETTINGS
+from fengyun.engine._model.codes import Code
 from fengyun.macros._cli.entry import cli
 from support.cli import fengyun
-from support.games import MemoryBook, sheets_of
 
 ROOT = Path(__file__).parents[1]
 SCRIPTING = (ROOT / "docs/scripting.md").read_text("utf-8")
@@ -39,11 +41,17 @@ def test_every_command_and_option_is_described():
 
 
 def test_the_rules_page_gives_every_setting_as_the_presets_do():
-    presets = [{row["设置"]: row for row in MemoryBook(sheets_of(name)).rows("规则")} for name in ("诗词32", "风云76")]
-    page = (ROOT / "docs/rules.md").read_text("utf-8")
-    for name in SETTINGS:
-        values = (f"{rows[name].get('值', '')}{' ◇' if rows[name].get('出处') == '◇' else ''}" for rows in presets)
-        assert f"| {name} | {' | '.join(values)} |" in page
+    assert runpy.run_path(ROOT / "docs/settings_table.py")["table"]() in (ROOT / "docs/rules.md").read_text("utf-8")
+
+
+def test_every_finding_code_is_explained():
+    section = SCRIPTING.partition("### Finding codes")[2].partition("\n## ")[0]
+    assert sorted(re.findall(r"`([a-z-]+)`", section)) == sorted(get_args(Code))
+
+
+def test_a_module_name_is_used_once():
+    names = [path.stem for top in ("engine", "workbook", "macros") for path in (ROOT / top).rglob("[!_]*.py")]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from .._model.codes import Code
 from .._model.findings import Finding, Place, warning
 from .._model.history import named_parts, setting_parts
 from .._model.phrasing import listed
@@ -32,7 +31,7 @@ def published_results(verdict: Verdict) -> Iterator[Finding]:
             problem = f"第{number}轮的结果已经发布，现在却算成游戏在那之前就结束了！" if verdict.ending else ""
         if problem:
             place = round.source.at("已结算") if round else Place("存档")
-            yield warning(Code.PUBLISHED_DIFFERS, place, problem, _AFTER_A_CHANGE, number)
+            yield warning("published-differs", place, problem, _AFTER_A_CHANGE, number)
 
 
 def left_out_posts(verdict: Verdict) -> Iterator[Finding]:
@@ -40,16 +39,14 @@ def left_out_posts(verdict: Verdict) -> Iterator[Finding]:
     for number, name, words in verdict.game.history.left_out:
         if name in absent.get(number, ()):
             problem = f"{name}算没有投票，但他有一帖因为拿不准而没有导入：「{words}」。"
-            yield warning(Code.LEFT_OUT, Place("投票"), problem, "如果那是一张按时的票，请手填。", number)
+            yield warning("left-out", Place("投票"), problem, "如果那是一张按时的票，请手填。", number)
 
 
 def rules_in_force(verdict: Verdict) -> Iterator[Finding]:
     rules, then = verdict.game.rules, verdict.game.history.rules
     if verdict.rounds and then and (change := _difference(setting_parts(then), setting_parts(rules.in_force))):
         problem = f"开赛后改了规则{rules.cite('修改规则')}：{change}。"
-        yield warning(
-            Code.RULES_CHANGED, Place("规则"), problem, "改动对已结算的轮次同样起作用；不是有意的，请改回去。"
-        )
+        yield warning("rules-changed", Place("规则"), problem, "改动对已结算的轮次同样起作用；不是有意的，请改回去。")
 
 
 def round_plan(verdict: Verdict) -> Iterator[Finding]:
@@ -60,4 +57,4 @@ def round_plan(verdict: Verdict) -> Iterator[Finding]:
     if then and (change := _difference(named_parts(then), named_parts(round.plan))):
         problem = f"第{round.number}轮已经开始，进程却改了{verdict.game.rules.cite('调整进程')}：{change}。"
         remedy = "进程只能在两轮之间调整；如果是本轮开始前就定下的，不用处理。"
-        yield warning(Code.SCHEDULE_CHANGED, round.source.at("轮次"), problem, remedy, round.number)
+        yield warning("schedule-changed", round.source.at("轮次"), problem, remedy, round.number)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from .._model.codes import Code
 from .._model.findings import Finding, info, warning
 from .._model.records import Game
 from .._model.rules import Rules
@@ -27,7 +26,7 @@ def too_many_faults(verdict: Verdict) -> Iterator[Finding]:
         if len(report.faults) > (text.most_faults or 0):
             clause = verdict.game.rules.cite(Rules.sign_up_faults if text.round is None else Rules.post_faults)
             problem = f"{text.label}有 {len(report.faults)} 处出律，最多只许 {text.most_faults} 处{clause}。"
-            yield warning(Code.METRE, text.place, problem, "请到「格律」表核对，再决定是否要他重写。", text.round)
+            yield warning("metre", text.place, problem, "请到「格律」表核对，再决定是否要他重写。", text.round)
         elif not report.recognised:
             problem = f"{text.label}认不出诗体或词牌，无法判断格律。"
-            yield info(Code.METRE_UNKNOWN, text.place, problem, "请人工核对，或把词谱填到「词谱」表。", text.round)
+            yield info("metre-unknown", text.place, problem, "请人工核对，或把词谱填到「词谱」表。", text.round)

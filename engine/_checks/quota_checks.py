@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .._model.codes import Code
 from .._model.findings import Finding, warning
 from .._model.phrasing import listed
 from .._model.records import Game
@@ -25,12 +24,12 @@ def over_quota(verdict: Verdict) -> Iterator[Finding]:
             if post not in within:
                 problem = f"这一帖超出了第{post.round}轮{author.role.name}的名额，仍按有效算。"
                 remedy = "请核对「进程」表；不该生效的，请删掉或裁定「杀帖无效」。"
-                yield warning(Code.OVER_QUOTA, place, problem, remedy, post.round)
+                yield warning("over-quota", place, problem, remedy, post.round)
             elif author.role.takes_turns and author.name in so_far:
                 if waiting := yet_to_post(game, within[post].writers, result.after.have_posted):
                     problem = f"{author.name}已经出过帖，而{listed(waiting)}还没出过{game.rules.cite('轮流出帖')}。"
                     remedy = "这一帖仍按有效算；不该生效的，请裁定「杀帖无效」。"
-                    yield warning(Code.OUT_OF_TURN, place, problem, remedy, post.round)
+                    yield warning("out-of-turn", place, problem, remedy, post.round)
             so_far.add(author.name)
 
 
@@ -44,6 +43,4 @@ def unused_quotas(verdict: Verdict) -> Iterator[Finding]:
         for allowance in _allowances(verdict.game, result) if round.closed else ():
             if allowance.unused:
                 problem = f"第{round.number}轮的{allowance.quota}还有 {allowance.unused} 个名额没有用。"
-                yield warning(
-                    Code.UNUSED_QUOTA, round.source.at(allowance.quota.heading), problem, remedy, round.number
-                )
+                yield warning("unused-quota", round.source.at(allowance.quota.heading), problem, remedy, round.number)

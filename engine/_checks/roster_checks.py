@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from .._model.codes import Code
 from .._model.findings import Finding, Place, warning
 from .._model.phrasing import listed
 from .._model.verdict import Verdict
@@ -19,7 +18,7 @@ def head_counts(verdict: Verdict) -> Iterator[Finding]:
         remedy = "人不齐也可以开局；如果不是有意的，请核对身份。"
         if hidden := [role.name for role in game.roles if role.disguise and role.count and not seated[role.name]]:
             remedy = f"{listed(hidden)}要等「规则」表填了「暗蛋楼层」、有人在那之后报道才能定下。{remedy}"
-        yield warning(Code.HEAD_COUNT, Place("名单"), f"名单的人数与「身份」表不符：{listed(off)}。", remedy)
+        yield warning("head-count", Place("名单"), f"名单的人数与「身份」表不符：{listed(off)}。", remedy)
 
 
 def code_names(verdict: Verdict) -> Iterator[Finding]:
@@ -28,17 +27,17 @@ def code_names(verdict: Verdict) -> Iterator[Finding]:
         place, role = player.source.at("代号"), player.role
         if role.quota and not player.code_name:
             problem = f"{player.name}是{role.name}，却没有代号，公告里只能署「{role.name}」。"
-            yield warning(Code.NO_CODE_NAME, place, problem, "请补上代号。")
+            yield warning("no-code-name", place, problem, "请补上代号。")
         elif player.code_name and (owners := [r.name for r in game.roles if player.code_name in r.code_names]):
             if role.name not in owners:
                 problem = f"「{player.code_name}」是{listed(owners)}的代号，而{player.name}是{role.name}。"
-                yield warning(Code.FOREIGN_CODE_NAME, place, problem, "请核对身份和代号。")
+                yield warning("foreign-code-name", place, problem, "请核对身份和代号。")
 
 
 def sign_ups_owed(verdict: Verdict) -> Iterator[Finding]:
     for owed in owed_sign_ups(verdict.game):
         yield warning(
-            Code.SIGN_UP_OWED, owed.place, f"{owed.player}{owed.why}。", "请催他报道；要判罚的，请裁定「判出局」。"
+            "sign-up-owed", owed.place, f"{owed.player}{owed.why}。", "请催他报道；要判罚的，请裁定「判出局」。"
         )
 
 
@@ -49,4 +48,4 @@ def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:
         if (player := players.get(name)) and seat.role not in (player.role.name, player.role.disguise):
             problem = f"{name}抽到的是{seat.role}，名单上却是{player.role.name}；大结局公布凭据时会对不上。"
             remedy = "是误改的，请改回去；不再用这次抽签的，请清空「规则」表的抽签三项。"
-            yield warning(Code.DEAL_DIFFERS, player.source.at("身份"), problem, remedy)
+            yield warning("deal-differs", player.source.at("身份"), problem, remedy)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .._model.codes import Code
 from .._model.findings import Finding, warning
 from .._model.records import Ruling, RulingKind
 from .._model.rulebook import Cause
@@ -13,7 +12,7 @@ def idle_rulings(verdict: Verdict) -> Iterator[Finding]:
     for result in verdict.rounds:
         for ruling in result.rulings:
             if doubt := _doubt(result, ruling):
-                yield warning(Code.IDLE_RULING, ruling.source.at("对象"), *doubt, ruling.round)
+                yield warning("idle-ruling", ruling.source.at("对象"), *doubt, ruling.round)
 
 
 def _doubt(result: RoundResult, ruling: Ruling) -> tuple[str, str] | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from .._model.codes import Code
 from .._model.findings import Finding, Place, info, warning
 from .._model.phrasing import when
 from .._model.records import Ballot, KillPost, Ruling
@@ -23,7 +22,7 @@ def future_ballots(verdict: Verdict) -> Iterator[Finding]:
         number, future = result.round.number, [b for b in _counted_ballots(result) if b.time and b.time > verdict.now]
         if future and result.round.opens <= verdict.now:
             problem = f"第{number}轮有 {len(future)} 张票的时间还没有到，是不是把上一轮的记录导入进来了？"
-            yield warning(Code.FUTURE_BALLOT, future[0].source.at("时间"), problem, "请核对轮次和日期。", number)
+            yield warning("future-ballot", future[0].source.at("时间"), problem, "请核对轮次和日期。", number)
 
 
 def times_against_floors(verdict: Verdict) -> Iterator[Finding]:
@@ -34,7 +33,7 @@ def times_against_floors(verdict: Verdict) -> Iterator[Finding]:
                 if latest - ballot.time > _HALF_A_DAY_OFF:
                     problem = f"{ballot.voter}的票在 {when(ballot.time)}，比前面楼层的 {when(latest)} 还早得多。"
                     yield warning(
-                        Code.FLOOR_ORDER, ballot.source.at("时间"), problem, "请核对日期和上下午。", ballot.round
+                        "floor-order", ballot.source.at("时间"), problem, "请核对日期和上下午。", ballot.round
                     )
                     latest = ballot.time  # one wrong time is one warning, whichever of the two it is
                 latest = max(latest, ballot.time)
@@ -54,7 +53,7 @@ def hasty_close(verdict: Verdict) -> Iterator[Finding]:
         problems.append(f"第{round.number}轮有 {suicides} 人因为没投票算自杀，票可能没有录全。")
     for problem in problems:
         yield warning(
-            Code.HASTY_CLOSE, round.source.at("已结算"), problem, "不是有意的，请先别发结果，撤销结算。", round.number
+            "hasty-close", round.source.at("已结算"), problem, "不是有意的，请先别发结果，撤销结算。", round.number
         )
 
 
@@ -68,17 +67,13 @@ def unplayed_entries(verdict: Verdict) -> Iterator[Finding]:
     entries: tuple[KillPost | Ballot | Ruling, ...] = (*game.posts, *game.ballots, *game.rulings)
     firsts = {(entry.round, entry.source.sheet): entry.source for entry in reversed(entries) if entry.round > last}
     for (number, sheet), source in sorted(firsts.items(), key=lambda item: item[0]):
-        yield warning(
-            Code.UNPLAYED, source.at("轮次"), f"{why}，第{number}轮的{sheet}没有计入。", "请核对轮次。", number
-        )
+        yield warning("unplayed", source.at("轮次"), f"{why}，第{number}轮的{sheet}没有计入。", "请核对轮次。", number)
     for round in game.rounds[len(results) :]:
         if round.closed and not results[-1].ending:
             problem = f"{why}，所以第{round.number}轮的「已结算」不起作用。"
-            yield warning(Code.UNPLAYED, round.source.at("已结算"), problem, "请按顺序结算。", round.number)
+            yield warning("unplayed", round.source.at("已结算"), problem, "请按顺序结算。", round.number)
 
 
 def switches_that_matter(verdict: Verdict) -> Iterator[Finding]:
     if result := verdict.open_round:
-        yield from (
-            info(Code.SWITCH_MATTERS, Place("规则"), text, round=result.round.number) for text in result.what_ifs
-        )
+        yield from (info("switch-matters", Place("规则"), text, round=result.round.number) for text in result.what_ifs)

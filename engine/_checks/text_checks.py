@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .._model.codes import Code
 from .._model.columns import Heading
 from .._model.findings import Finding, warning
 from .._model.names import fold
@@ -28,7 +27,7 @@ def _too_short(rules: Rules, text: Text, length: int, least: int) -> Finding:
     if (whole := whole_length(rules, text.words)) >= least:
         problem += f"；连标题、小注和署名算上才有 {whole} 字"
     remedy = "请核对是否贴全了；确实不够的，由哨子决定是否要他重写。"
-    return warning(Code.SHORT_TEXT, text.place, problem + "。", remedy, text.round)
+    return warning("short-text", text.place, problem + "。", remedy, text.round)
 
 
 def repeated_texts(verdict: Verdict) -> Iterator[Finding]:
@@ -44,7 +43,7 @@ def repeated_texts(verdict: Verdict) -> Iterator[Finding]:
             if sources.count(closest) * 2 > len(runs):
                 problem = f"{text.label}与{texts[closest].label}（{texts[closest].place}）大半相同。"
                 remedy = "帖子须原创，重写须重新创作；请核对是否贴错了。"
-                yield warning(Code.REPEATED_TEXT, text.place, problem, remedy, text.round)
+                yield warning("repeated-text", text.place, problem, remedy, text.round)
 
 
 def signatures(verdict: Verdict) -> Iterator[Finding]:
@@ -57,10 +56,10 @@ def _check_signature(game: Game, post: KillPost, heading: Heading, words: str) -
     author, place = game.players[post.author], post.source.at(heading)
     if author.code_name and fold(author.code_name) not in fold(words):
         problem = f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。"
-        yield warning(Code.UNSIGNED, place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)
+        yield warning("unsigned", place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)
     if _may_betray(author, post) and fold(author.name) in fold(words) and author.name in named_in(game, author, words):
         problem = f"这篇杀帖里出现了出帖人自己的马甲「{author.name}」，照发可能暴露身份。"
-        yield warning(Code.NAMES_AUTHOR, place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
+        yield warning("names-author", place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
 
 
 def _may_betray(author: Player, post: KillPost) -> bool:

@@ -1,106 +1,30 @@
 """The catalogue of findings. Scripts branch on these codes, so none may change; docs/scripting.md explains each."""
 
-from enum import StrEnum
+from typing import Literal
 
-
-class Code(StrEnum):
+Code = Literal[
     # The file, its sheets and single cells
-    UNUSABLE_FILE = "unusable-file"
-    MISSING_SHEET = "missing-sheet"
-    MISSING_COLUMN = "missing-column"
-    REPEATED_COLUMN = "repeated-column"
-    MISSING_VALUE = "missing-value"
-    ERROR_CELL = "error-cell"
-    UNREADABLE = "unreadable"
-    UNKNOWN_NAME = "unknown-name"
-    AMBIGUOUS_NAME = "ambiguous-name"
-    NO_DATE = "no-date"
-    MIDNIGHT = "midnight"
-    BEFORE_ROUND = "before-round"
-    NO_SECONDS = "no-seconds"
-
+    "unusable-file", "missing-sheet", "missing-column", "repeated-column", "missing-value", "error-cell",
+    "unreadable", "unknown-name", "ambiguous-name", "no-date", "midnight", "before-round", "no-seconds",
     # Settings, wording and tune books
-    MISSING_SETTING = "missing-setting"
-    REPEATED_SETTING = "repeated-setting"
-    UNKNOWN_SETTING = "unknown-setting"
-    SWITCH_MATTERS = "switch-matters"
-    UNKNOWN_WORDING = "unknown-wording"
-    UNKNOWN_FIELD = "unknown-field"
-    BAD_TUNE = "bad-tune"
-    BAD_TUNE_FOLDER = "bad-tune-folder"
-
+    "missing-setting", "repeated-setting", "unknown-setting", "switch-matters", "unknown-wording", "unknown-field",
+    "bad-tune", "bad-tune-folder",
     # Roles, the roster and sign-ups
-    REPEATED_ROLE = "repeated-role"
-    REPEATED_PLAYER = "repeated-player"
-    SIMILAR_PLAYERS = "similar-players"
-    NO_ROLES = "no-roles"
-    ONE_SIDE = "one-side"
-    HEAD_COUNT = "head-count"
-    NO_CODE_NAME = "no-code-name"
-    REPEATED_CODE_NAME = "repeated-code-name"
-    FOREIGN_CODE_NAME = "foreign-code-name"
-    DEAL_DIFFERS = "deal-differs"
-    HIDDEN_BOMB = "hidden-bomb"
-    NO_FLOOR = "no-floor"
-    SIGN_UP_OWED = "sign-up-owed"
-
+    "repeated-role", "repeated-player", "similar-players", "no-roles", "one-side", "head-count", "no-code-name",
+    "repeated-code-name", "foreign-code-name", "deal-differs", "hidden-bomb", "no-floor", "sign-up-owed",
     # The schedule
-    NO_ROUNDS = "no-rounds"
-    UNKNOWN_ROUND = "unknown-round"
-    REPEATED_ROUND = "repeated-round"
-    ROUND_GAP = "round-gap"
-    DEADLINE_ORDER = "deadline-order"
-    EARLY_RESULT = "early-result"
-    UNPLAYED = "unplayed"
-    HASTY_CLOSE = "hasty-close"
-
+    "no-rounds", "unknown-round", "repeated-round", "round-gap", "deadline-order", "early-result", "unplayed",
+    "hasty-close",
     # Kill posts and texts
-    NO_TARGET = "no-target"
-    CANNOT_POST = "cannot-post"
-    ALREADY_OUT = "already-out"
-    LATE_TARGET = "late-target"
-    MISPLACED_MAKEUP = "misplaced-makeup"
-    MISSING_TIME = "missing-time"
-    LATE_COMPLAINT = "late-complaint"
-    EARLY_REWRITE = "early-rewrite"
-    OVER_QUOTA = "over-quota"
-    OUT_OF_TURN = "out-of-turn"
-    UNUSED_QUOTA = "unused-quota"
-    SHORT_TEXT = "short-text"
-    REPEATED_TEXT = "repeated-text"
-    UNSIGNED = "unsigned"
-    NAMES_AUTHOR = "names-author"
-    NAME_LIST = "name-list"
-    METRE = "metre"
-    METRE_UNKNOWN = "metre-unknown"
-
+    "no-target", "cannot-post", "already-out", "late-target", "misplaced-makeup", "missing-time", "late-complaint",
+    "early-rewrite", "over-quota", "out-of-turn", "unused-quota", "short-text", "repeated-text", "unsigned",
+    "names-author", "name-list", "metre", "metre-unknown",
     # Ballots
-    NO_BALLOTS = "no-ballots"
-    VOTE_NOT_HELD = "vote-not-held"
-    EMPTY_BALLOT = "empty-ballot"
-    AMBIGUOUS_TIME = "ambiguous-time"
-    NO_VOTE = "no-vote"
-    SURPLUS_NAMES = "surplus-names"
-    WASTED_VOTE = "wasted-vote"
-    REPEAT_BALLOT = "repeat-ballot"
-    FAR_TOO_LATE = "far-too-late"
-    FUTURE_BALLOT = "future-ballot"
-    FLOOR_ORDER = "floor-order"
-    UNSURE_ORDER = "unsure-order"
-    UNSETTLED_TIE = "unsettled-tie"
-    TIE_BY_ROW = "tie-by-row"
-    DOUBTFUL_IMPORT = "doubtful-import"
-    LEFT_OUT = "left-out"
-
+    "no-ballots", "vote-not-held", "empty-ballot", "ambiguous-time", "no-vote", "surplus-names", "wasted-vote",
+    "repeat-ballot", "far-too-late", "future-ballot", "floor-order", "unsure-order", "unsettled-tie", "tie-by-row",
+    "doubtful-import", "left-out",
     # Rulings
-    NO_SUCH_POST = "no-such-post"
-    AMBIGUOUS_RULING = "ambiguous-ruling"
-    CONFLICTING_RULINGS = "conflicting-rulings"
-    IDLE_RULING = "idle-ruling"
-
+    "no-such-post", "ambiguous-ruling", "conflicting-rulings", "idle-ruling",
     # What is on record
-    PUBLISHED_DIFFERS = "published-differs"
-    RULES_CHANGED = "rules-changed"
-    SCHEDULE_CHANGED = "schedule-changed"
-    ARCHIVE_UNREADABLE = "archive-unreadable"
-    ARCHIVE_UNWRITABLE = "archive-unwritable"
+    "published-differs", "rules-changed", "schedule-changed", "archive-unreadable", "archive-unwritable",
+]  # fmt: skip

@@ -50,6 +50,11 @@ class Setting(Generic[T]):
         return self  # an instance of Rules has the value in its own dictionary, so it never comes here
 
     @property
+    def needs_row(self) -> bool:
+        """Without its row a rule would be switched off unnoticed. So any rule added since format 1 has a default."""
+        return self.public and self.default == ""
+
+    @property
     def step(self) -> timedelta:
         """What one stands for in a span."""
         return timedelta(minutes=1) if self.unit == "分钟" else timedelta(hours=1)
@@ -66,33 +71,32 @@ class Setting(Generic[T]):
 
 @dataclass(frozen=True)
 class Group:
-    """Declares the settings of one 类别. Each method takes a name, the help and the meaning, then fields of Setting."""
+    """Declares the settings of one 类别. Each method takes a name, then fields of Setting."""
 
     name: str
     public: bool = True
 
-    def of(self, type: ValueType, words: tuple[str, ...], **fields: Any) -> Setting[Any]:
-        name, help, meaning = words
-        return Setting(self.name, type, name, help, meaning, **{"public": self.public, **fields})
+    def of(self, type: ValueType, name: str, **fields: Any) -> Setting[Any]:
+        return Setting(self.name, type, name, **{"public": self.public, **fields})
 
-    def text(self, *words: str, fallback: str = "", **fields: Any) -> Setting[str]:
-        return self.of(ValueType.TEXT, words, fallback=fallback, **fields)
+    def text(self, name: str, fallback: str = "", **fields: Any) -> Setting[str]:
+        return self.of(ValueType.TEXT, name, fallback=fallback, **fields)
 
-    def limit(self, *words: str, type: ValueType = ValueType.COUNT, **fields: Any) -> Setting[int | None]:
-        return self.of(type, words, **fields)
+    def limit(self, name: str, type: ValueType = ValueType.COUNT, **fields: Any) -> Setting[int | None]:
+        return self.of(type, name, **fields)
 
-    def count(self, *words: str, default: int, **fields: Any) -> Setting[int]:
-        return self.of(ValueType.COUNT, words, default=default, fallback=default, **fields)
+    def count(self, name: str, *, default: int, **fields: Any) -> Setting[int]:
+        return self.of(ValueType.COUNT, name, default=default, fallback=default, **fields)
 
-    def clock(self, *words: str, **fields: Any) -> Setting[time | None]:
-        return self.of(ValueType.CLOCK, words, **fields)
+    def clock(self, name: str, **fields: Any) -> Setting[time | None]:
+        return self.of(ValueType.CLOCK, name, **fields)
 
-    def span(self, *words: str, **fields: Any) -> Setting[timedelta | None]:
-        return self.of(ValueType.SPAN, words, **fields)
+    def span(self, name: str, **fields: Any) -> Setting[timedelta | None]:
+        return self.of(ValueType.SPAN, name, **fields)
 
-    def switch(self, *words: str, **fields: Any) -> Setting[bool]:
-        return self.of(ValueType.SWITCH, words, fallback=False, choices=(True, False), **fields)
+    def switch(self, name: str, **fields: Any) -> Setting[bool]:
+        return self.of(ValueType.SWITCH, name, fallback=False, choices=(True, False), **fields)
 
-    def choice(self, options: Iterable[Option], *words: str, **fields: Any) -> Setting[Option]:
+    def choice(self, options: Iterable[Option], name: str, **fields: Any) -> Setting[Option]:
         choices = tuple(options)
-        return self.of(ValueType.CHOICE, words, fallback=choices[0], required=True, choices=choices, **fields)
+        return self.of(ValueType.CHOICE, name, fallback=choices[0], required=True, choices=choices, **fields)

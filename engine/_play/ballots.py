@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from .._model.arrival import doubt_about, in_arrival_order, lacks_seconds
-from .._model.codes import Code
 from .._model.phrasing import listed, when
 from .._model.play import Play
 from .._model.records import Ballot, Channel
@@ -42,9 +41,7 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
     rules = play.rules
     if ballot.voter not in opening.weights:
         why = opening.no_vote.get(ballot.voter) or f"投票人此前已经出局，没有票权{rules.cite('投票权')}"
-        play.warn(
-            Code.NO_VOTE, ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "如果没有录错，不用处理。"
-        )
+        play.warn("no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "如果没有录错，不用处理。")
         return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if late := _lateness(play, ballot):
         return BallotResult(ballot, Weight.NONE, remark=late + "。", present=False)
@@ -57,7 +54,7 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
     elif not ballot.names:
         why = "这张票没有写投给谁。"
         remedy = "请补上；确是空票的，在「作废」下选「是」；没投的，删掉这一行。"
-        play.fail(Code.EMPTY_BALLOT, ballot.source.at("票一"), why, remedy)
+        play.fail("empty-ballot", ballot.source.at("票一"), why, remedy)
     else:
         return None
     return BallotResult(ballot, Weight.NONE, remark=why)
@@ -69,7 +66,7 @@ def _lateness(play: Play, ballot: Ballot) -> str:
         return ""
     if ballot.time >= deadline + _FAR_TOO_LATE:
         problem = f"这张票比第{ballot.round}轮的截止时间 {when(deadline)} 晚了很久，按迟到算。"
-        play.warn(Code.FAR_TOO_LATE, place, problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+        play.warn("far-too-late", place, problem, "请核对日期、轮次，以及「进程」表的截止时间。")
     if ballot.channel is Channel.PROXY and rules.proxies_end:
         end = play.round.at(rules.proxies_end)
         if ballot.time > end or (ballot.time == end and not rules.proxies_end_inclusive):
@@ -77,7 +74,7 @@ def _lateness(play: Play, ballot: Ballot) -> str:
             return f"托票在 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{clause}"
         if ballot.time == end and ballot.rough_time:
             problem = f"这张托票没有写秒，而托票正好在 {when(end, seconds=True)} 截止；现在按有效算。"
-            play.warn(Code.NO_SECONDS, place, problem, "请核对并补上秒数。")
+            play.warn("no-seconds", place, problem, "请核对并补上秒数。")
     if ballot.time >= deadline:
         return f"票在 {when(ballot.time, seconds=True)} 才到，没有赶在 {deadline:%H:%M:%S} 之前{rules.cite('投票截止')}"
     return ""
@@ -112,12 +109,10 @@ def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot) -> 
             f"{chosen.voter}投了两张不同的票（第 {above.source.row} 行和第 {below.source.row} 行），"
             f"按「{play.rules.repeat}」算第 {chosen.source.row} 行的。"
         )
-        play.warn(
-            Code.REPEAT_BALLOT, below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。"
-        )
+        play.warn("repeat-ballot", below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。")
     if unsure := doubt_about(*pair, play.floors) or lacks_seconds(*pair):
         problem = f"{chosen.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
-        play.warn(Code.UNSURE_ORDER, unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
+        play.warn("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
 
 
 def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[str]) -> BallotResult:
@@ -126,11 +121,11 @@ def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[s
     remarks = []
     if surplus:
         remarks.append(f"本轮每人只有 {len(taken)} 票，多写的{listed(surplus)}不计{play.rules.cite('票杀')}。")
-        play.warn(Code.SURPLUS_NAMES, ballot.place_of(surplus[0]), f"{ballot.voter}的票：{remarks[-1]}", "不用处理。")
+        play.warn("surplus-names", ballot.place_of(surplus[0]), f"{ballot.voter}的票：{remarks[-1]}", "不用处理。")
     if wasted := [name for name in taken if name not in candidates]:
         remarks.append(f"{listed(wasted)}已经出局，投给他的票不计{play.rules.cite('票杀')}。")
         play.warn(
-            Code.WASTED_VOTE,
+            "wasted-vote",
             ballot.place_of(wasted[0]),
             f"{ballot.voter}的票：{remarks[-1]}",
             "如果没有录错，不用处理。",

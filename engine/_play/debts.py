@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from .._model.codes import Code
 from .._model.columns import PostTime
 from .._model.phrasing import when
 from .._model.play import Play
@@ -32,7 +31,7 @@ def forfeited(play: Play, post: KillPost) -> PostResult | None:
         return None
     late = f"贴杀人选 {when(post.submitted)} 才交，晚于时限 {when(due)}"
     reason = f"{late}，视为放弃贴杀，出帖人不受罚{play.rules.cite(Rules.target_window)}"
-    play.warn(Code.LATE_TARGET, post.source.at("提交时间"), reason + "。", "如要照常生效，请裁定「杀帖有效」。")
+    play.warn("late-target", post.source.at("提交时间"), reason + "。", "如要照常生效，请裁定「杀帖有效」。")
     return PostResult(post, PostState.FORFEITED, reason)
 
 
@@ -57,7 +56,7 @@ def _iou(play: Play, post: KillPost) -> Debt | _Default | None:
         return _Default(reason, rules.iou_penalty, rules.iou_forfeits_rewards)
     if not post.makeup and post.rewrite and not post.complained:
         problem = "这是白条，却只填了「重写」；「重写」是用来回应举报的，不算补白条。"
-        play.warn(Code.MISPLACED_MAKEUP, post.source.at("补帖时间"), problem, "补白条请填「补帖时间」。")
+        play.warn("misplaced-makeup", post.source.at("补帖时间"), problem, "补白条请填「补帖时间」。")
     outcome = _payment(play, post, post.makeup, Debt("补白条", play.round.at(rules.iou_due)))
     if isinstance(outcome, str):
         reason = f"打了白条，{outcome}{rules.cite(Rules.iou_due)}"
@@ -76,7 +75,7 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
         if post.complained > end or (post.complained == end and not rules.complaints_end_inclusive):
             clause = rules.cite(Rules.complaints_end)
             problem = f"举报在 {when(post.complained)}，已过受理时限 {when(end)}，不予受理{clause}。"
-            play.warn(Code.LATE_COMPLAINT, place, problem, "这篇杀帖不受此举报影响。")
+            play.warn("late-complaint", place, problem, "这篇杀帖不受此举报影响。")
             return None
     if rules.complaints is Complaints.FAIL:
         return _Default(f"在 {when(post.complained)} 被举报成立{rules.cite(Rules.complaints)}", Cause.EXPELLED)
@@ -89,7 +88,7 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
     for payment in payments:
         if payment.time and payment.time < post.complained:
             problem = f"{payment.heading}比举报时间还早，仍按已重写算。"
-            play.warn(Code.EARLY_REWRITE, post.source.at(payment.heading), problem, "请核对这两个时间。")
+            play.warn("early-rewrite", post.source.at(payment.heading), problem, "请核对这两个时间。")
     outcomes = [_payment(play, post, payment, debt) for payment in payments]
     outcome = None if None in outcomes else outcomes[0]
     if isinstance(outcome, str):
@@ -101,7 +100,7 @@ def _payment(play: Play, post: KillPost, makeup: Makeup, debt: Debt) -> Debt | s
     """None if the debt is paid, the debt while there is still time, or else how the author fell short."""
     if makeup.text and not makeup.time:
         problem = f"填了{makeup.name}正文，却没有{makeup.heading}，无法判断是否赶在 {when(debt.due)} 之前。"
-        play.fail(Code.MISSING_TIME, post.source.at(makeup.heading), problem, "请补上时间，或裁定「杀帖有效」。")
+        play.fail("missing-time", post.source.at(makeup.heading), problem, "请补上时间，或裁定「杀帖有效」。")
         return debt
     least, length = play.rules.makeup_length or 0, whole_length(play.rules, makeup.text)
     if not makeup.time:
@@ -118,4 +117,4 @@ def _payment(play: Play, post: KillPost, makeup: Makeup, debt: Debt) -> Debt | s
 def _warn_of_seconds(play: Play, post: KillPost, heading: PostTime, moment: datetime, last: datetime) -> None:
     if heading in post.rough_times and moment <= last < moment + timedelta(seconds=59):
         problem = f"{heading}没有写秒，而时限正好是 {when(last, seconds=True)}；现在按没有超时算。"
-        play.warn(Code.NO_SECONDS, post.source.at(heading), problem, "请核对并补上秒数。")
+        play.warn("no-seconds", post.source.at(heading), problem, "请核对并补上秒数。")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from .._model.codes import Code
 from .._model.columns import Heading
 from .._model.phrasing import quoted
 from .._model.play import Play
@@ -48,13 +47,13 @@ def _possible(play: Play, post: KillPost) -> bool:
     author = play.game.players[post.author]
     if author.role.quota is None:
         problem = f"{author.name}是{author.role.name}，不能出杀帖。"
-        play.fail(Code.CANNOT_POST, post.source.at("出帖人"), problem, "请核对出帖人，或「名单」上的身份。")
+        play.fail("cannot-post", post.source.at("出帖人"), problem, "请核对出帖人，或「名单」上的身份。")
         return False
     parties: dict[Heading, str] = {"出帖人": post.author, "目标": post.target}
     gone = [(heading, name) for heading, name in parties.items() if name not in play.before.alive]
     for heading, name in gone:
         problem = f"{heading}{name}在第{post.round}轮开始前已经出局。"
-        play.fail(Code.ALREADY_OUT, post.source.at(heading), problem, f"请核对轮次和{heading}。")
+        play.fail("already-out", post.source.at(heading), problem, f"请核对轮次和{heading}。")
     return not gone
 
 
@@ -65,12 +64,12 @@ def _post_rulings(play: Play, posts: Sequence[KillPost]) -> dict[KillPost, Rulin
         meant = [post for post in posts if post.author == ruling.player and ruling.target in ("", post.target)]
         if not meant:
             problem = f"第{ruling.round}轮找不到{ruling.player}出的这篇杀帖。"
-            play.fail(Code.NO_SUCH_POST, place, problem, "请核对轮次；对象要填出帖人，不是被贴的人。")
+            play.fail("no-such-post", place, problem, "请核对轮次；对象要填出帖人，不是被贴的人。")
         elif len({post.target for post in meant}) > 1:
             problem = f"{ruling.player}本轮出了不止一帖，不知道裁定的是哪一帖。"
-            play.fail(Code.AMBIGUOUS_RULING, place, problem, f"请写成「{ruling.player}→{meant[0].target}」。")
+            play.fail("ambiguous-ruling", place, problem, f"请写成「{ruling.player}→{meant[0].target}」。")
         elif any(ruled.setdefault(post, ruling).kind is not ruling.kind for post in meant):
-            play.fail(Code.CONFLICTING_RULINGS, place, "同一篇杀帖既被裁定有效，又被裁定无效。", "请删掉其中一条。")
+            play.fail("conflicting-rulings", place, "同一篇杀帖既被裁定有效，又被裁定无效。", "请删掉其中一条。")
     return ruled
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from .._model.codes import Code
 from .._model.play import Play
 from .._model.records import RulingKind
 from .._model.verdict import PostState, RoundResult
@@ -83,11 +82,11 @@ def _check_vote_is_held(play: Play, held: bool) -> None:
     if held and play.closed and not play.ballots:
         problem = f"第{number}轮一张票也没有，照此结算会让所有人都算自杀。"
         remedy = "请先录入投票；本轮确实不投票的，把「每人票数」改成 0。"
-        play.fail(Code.NO_BALLOTS, play.round.source.at("已结算"), problem, remedy)
+        play.fail("no-ballots", play.round.source.at("已结算"), problem, remedy)
     if play.ballots and not held:
         why = "投票之前胜负已分" if play.round.votes_each else "「每人票数」是 0"
         problem = f"第{number}轮{why}，不举行投票，这一轮的 {len(play.ballots)} 张票都不计。"
-        play.warn(Code.VOTE_NOT_HELD, play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
+        play.warn("vote-not-held", play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
 
 
 def _check_rulings_agree(play: Play) -> None:
@@ -95,4 +94,4 @@ def _check_rulings_agree(play: Play) -> None:
         for first, other in pairwise(play.ruled(*kinds)):
             if (other.side, other.player) != (first.side, first.player):
                 problem = f"这条裁定与第 {first.source.row} 行的互相矛盾。"
-                play.fail(Code.CONFLICTING_RULINGS, other.source.at("对象"), problem, "请删掉其中一条。")
+                play.fail("conflicting-rulings", other.source.at("对象"), problem, "请删掉其中一条。")

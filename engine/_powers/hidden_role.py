@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .._model.codes import Code
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.findings import Finding, Place, info, warning
 from .._model.records import Game, SignUp
@@ -32,7 +31,7 @@ class HiddenRole(Power):
             for entry in entries:
                 if entry.floor is None:
                     problem = f"{entry.player}的报道没有楼层，定{role.name}时跳过了它。"
-                    findings.append(warning(Code.NO_FLOOR, entry.source.at("楼层"), problem, "请补上楼层。"))
+                    findings.append(warning("no-floor", entry.source.at("楼层"), problem, "请补上楼层。"))
             first: dict[str, SignUp] = {}
             for entry in sorted(entries, key=lambda entry: entry.floor or 0):
                 if (entry.floor or 0) >= floor:
@@ -40,7 +39,7 @@ class HiddenRole(Power):
             for seat, (name, entry) in zip(range(role.count), first.items(), strict=False):
                 players[name] = replace(players[name], role=role, code_name=role.code_name(seat))
                 problem = f"{name}在 {entry.floor} 楼报道，成为{role.name}{game.rules.cite(Rules.hidden_bomb_floor)}。"
-                findings.append(info(Code.HIDDEN_BOMB, entry.source.at("楼层"), problem, "请保密，对他本人也不要说。"))
+                findings.append(info("hidden-bomb", entry.source.at("楼层"), problem, "请保密，对他本人也不要说。"))
         return replace(game, players=players), findings
 
     @classmethod

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._model.codes import Code
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.findings import Finding, warning
 from .._model.phrasing import listed
@@ -41,4 +40,4 @@ class NameList(Power):
                     f"{role.name}这一帖须恰好点出 {wanted} 个马甲，其中至少一个是{listed(role.knows, '同伴')}"
                     f"{game.rules.cite(Rules.listed_names)}；现在点出 {len(named)} 个（{listed(sorted(named), '无')}）"
                 ) + ("。" if known else f"，没有{listed(role.knows)}。")
-                yield warning(Code.NAME_LIST, post.source.at(heading), problem, "请让他修改后再发。", post.round)
+                yield warning("name-list", post.source.at(heading), problem, "请让他修改后再发。", post.round)

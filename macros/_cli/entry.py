@@ -9,6 +9,7 @@ from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
 from . import terminal
+from .import_command import import_
 from .options import DONE, UNUSABLE
 from .terminal import complain
 from .usage import Group, usage_problem
@@ -20,7 +21,7 @@ _COMMANDS = [
     game.recompute,
     game.resolve,
     game.reopen,
-    game.import_,
+    import_,
     game.draw,
     game.adjust,
     game.show,

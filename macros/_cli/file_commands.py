@@ -33,7 +33,7 @@ def demo(file: Path | None) -> None:
 def new(file: Path, rules: str, start: date | None) -> None:
     """新建工作簿：.xlsm 带按钮，.xlsx 不带。"""
     from ...workbook._actions.creating import create, tomorrow_in_beijing
-    from .._desk.watch import write_launcher
+    from .._desk.launcher import write_launcher
 
     create(file, preset_sheets(rules, start or tomorrow_in_beijing()))
     say(f"已新建：{file.resolve()}\n请打开它，照「首页」的提示往下做。")
@@ -92,7 +92,7 @@ def doctor(file: Path, no_relink: bool) -> int:
 @out_option
 def upgrade(file: Path, out: Path | None) -> None:
     """把全部内容搬进一个新工作簿，恢复按钮。"""
-    from ...workbook._storage.upgrade.moving import upgrade
+    from ...workbook._storage.upgrade.upgrading import upgrade
 
     out = out or free_name(file.with_name(f"{file.stem}-新.xlsm"))
     notes = upgrade(file, out, _actions.pages_of)

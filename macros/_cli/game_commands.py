@@ -1,19 +1,16 @@
 """The commands that referee a game. Each calls the same action as its button."""
 
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 import click
 
-from ...engine._model.records import Channel
 from ...workbook import _actions
 from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
 from ...workbook._results import result_of, unusable_result
 from ...workbook._sheets.schema import ANNOUNCEMENTS, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.values import as_round
-from ...workbook._storage.book import Book
 from ...workbook._storage.file_book import FileBook
 from . import terminal
 from .options import (
@@ -28,25 +25,8 @@ from .options import (
     out_option,
     yes_option,
 )
+from .running import run_action
 from .terminal import ask, complain, say
-
-
-def _run(file: Path, action: Callable[[Book], _actions.Outcome], as_json: bool = False) -> int:
-    """Write the file only if the action goes through."""
-    book = _actions.HeldBook(FileBook(file))
-    outcome = action(book)
-    if outcome.done:
-        book.release()
-    if as_json:
-        say(result_of(outcome.assessment).to_json())
-    elif outcome.done:
-        say(outcome.details or outcome.message)
-    if not outcome.done:
-        complain(outcome.message)
-    if not as_json:
-        for finding in (*outcome.assessment.errors, *outcome.assessment.drift):
-            say(terminal.finding_line(finding))
-    return HAS_ERRORS if outcome.assessment.errors else DONE if outcome.done else UNUSABLE
 
 
 def _confirm(yes: bool) -> _actions.Confirm:
@@ -94,7 +74,7 @@ def recompute(file: Path, out: Path | None, as_json: bool, now: datetime | None)
 @now_option
 def resolve(file: Path, yes: bool, as_json: bool, now: datetime | None) -> int:
     """结算当前这一轮；有错误则拒绝。"""
-    return _run(file, lambda book: _actions.resolve(book, _confirm(yes), now), as_json)
+    return run_action(file, lambda book: _actions.resolve(book, _confirm(yes), now), as_json)
 
 
 @command()
@@ -104,33 +84,7 @@ def resolve(file: Path, yes: bool, as_json: bool, now: datetime | None) -> int:
 @now_option
 def reopen(file: Path, first: int | None, yes: bool, now: datetime | None) -> int:
     """撤销结算，以便改判。"""
-    return _run(file, lambda book: _actions.reopen(book, _confirm(yes), now, first))
-
-
-@command("import")
-@file_argument
-@click.argument("sources", type=PATH, metavar="[来源...]", nargs=-1)
-@click.option("--round", type=as_round, metavar="轮次", help="导入到第几轮；不写则是当前这一轮。")
-@click.option("--source", "channel", type=click.Choice(["投票机", "版面"]), help="来源是谁的记录；不写则自动判断。")
-@click.option("--last-floor", type=int, metavar="楼层", help="页面没有确切时间时，截止前的最后一楼。")
-@click.option("--sign-ups", is_flag=True, help="导入的是报道楼，不是投票。")
-@now_option
-def import_(
-    file: Path,
-    sources: tuple[Path, ...],
-    round: int | None,
-    channel: str | None,
-    last_floor: int | None,
-    sign_ups: bool,
-    now: datetime | None,
-) -> int:
-    """导入投票或报道；不给来源则读「粘贴」表。"""
-    if sign_ups:
-        return _run(file, lambda book: _actions.import_sign_ups(book, now, sources))
-    how = Channel(channel) if channel else None
-    return _run(
-        file, lambda book: _actions.import_ballots(book, now, sources, round=round, channel=how, last_floor=last_floor)
-    )
+    return run_action(file, lambda book: _actions.reopen(book, _confirm(yes), now, first))
 
 
 @command()
@@ -138,7 +92,7 @@ def import_(
 @click.option("--seed", metavar="种子", help="秘密的种子；不写则随机生成。")
 def draw(file: Path, seed: str | None) -> int:
     """抽签分配身份和代号。"""
-    return _run(file, lambda book: _actions.draw(book, seed=seed))
+    return run_action(file, lambda book: _actions.draw(book, seed=seed))
 
 
 @command()
@@ -147,7 +101,7 @@ def draw(file: Path, seed: str | None) -> int:
 @now_option
 def adjust(file: Path, yes: bool, now: datetime | None) -> int:
     """采纳首页建议的进程。"""
-    return _run(file, lambda book: _actions.adjust_schedule(book, _confirm(yes), now))
+    return run_action(file, lambda book: _actions.adjust_schedule(book, _confirm(yes), now))
 
 
 @command()
@@ -188,9 +142,10 @@ def export(file: Path, out: Path | None) -> int:
 def watch(file: Path, no_browser: bool, once: bool, launcher: bool, now: datetime | None) -> None:
     """不用宏：每次保存后在网页里看结果。"""
     from .._desk import watch as watching
+    from .._desk.launcher import write_launcher
 
     if launcher:
         FileBook(file).read()
-        say(f"双击它即可打开看板：{watching.write_launcher(file)}")
+        say(f"双击它即可打开看板：{write_launcher(file)}")
     else:
         watching.watch(file, lambda: _actions.preview(FileBook(file), now), open_browser=not no_browser, once=once)

@@ -146,3 +146,12 @@ def test_a_round_closed_by_hand_too_early_or_with_most_ballots_missing_raises_an
     pages = {page.name: words(page) for page in _actions.preview(book, EVENING)}
     assert "才截止，却已经结算了" in pages["首页"] and "5 人因为没投票算自杀" in pages["首页"]
     assert "发之前" in pages["公告"]
+
+
+def test_closing_straight_after_typing_reopen_leaves_no_alarm():
+    book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE))
+    _actions.recompute(book, EVENING)
+    book.type("进程", 1, 已结算="重开")
+    book.type("裁定", 0, 轮次=1, 裁定="判出局", 对象="丁")
+    assert _actions.resolve(book, lambda _: True, EVENING).done
+    assert judged(book.sheets).drift == () and "先别发" not in words(book.pages["公告"])

@@ -35,7 +35,7 @@ def test_redealing_hidden_roles_changes_no_cell(rules, seed, rounds, leave_open,
     # A result reveals those who went out. A post's target stays put too, since hitting him shows if he is a bomb.
     fixed = {exit.player for result in verdict.closed_rounds for exit in result.exits}
     fixed |= {p.post.target for result in verdict.rounds for p in result.posts}
-    fixed |= {p.post.author for result in verdict.rounds for p in result.posts if p.on_bomb}
+    fixed |= {p.post.author for result in verdict.rounds for p in result.posts if p.backfires}
     rng = random.Random(seed)
     hidden = [row for row in tables["名单"] if row["马甲"] not in fixed]
     dealt = [{**seat, "马甲": row["马甲"]} for row, seat in zip(hidden, rng.sample(hidden, len(hidden)), strict=True)]

@@ -6,7 +6,7 @@ import pytest
 
 from fengyun.engine._model.findings import Level, Place
 from fengyun.engine.prosody import Standard, check_post
-from fengyun.engine.prosody._notation import parse_pattern
+from fengyun.engine.prosody._tunebooks.notation import parse_pattern
 from fengyun.workbook._sheets.grid import BadCell, Grid
 from fengyun.workbook._sheets.readers.tune_sheet import read_tune_sheet
 from fengyun.workbook._storage.tune_folder import folder_book

@@ -3,7 +3,8 @@
 import pytest
 
 from fengyun.engine._model.findings import Place
-from fengyun.engine._model.texts import CheckedText
+from fengyun.engine._model.rules import Rules
+from fengyun.engine._model.texts import CheckedText, Text
 from fengyun.engine.prosody import check_post
 from fengyun.workbook._pages.verse_page import verse_page, verse_text
 from fengyun.workbook._render.styles import Style
@@ -13,7 +14,8 @@ FAULTY = "春望\n" + SPRING_VIEW.replace("万金", "万花").replace("国破", 
 
 
 def page_of(post, limit=1, minimum=None):
-    return verse_page([CheckedText("甲的报道", Place("报道", "D5"), limit, minimum, check_post(post))], "说明")
+    text = Text("甲的报道", Place("报道", "D5"), post, (), Rules.sign_up_length, minimum, limit)
+    return verse_page([CheckedText(text, check_post(post))], "说明")
 
 
 def values(page, style):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from support.games import NO_VOTE, ONE_VOTE, OPEN_VOTE, SEVEN, found, judge, out
+from support.games import NO_VOTE, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judge, out, sheets_of
 
 TWO_QUIET_ROUNDS = NO_VOTE + "\n2,2026-01-07 21:00:00,0,0,是"
 HEAD = "轮次,楼层,时间,投票人,票一,方式\n"
@@ -162,7 +162,7 @@ class TestTexts:
         assert out(game) == {"丁": "贴杀"}
 
     def test_the_prose_edition_checks_no_metre(self):
-        assert self.post("风云76", 正文=self.POEM).verdict.texts == ()
+        assert self.post("风云76", 正文=self.POEM).verdict.verse == ()
 
     @pytest.mark.parametrize(
         ("names", "warned"), [("乙丙丁戊己庚辛辛辛", False), ("乙丙丁戊己庚辛辛", True), ("甲丙丁戊己庚辛辛辛", True)]
@@ -250,3 +250,9 @@ def test_the_list_of_names_ignores_the_signature_and_respects_spaces():
     post = [{"轮次": 1, "出帖人": "孤", "目标": "子", "正文": "甲在江上 数峰之间，夜听雨打芭蕉。——破阵子"}]
     (finding,) = found(judge("风云76", 名单=roster, 进程=NO_VOTE, 杀帖=post), "name-list")
     assert "4 个（数峰、江上、甲、雨打芭蕉）" in finding.problem
+
+
+def test_an_edition_with_no_role_in_a_union_announces_none():
+    roles = [{**role, "联合": None} for role in MemoryBook(sheets_of()).rows("身份")]
+    result = judge(settings={"第几轮后必联合": 1}, 身份=roles, 进程=NO_VOTE).verdict.rounds[0]
+    assert result.alliances == () and not result.after.black_united

@@ -70,7 +70,7 @@ def test_columns_are_typed_before_anything_is_entered(workbook):
         spans = workbook[sheet.name].column_dimensions.values()
         formats = {n: span.number_format for span in spans for n in range(span.min, span.max + 1)}
         for number, column in enumerate(sheet.columns, 1):
-            assert (formats[number] == "@") == (column.kind not in (Kind.NUMBER, Kind.TIME, Kind.FLAG))
+            assert (formats[number] == "@") == (column.kind not in (Kind.NUMBER, Kind.ROUND, Kind.TIME, Kind.FLAG))
             assert formats[number].endswith(":ss") == (column.kind is Kind.TIME)
     assert {span.number_format for span in workbook["粘贴"].column_dimensions.values()} == {"@"}
 

@@ -14,10 +14,11 @@ from pyopenvba import ExcelFile
 
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._render.page import PageBuilder
+from fengyun.workbook._sheets.archive import Note
 from fengyun.workbook._sheets.grid import BadCell, Edit, edited
-from fengyun.workbook._sheets.history import Note, keep_beside
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import FORMAT
+from fengyun.workbook._storage.beside import Beside
 from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._storage.build.vba import macros_on_buttons
 from fengyun.workbook._storage.doctor import diagnose
@@ -98,7 +99,7 @@ def test_a_rearranged_sheet_keeps_every_cell_and_is_typed_where_its_columns_now_
 
 
 def test_rounds_recorded_beside_the_old_file_come_along(old):
-    keep_beside(old, [Note(1, "出局", "甲", "2026-01-06 21:05:00")])
+    Beside(old).keep([Note(1, "出局", "甲", "2026-01-06 21:05:00")])
     out, _ = upgraded(old)
     assert FileBook(out).read()["存档"].rows[3] == {1: 1, 2: "出局", 3: "甲", 4: datetime(2026, 1, 6, 21, 5)}
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...engine._advice.forecast import forecast
-from ...engine._model.codes import Code
 from ...engine._model.phrasing import listed, when
 from ...engine._model.records import round_numbers
 from ...engine._model.rulebook import Cause
@@ -23,17 +22,17 @@ from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, sum
 # The warnings that may change who goes out, and so are repeated before closing.
 _WORTH_A_LOOK = frozenset(
     [
-        Code.DOUBTFUL_IMPORT,
-        Code.LEFT_OUT,
-        Code.FUTURE_BALLOT,
-        Code.FLOOR_ORDER,
-        Code.FAR_TOO_LATE,
-        Code.MIDNIGHT,
-        Code.NO_SECONDS,
-        Code.UNSURE_ORDER,
-        Code.TIE_BY_ROW,
-        Code.UNUSED_QUOTA,
-        Code.IDLE_RULING,
+        "doubtful-import",
+        "left-out",
+        "future-ballot",
+        "floor-order",
+        "far-too-late",
+        "midnight",
+        "no-seconds",
+        "unsure-order",
+        "tie-by-row",
+        "unused-quota",
+        "idle-ruling",
     ]
 )
 

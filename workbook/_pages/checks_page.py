@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ...engine._model.codes import Code
 from ...engine._model.findings import Finding, Level
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
@@ -40,7 +39,7 @@ def _table(page: PageBuilder, findings: Sequence[Finding]) -> None:
         page.row(
             Cell(
                 LEVEL_NAMES[finding.level],
-                Style.BAD if finding.code == Code.PUBLISHED_DIFFERS else _STYLES[finding.level],
+                Style.BAD if finding.code == "published-differs" else _STYLES[finding.level],
             ),
             Cell(f"第{finding.round}轮" if finding.round else "全局", Style.MID),
             link_cell(finding.place),

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from ...engine._model.codes import Code
 from ...engine._model.findings import Finding, Level
 from ...engine._model.verdict import Verdict
 from ...engine._pipeline import judge
@@ -35,19 +34,17 @@ class Assessment:
     def set_up_errors(self) -> tuple[Finding, ...]:
         """Those that put the rules or the players in doubt. Roles that are yet to be dealt do not."""
         sheets = (RULES.name, ROLES.name, ROSTER.name)
-        return tuple(error for error in self.errors if error.place.sheet in sheets and error.code != Code.NO_ROLES)
+        return tuple(error for error in self.errors if error.place.sheet in sheets and error.code != "no-roles")
 
     @property
     def drift(self) -> tuple[Finding, ...]:
         """Where a closed round no longer comes out as it was published."""
-        return tuple(finding for finding in self.findings if finding.code == Code.PUBLISHED_DIFFERS)
+        return tuple(finding for finding in self.findings if finding.code == "published-differs")
 
     @property
     def reasons_to_wait(self) -> tuple[Finding, ...]:
         """The warnings that should stop the referee from publishing before he has looked."""
-        return tuple(
-            f for f in self.findings if f.code in (Code.HASTY_CLOSE, Code.NAMES_AUTHOR) and not self.is_settled(f)
-        )
+        return tuple(f for f in self.findings if f.code in ("hasty-close", "names-author") and not self.is_settled(f))
 
     def notes_due(self, *, voting: bool = False) -> list[Note]:
         return notes_due(self.reading.archive, self.verdict, self.reading.schedule.reopened, voting=voting)
@@ -57,12 +54,12 @@ class Assessment:
 
     def is_settled(self, finding: Finding) -> bool:
         """It is a mere warning about a round whose result is already out."""
-        if finding.code == Code.HASTY_CLOSE:
+        if finding.code == "hasty-close":
             return self.verdict.under_way
         closed = len(self.verdict.closed_rounds)
         return (
             finding.level is not Level.ERROR
-            and finding.code != Code.PUBLISHED_DIFFERS
+            and finding.code != "published-differs"
             and 0 < (finding.round or 0) <= closed
         )
 
@@ -81,7 +78,7 @@ def _urgency(finding: Finding) -> tuple[int, bool, float, int, int]:
     row, _ = cell_address(finding.place.cell or "A0")
     return (
         list(Level).index(finding.level),
-        finding.code != Code.PUBLISHED_DIFFERS,
+        finding.code != "published-differs",
         -(finding.round or float("inf")),
         _SHEET_ORDER.get(finding.place.sheet, 0),
         row,

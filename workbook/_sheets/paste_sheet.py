@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ...engine._model.columns import Heading
 from ...engine._model.names import fold
 from .grid import Edit, Grid, Sheets, Value
 from .schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW

@@ -15,7 +15,7 @@ from .grid import BadCell, Edit, Grid, Sheets, Value, column_letter
 from .schema import DOUBT, HEADER_ROW, InputSheet
 from .values import Unreadable, as_flag, as_text, is_blank
 
-UNREADABLE_SHEET = (Code.MISSING_SHEET, Code.MISSING_COLUMN, Code.REPEATED_COLUMN)  # the codes that open_table files
+UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
 _HEADER_WITHIN = 10
 _ABSTENTIONS = ("弃权", "弃票", "弃", "空票", "不投")
 _OTHER_SPELLINGS = {
@@ -60,11 +60,11 @@ class Entry:
         value = self.cells.get(heading)
         if value is None:
             if required:
-                self.fail(Code.MISSING_VALUE, heading, f"这一行没有填「{heading}」。", "请补上，或删掉这一行。")
+                self.fail("missing-value", heading, f"这一行没有填「{heading}」。", "请补上，或删掉这一行。")
         elif isinstance(value, BadCell):
             problem = "是一个还没算出结果的公式" if value.shown.startswith("=") else f"是错误值 {value.shown}"
             self.fail(
-                Code.ERROR_CELL,
+                "error-cell",
                 heading,
                 f"「{heading}」{problem}。",
                 "请直接填入内容；以等号开头的名字前面加一个英文单引号。",
@@ -73,9 +73,7 @@ class Entry:
             try:
                 return parse(value)
             except Unreadable as remedy:
-                self.fail(
-                    Code.UNREADABLE, heading, f"看不懂「{heading}」里的「{excerpt(as_text(value))}」。", str(remedy)
-                )
+                self.fail("unreadable", heading, f"看不懂「{heading}」里的「{excerpt(as_text(value))}」。", str(remedy))
         return None
 
     def text(self, heading: Heading, *, required: bool = False) -> str:
@@ -92,14 +90,14 @@ class Entry:
         """A spreadsheet stores a date typed with no time as midnight."""
         if stamp.day and stamp.rough and stamp.clock == time.min:
             problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
-            self.warn(Code.MIDNIGHT, heading, problem, "请核对钟点。")
+            self.warn("midnight", heading, problem, "请核对钟点。")
 
     def warn_of_doubt(self) -> None:
         """An import marks the rows that it was unsure of."""
         if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
             problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
             remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
-            self.warn(Code.DOUBTFUL_IMPORT, "备注", problem, remedy)
+            self.warn("doubtful-import", "备注", problem, remedy)
 
     def choice(self, heading: Heading, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
         return self.read(heading, lambda value: as_choice(value, options), required=required)
@@ -111,7 +109,7 @@ class Entry:
             return matches[0]
         if matches:
             self.fail(
-                Code.AMBIGUOUS_NAME, heading, f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。", "请写全名。"
+                "ambiguous-name", heading, f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。", "请写全名。"
             )
             return None
         close = book.suggest(typed)
@@ -120,7 +118,7 @@ class Entry:
         remedy = f"{hint}请改正，或把这个叫法加到「{listed_on}」表的「{column}」里。"
         if fold(typed) in _ABSTENTIONS:
             remedy = "只弃一票的，请清空这一格；整张票弃权又不想算他自杀的，在「作废」下选「是」。"
-        self.fail(Code.UNKNOWN_NAME, heading, f"「{listed_on}」表里没有「{excerpt(typed)}」。", remedy)
+        self.fail("unknown-name", heading, f"「{listed_on}」表里没有「{excerpt(typed)}」。", remedy)
         return None
 
 
@@ -183,7 +181,7 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
     problems = findings if sheet.required else []
     if grid is None:
         remedy = "如果改过表名，请改回来；如果删掉了，请从备份里复制回来，或用 fengyun upgrade 补一张空表。"
-        problems.append(error(Code.MISSING_SHEET, Place(sheet.name), f"找不到「{sheet.name}」表。", remedy))
+        problems.append(error("missing-sheet", Place(sheet.name), f"找不到「{sheet.name}」表。", remedy))
         return None
     known = frozenset(sheet.headings)
     candidates = {n: _headings(row) for n, row in grid.rows.items() if n <= _HEADER_WITHIN} or {1: []}
@@ -193,12 +191,12 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
     for heading, column in candidates[top]:
         if columns.setdefault(heading, column) != column and heading in known:
             place = Place(sheet.name, f"{column_letter(column)}{top}")
-            problems.append(error(Code.REPEATED_COLUMN, place, f"有两列都叫「{heading}」。", "请给其中一列改个名字。"))
+            problems.append(error("repeated-column", place, f"有两列都叫「{heading}」。", "请给其中一列改个名字。"))
             sound = False
     if missing := [c.heading for c in sheet.columns if c.required and c.heading not in columns]:
         problem = f"「{sheet.name}」表缺少{'、'.join(f'「{heading}」' for heading in missing)}列。"
         remedy = "请在表头补上，内容可以留空；表头须在前十行之内。"
-        problems.append(error(Code.MISSING_COLUMN, Place(sheet.name, f"A{top}"), problem, remedy))
+        problems.append(error("missing-column", Place(sheet.name, f"A{top}"), problem, remedy))
         sound = False
     # 轮次 alone makes no entry: referees fill it down, or merge it, ahead of time.
     own = frozenset(column.heading for column in sheet.columns if column.required) - {"轮次"}

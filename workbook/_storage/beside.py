@@ -6,7 +6,6 @@ from dataclasses import astuple, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from ...engine._model.codes import Code
 from ...engine._model.findings import Finding, Place, warning
 from ...engine.prosody import TuneBook
 from .._sheets.archive import Note
@@ -29,9 +28,7 @@ class Beside:
             return self._notes()
         except _DAMAGED:
             problem = f"工作簿旁边的「{side_file(self.path).name}」读不了，其中记下的结果无法核对。"
-            findings.append(
-                warning(Code.ARCHIVE_UNREADABLE, Place(ARCHIVE.name), problem, "请从备份恢复，或把它移走。")
-            )
+            findings.append(warning("archive-unreadable", Place(ARCHIVE.name), problem, "请从备份恢复，或把它移走。"))
             return []
 
     def keep(self, notes: Sequence[Note]) -> list[Finding]:
@@ -45,7 +42,7 @@ class Beside:
         except _DAMAGED:
             problem = f"结算的结果没能记到「{file}」，日后若被改动就无法提醒。"
             return [
-                warning(Code.ARCHIVE_UNWRITABLE, Place(ARCHIVE.name), problem, "请检查它是否损坏，以及文件夹是否只读。")
+                warning("archive-unwritable", Place(ARCHIVE.name), problem, "请检查它是否损坏，以及文件夹是否只读。")
             ]
         return []
 

@@ -5,7 +5,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...engine._model.codes import Code
 from ...engine._model.findings import Finding, Place, warning
 from ...engine.prosody._tunebooks.tune_book import Tune, TuneBook
 from .._sheets.table import excerpt
@@ -21,7 +20,7 @@ _UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, Recu
 def folder_book(folder: Path, place: Place, findings: list[Finding]) -> TuneBook | None:
     def report(problem: str) -> None:
         remedy = f"请填写含有 {_INDEX} 和 {_PATTERNS} 的那个文件夹，或把这一格清空。"
-        findings.append(warning(Code.BAD_TUNE_FOLDER, place, problem, remedy))
+        findings.append(warning("bad-tune-folder", place, problem, remedy))
 
     def variants(name: str, file: Path) -> "list[Variant]":
         from ...engine.prosody._tunebooks.qinding import book_variant

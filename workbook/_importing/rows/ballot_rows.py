@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from ....engine._model.columns import Heading
 from ....engine._model.findings import Place
 from ....engine._model.names import NameBook
 from ....engine._model.records import Channel

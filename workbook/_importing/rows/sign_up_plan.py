@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from ....engine._model.columns import Heading
 from ....engine._model.findings import Place
 from ....engine._model.names import NameBook, fold
 from ..._sheets.dates import Stamp, as_stamp
@@ -181,7 +182,9 @@ class _SignUpRows:
         old = row.key
         known = _cells(old, line.post.text) if row.imported else {}
         news = _cells(key, line.post.text).items()
-        changes = {h: value for h, value in news if value and h not in row.filled and not known.get(h)}
+        changes: dict[Heading, str | int | datetime] = {
+            h: value for h, value in news if value and h not in row.filled and not known.get(h)
+        }
         if row.imported and agree(row.time, old.time) and finer(old.time, key.time) != old.time:
             changes["时间"] = stamp_cell(key.time) or ""
         line = replace(line, place=self._place(row))

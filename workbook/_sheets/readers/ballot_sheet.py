@@ -1,10 +1,10 @@
 """The 投票 sheet."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ....engine._model.arrival import FloorTimes
-from ....engine._model.codes import Code
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Level
 from ....engine._model.phrasing import when
@@ -58,7 +58,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
             problem = (
                 f"这张票的时间是 {year}{when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
             )
-            entry.fail(Code.BEFORE_ROUND, "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+            entry.fail("before-round", "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
             return None
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
@@ -87,5 +87,5 @@ def _settled(draft: _Draft, floors: FloorTimes) -> Ballot | None:
         if not_late != not_early:
             return ballot if not_late else replace(ballot, time=early + DAY)
     problem = f"「{early:%H:%M:%S}」没有日期：是 {when(early)} 就有效，是 {when(early + DAY)} 就迟到了。"
-    draft.entry.fail(Code.AMBIGUOUS_TIME, "时间", problem, "请补上日期。")
+    draft.entry.fail("ambiguous-time", "时间", problem, "请补上日期。")
     return None

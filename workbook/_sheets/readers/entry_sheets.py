@@ -4,7 +4,6 @@ import re
 from datetime import datetime
 from typing import get_args
 
-from ....engine._model.codes import Code
 from ....engine._model.columns import Heading, PostTime
 from ....engine._model.findings import Finding
 from ....engine._model.phrasing import when
@@ -37,7 +36,7 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
         return None
     if not target:
         problem, remedy = "这一帖还没有填目标，暂时不算。", "结算前请补上；放弃贴杀的，请删掉这一行。"
-        entry.warn(Code.NO_TARGET, "目标", problem, remedy)
+        entry.warn("no-target", "目标", problem, remedy)
         return None
     times = {heading: _during(round, entry, heading, stamp) for heading, stamp in stamps.items()}
     return KillPost(
@@ -64,7 +63,7 @@ def _during(round: Round, entry: Entry, heading: Heading, stamp: Stamp) -> datet
         return moment - DAY if moment >= round.deadline else moment
     if moment < round.opens and heading != "提交时间":  # a target may well come ahead of its round
         problem = f"{heading}是 {when(moment)}，那时第{round.number}轮还没开始。"
-        entry.warn(Code.BEFORE_ROUND, heading, problem, "请核对日期。")
+        entry.warn("before-round", heading, problem, "请核对日期。")
     return moment
 
 
@@ -86,7 +85,7 @@ def _ruling(entry: Entry, roster: Roster, schedule: Schedule) -> Ruling | None:
             target = roster.one(entry, "对象", "".join(rest))
         player, by_code_name = roster.signed(entry, "对象", typed)
         if not player and not entry.broken:
-            entry.fail(Code.MISSING_VALUE, "对象", "箭头前面没有写出帖人。", "请写成「出帖人→目标」。")
+            entry.fail("missing-value", "对象", "箭头前面没有写出帖人。", "请写成「出帖人→目标」。")
     if not round or not kind or entry.broken:
         return None
     return Ruling(round.number, kind, reason, entry.source, player, target, side, by_code_name)
@@ -116,5 +115,5 @@ def _complaint(entry: Entry, near: datetime) -> datetime | None:
     moment = stamp.dated(near) if stamp else None
     if stamp and not moment:
         problem = "举报时间没有日期，算不出重新报道的期限，暂时不算。"
-        entry.warn(Code.NO_DATE, "举报时间", problem, "请补上日期。")
+        entry.warn("no-date", "举报时间", problem, "请补上日期。")
     return moment

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ....engine._model.codes import Code
 from ....engine._model.findings import Finding, Level, Place, error
 from ....engine._model.records import Game
 from ....engine._model.rulebook import Side
@@ -80,14 +79,12 @@ def _standard(sheets: Sheets, around: Surroundings, rules: Rules, findings: list
 
 def _obstacles(game: Game, roster: Roster, schedule: Schedule) -> Iterator[Finding]:
     if not schedule.rows:
-        yield error(Code.NO_ROUNDS, Place(SCHEDULE.name), "「进程」表里一轮也没有。", "请至少填上第 1 轮。")
+        yield error("no-rounds", Place(SCHEDULE.name), "「进程」表里一轮也没有。", "请至少填上第 1 轮。")
     if roster.dealt:
         for side in Side:
             if all(player.role.side is not side for player in game.players.values()):
-                yield error(
-                    Code.ONE_SIDE, Place(ROSTER.name), f"名单上没有{side}方的人。", "请把名单填完，或核对身份。"
-                )
+                yield error("one-side", Place(ROSTER.name), f"名单上没有{side}方的人。", "请把名单填完，或核对身份。")
     elif game.posts or any(round.closed for round in game.rounds):
         yield error(
-            Code.NO_ROLES, Place(ROSTER.name), "名单上还没有身份，算不了结果。", "请填上马甲和身份，或者用「抽签」。"
+            "no-roles", Place(ROSTER.name), "名单上还没有身份，算不了结果。", "请填上马甲和身份，或者用「抽签」。"
         )

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ....engine._model.codes import Code
 from ....engine._model.columns import Column, Heading, Kind
 from ....engine._model.findings import Finding
 from ....engine._model.names import NameBook, fold, visible
@@ -31,7 +30,7 @@ def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
     roles: dict[str, Role] = {}
     for entry, (name, *aliases) in zip(entries, spellings, strict=True):
         if name in roles:
-            entry.fail(Code.REPEATED_ROLE, "身份", f"「{name}」写了两行。", "请删掉其中一行。")
+            entry.fail("repeated-role", "身份", f"「{name}」写了两行。", "请删掉其中一行。")
         knows = (entry.name("知道", book, typed, ROLES.name) for typed in entry.read("知道", as_list) or ())
         powers = (power.of(*(_cell(entry, column, book) for column in power.COLUMNS)) for power in POWERS)
         roles[name] = Role(
@@ -99,7 +98,7 @@ class Roster:
             return []
         if typed not in whole and self.names.also_several(typed):
             problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
-            entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
+            entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
             return []
         return list(filter(None, (entry.name(heading, self.names, part) for part in self.names.split(typed))))
 
@@ -112,7 +111,7 @@ class Roster:
         owners = [name for name, player in self.players.items() if name in labels or player.code_name in labels]
         if len(owners) > 1:
             problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(owners)}。"
-            entry.fail(Code.AMBIGUOUS_NAME, heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
+            entry.fail("ambiguous-name", heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
         return (owners[0], self.players[owners[0]].code_name in labels) if owners else ("", False)
 
 
@@ -139,12 +138,12 @@ def _is_new(entry: Entry, player: Player, players: Mapping[str, Player]) -> bool
         above = f"第 {other.source.row} 行"
         if fold(other.name) == fold(player.name):
             if visible(other.name) == visible(player.name):
-                entry.fail(Code.REPEATED_PLAYER, "马甲", f"{player.name}在{above}已经有了。", "请删掉重复的一行。")
+                entry.fail("repeated-player", "马甲", f"{player.name}在{above}已经有了。", "请删掉重复的一行。")
                 return False
             problem = f"{player.name}与{above}的{other.name}只是繁简或大小写不同。"
             remedy = "是同一个人的，请删掉一行；是两个人的，各处都要照名单原样写。"
-            entry.warn(Code.SIMILAR_PLAYERS, "马甲", problem, remedy)
+            entry.warn("similar-players", "马甲", problem, remedy)
         if player.code_name and player.code_name == other.code_name:
             problem = f"代号「{player.code_name}」在{above}已经用过了。"
-            entry.warn(Code.REPEATED_CODE_NAME, "代号", problem, "请换一个。")
+            entry.warn("repeated-code-name", "代号", problem, "请换一个。")
     return True

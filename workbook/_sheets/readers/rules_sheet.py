@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any
 
-from ....engine._model.codes import Code
 from ....engine._model.findings import Finding, Place, error
 from ....engine._model.names import NameBook, fold
 from ....engine._model.rules import SETTINGS, Rules
@@ -14,7 +13,7 @@ from ..._errors import UnusableError
 from ..dates import Stamp, as_stamp
 from ..grid import Edit, Sheets, Value
 from ..schema import CLAUSE, FORMAT, RULES
-from ..table import Entry, as_choice, excerpt, open_table, writable_table
+from ..table import Entry, NewCells, as_choice, excerpt, open_table, writable_table
 from ..values import Unreadable, as_count, as_flag, as_floor, as_text
 
 _LONGEST_SPAN = 1000  # hours or minutes
@@ -34,9 +33,9 @@ def read_rules(sheets: Sheets, findings: list[Finding]) -> Rules:
     if (rules.format or FORMAT) > FORMAT:
         raise UnusableError(f"这个工作簿是较新的 fengyun 做的（格式 {rules.format}），请先升级程序。")
     for name, setting in SETTINGS.items():
-        if table and name not in rows and setting.public and setting.default == "":
+        if table and name not in rows and setting.needs_row:
             problem, remedy = f"「规则」表里少了「{name}」这一行。", f"请添回来。{setting.help}"
-            findings.append(error(Code.MISSING_SETTING, Place(RULES.name), problem, remedy))
+            findings.append(error("missing-setting", Place(RULES.name), problem, remedy))
     return rules
 
 
@@ -46,10 +45,10 @@ def _rows(entries: Iterable[Entry]) -> dict[str, Entry]:
         typed = entry.text("设置")
         if name := fold(typed) if fold(typed).startswith(CLAUSE) else "".join(known.match(typed)):
             if rows.setdefault(name, entry) is not entry:
-                entry.fail(Code.REPEATED_SETTING, "设置", f"「{name}」写了两行。", "请删掉其中一行。")
+                entry.fail("repeated-setting", "设置", f"「{name}」写了两行。", "请删掉其中一行。")
         elif "值" in entry.cells:
             close = "".join(f"是不是「{name}」？" for name in known.suggest(typed)[:1])
-            entry.warn(Code.UNKNOWN_SETTING, "设置", f"没有叫「{excerpt(typed)}」的设置，这一行不起作用。", close)
+            entry.warn("unknown-setting", "设置", f"没有叫「{excerpt(typed)}」的设置，这一行不起作用。", close)
     return rows
 
 
@@ -62,7 +61,7 @@ def _value(setting: Setting[Any], entry: Entry | None) -> object:
     elif setting.default != "":
         value = parse_setting(setting, setting.default)
     elif entry and setting.required:
-        entry.fail(Code.MISSING_VALUE, "值", f"「{setting.name}」没有填。", f"请补上。{setting.help}")
+        entry.fail("missing-value", "值", f"「{setting.name}」没有填。", f"请补上。{setting.help}")
     return setting.fallback if value is None or (setting.fallback and not value) else value
 
 
@@ -116,7 +115,6 @@ def setting_edits(sheets: Sheets, values: Mapping[Setting[Any], str | int]) -> l
     rows = _rows(table)
     for setting, value in values.items():
         entry = rows.get(setting.name)
-        edits += (
-            table.set(entry.source.row, {"值": value}) if entry else table.append({"设置": setting.name, "值": value})
-        )
+        new_row: NewCells = {"类别": setting.group, "设置": setting.name, "值": value or None, "说明": setting.help}
+        edits += table.set(entry.source.row, {"值": value}) if entry else table.append(new_row)
     return edits

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from ....engine._model.codes import Code
 from ....engine._model.findings import Finding, Source
 from ....engine._model.names import fold
 from ....engine._model.records import Round, round_numbers
@@ -34,7 +33,7 @@ class Schedule:
             entry.round = number
         elif self.rows:
             entry.fail(
-                Code.UNKNOWN_ROUND,
+                "unknown-round",
                 "轮次",
                 f"「进程」表里没有第{number}轮。",
                 "请改正；要加赛的，先在「进程」表添一行。",
@@ -47,13 +46,13 @@ def read_schedule(sheets: Sheets, length: timedelta, findings: list[Finding]) ->
     for entry in open_table(sheets, SCHEDULE, findings) or ():
         entry.round = entry.read("轮次", as_round, required=True)
         if entry.round is not None and entries.setdefault(entry.round, entry) is not entry:
-            entry.fail(Code.REPEATED_ROUND, "轮次", f"第{entry.round}轮写了两行。", "请删掉其中一行。")
+            entry.fail("repeated-round", "轮次", f"第{entry.round}轮写了两行。", "请删掉其中一行。")
     if len(entries) > limits.ROUNDS:
         raise UnusableError(f"「进程」表有 {len(entries)} 轮，超过了 {limits.ROUNDS} 轮的上限，请删掉多余的行。")
     rounds: list[Round] = []
     for position, (number, entry) in enumerate(sorted(entries.items(), key=lambda item: item[0])):
         if number != 1 and number - 1 not in entries:
-            entry.fail(Code.ROUND_GAP, "轮次", f"第{number}轮前面缺了一轮。", "轮次要从 1 起连续编号。")
+            entry.fail("round-gap", "轮次", f"第{number}轮前面缺了一轮。", "轮次要从 1 起连续编号。")
         round = _round(entry, number, rounds[-1].deadline if rounds else None, length)
         if round and not entry.broken and position == len(rounds):
             rounds.append(round)
@@ -74,7 +73,7 @@ def _round(entry: Entry, number: int, previous: datetime | None, length: timedel
     stamp = entry.stamp("结果帖时间")
     for heading, count in round_numbers(votes_each, places, quotas).items():
         if count > limits.PLAYERS:
-            entry.fail(Code.UNREADABLE, heading, f"「{heading}」不可能是 {count}。", "请改正。")
+            entry.fail("unreadable", heading, f"「{heading}」不可能是 {count}。", "请改正。")
     if not deadline:
         return None
     posted = None
@@ -83,7 +82,7 @@ def _round(entry: Entry, number: int, previous: datetime | None, length: timedel
         posted = stamp.dated(deadline) or (same_day if same_day >= deadline else same_day + DAY)
         if posted < deadline:
             problem = f"第{number}轮的结果帖时间比它的截止时间还早。"
-            entry.warn(Code.EARLY_RESULT, "结果帖时间", problem, "请核对。")
+            entry.warn("early-result", "结果帖时间", problem, "请核对。")
     opens = previous or deadline - length
     return Round(number, opens, deadline, votes_each, places, quotas, deciding, closed, posted, entry.source)
 
@@ -93,9 +92,9 @@ def _deadline(entry: Entry, previous: datetime | None) -> datetime | None:
         return None
     deadline = stamp.dated(previous or datetime.min) if stamp.day or previous else None
     if not deadline:
-        entry.fail(Code.NO_DATE, "截止时间", "截止时间的年月日不全。", "请写成 2026-1-6 21:00:00 这样。")
+        entry.fail("no-date", "截止时间", "截止时间的年月日不全。", "请写成 2026-1-6 21:00:00 这样。")
     elif previous and deadline <= previous:
-        entry.fail(Code.DEADLINE_ORDER, "截止时间", "截止时间没有晚于上一轮的。", "请核对日期。")
+        entry.fail("deadline-order", "截止时间", "截止时间没有晚于上一轮的。", "请核对日期。")
     else:
         entry.warn_of_midnight("截止时间", stamp)
     return deadline

@@ -3,7 +3,6 @@
 import re
 from typing import TYPE_CHECKING
 
-from ....engine._model.codes import Code
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Place, warning
 from ....engine.prosody._tunebooks.tune_book import Tune, TuneBook
@@ -26,7 +25,7 @@ def read_tune_sheet(sheets: Sheets, findings: list[Finding]) -> TuneBook | None:
     if table is None:
         if (grid := sheets.get(TUNES.name)) and len(grid.rows) > 2:
             problem = "「词谱」表的表头不对，表里的词谱都没有用上。"
-            findings.append(warning(Code.BAD_TUNE, Place(TUNES.name), problem, "表头须有「词牌」「格律」各一列。"))
+            findings.append(warning("bad-tune", Place(TUNES.name), problem, "表头须有「词牌」「格律」各一列。"))
         return None
     variants: dict[str, list[Variant]] = {}
     aliases: dict[str, list[str]] = {}
@@ -38,7 +37,7 @@ def read_tune_sheet(sheets: Sheets, findings: list[Finding]) -> TuneBook | None:
         ]
         if not names:
             problem = "这一行词谱没有写词牌名，没有用上。"
-            entry.warn(Code.BAD_TUNE, "词牌", problem, "请补上词牌名，或删掉这一行。")
+            entry.warn("bad-tune", "词牌", problem, "请补上词牌名，或删掉这一行。")
         elif variant := _typed_variant(entry, names[0]):
             variants.setdefault(names[0], []).append(variant)
             aliases.setdefault(names[0], []).extend(names[1:])
@@ -60,8 +59,8 @@ def _typed_variant(entry: Entry, name: str) -> "Variant | None":
     try:
         variant = parse_pattern(_cell(entry, "格律"))
     except BadPattern as problem:
-        entry.warn(Code.BAD_TUNE, "格律", f"《{excerpt(name)}》的格律没有用上：{problem}。", _NOTATION)
+        entry.warn("bad-tune", "格律", f"《{excerpt(name)}》的格律没有用上：{problem}。", _NOTATION)
         return None
     if not variant.rhymes:
-        entry.warn(Code.BAD_TUNE, "格律", f"《{excerpt(name)}》的格律没有标韵脚，只能查平仄。", _NOTATION)
+        entry.warn("bad-tune", "格律", f"《{excerpt(name)}》的格律没有标韵脚，只能查平仄。", _NOTATION)
     return variant

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from ....engine._model.codes import Code
 from ....engine._model.findings import Finding, warning
 from ....engine._model.phrasing import listed
 from ....templates import template
@@ -26,11 +25,11 @@ def read_wording(sheets: Sheets, findings: list[Finding]) -> dict[str, str]:
         name, text = entry.text("条目"), entry.text("措辞")
         if name not in built_in:
             problem, remedy = f"没有叫「{name}」的条目，这一行不起作用。", f"条目有：{listed(built_in)}。"
-            findings.append(warning(Code.UNKNOWN_WORDING, entry.source.at("条目"), problem, remedy))
+            findings.append(warning("unknown-wording", entry.source.at("条目"), problem, remedy))
         elif unknown := [f"{{{field}}}" for field in fields_of(text) if field not in fields_of(built_in[name])]:
             problem = f"「{name}」里不能用{listed(unknown)}，暂时改用原来的措辞。"
             remedy = f"可以用的有：{' '.join(f'{{{field}}}' for field in fields_of(built_in[name]))}。"
-            findings.append(warning(Code.UNKNOWN_FIELD, entry.source.at("措辞"), problem, remedy))
+            findings.append(warning("unknown-field", entry.source.at("措辞"), problem, remedy))
         elif text:
             texts[name] = text
     return texts

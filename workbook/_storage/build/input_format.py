@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from math import ceil
 from typing import TYPE_CHECKING
 
+from ....engine._model.columns import Column, Kind
 from ..._render.page import text_width
 from ..._render.styles import AMBER, FONT, GREY, INK, WHITE
 from ..._sheets import limits
@@ -24,11 +25,9 @@ from ..._sheets.schema import (
     SCHEDULE,
     SIGN_UPS,
     YES,
-    Column,
     InputSheet,
-    Kind,
+    setting_choices,
 )
-from ..._sheets.setting_rows import setting_choices
 from ..._sheets.table import open_table
 from ..area import LAST_COLUMN
 from ..xlsx.package import Package
@@ -166,7 +165,7 @@ class InputWriter:
         return self._format(bold=True, align="center", bg_color=_HEADER_FILL, border=1, border_color=_RULE)
 
     def _entry(self, sheet: InputSheet, column: Column, value: Value = "") -> "Format":
-        is_text = column.kind not in (Kind.NUMBER, Kind.TIME, Kind.FLAG)
+        is_text = column.kind not in (Kind.NUMBER, Kind.ROUND, Kind.TIME, Kind.FLAG)
         number_format = TIME_FORMAT if column.kind is Kind.TIME else "@" if is_text else "General"
         return self._format(
             **{"num_format": number_format, **_number_format(value)},
@@ -215,7 +214,7 @@ def _number_format(value: Value) -> Mapping[str, str]:
 
 
 def _wraps(sheet: InputSheet, column: Column) -> bool:
-    return column.kind is Kind.LONG_TEXT or (column.kind is Kind.TEXT and sheet not in _ROW_HEIGHTS)
+    return column.kind is Kind.LONG_TEXT or (column.kind in (Kind.TEXT, Kind.ALIAS) and sheet not in _ROW_HEIGHTS)
 
 
 def _row_height(sheet: InputSheet, cells: Mapping[int, Value], layout: Layout) -> float:

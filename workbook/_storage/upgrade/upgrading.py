@@ -6,14 +6,16 @@ from datetime import date
 from pathlib import Path
 
 from ....engine._model.findings import Finding
+from ....engine._model.rules import SETTINGS, Rules
 from ..._errors import UnusableError
 from ..._render.page import Page
+from ..._sheets.archive import archive_edits, read_archive
 from ..._sheets.grid import Edit, Sheets, edited
-from ..._sheets.history import archive_edits, read_archive, side_file
 from ..._sheets.presets import grid_of, preset_names, preset_sheets
+from ..._sheets.readers.rules_sheet import read_rules, setting_edits
 from ..._sheets.schema import FORMAT, INPUT_SHEETS, RULES, WORDING
 from ..._sheets.table import open_table
-from ..._sheets.values import as_count
+from ..beside import Beside, side_file
 from ..build.new_workbook import build
 from ..build.vba import MODULES, modules_of
 from ..file_book import FileBook, create_file
@@ -31,7 +33,7 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
     sheets = edited(sheets, _format_edits(sheets))
     unreadable: list[Finding] = []
     # Rounds that closed while the old file was open are recorded beside it, under its name.
-    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
+    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, Beside(path).waiting_notes(unreadable)).waiting))
     user_content = UserContent(path, sheets)
     data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=user_content.copy_into)
     create_file(out, data)
@@ -47,12 +49,13 @@ def _completed(found: Sheets) -> Sheets:
     return {name: replace(grid, date1904=date1904) for name, grid in blank.items()} | filled
 
 
-def _format_edits(sheets: Sheets) -> Iterator[Edit]:
-    """Raise the format's number. A newer one stays, so that it is still refused."""
-    if table := open_table(sheets, RULES, []):
-        for entry in table:
-            if entry.text("设置") == "格式版本" and (entry.read("值", as_count) or 0) < FORMAT:
-                yield from table.set(entry.source.row, {"值": FORMAT})
+def _format_edits(sheets: Sheets) -> list[Edit]:
+    """Raise the format's number, and add the rows of newer settings. A newer format is refused here."""
+    if not (table := open_table(sheets, RULES, [])) or not any(table):
+        return []
+    rules = read_rules(sheets, [])
+    newer = {s: s.default for s in SETTINGS.values() if not rules.place(s).cell and not s.needs_row}
+    return setting_edits(sheets, {**newer, Rules.format: FORMAT})
 
 
 def _supplied(found: Sheets) -> Iterator[str]:

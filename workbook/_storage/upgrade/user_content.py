@@ -103,7 +103,10 @@ class UserContent:
                 self._cell(cell, target, self._formats.of(cell) if own and cell.has_style else usual)
 
     def _value(self, cell: _Loaded) -> Value | None:
-        return self._values.get(cell.parent.title, Grid()).rows.get(cell.row, {}).get(cell.column)
+        """An input sheet's comes from its upgraded cells."""
+        title = cell.parent.title
+        grid = self._sheets.get(self._names.get(title, "")) or self._values.get(title, Grid())
+        return grid.rows.get(cell.row, {}).get(cell.column)
 
     def _cell(self, cell: _Loaded, target: "Worksheet", cell_format: "Format") -> None:
         at, value = (cell.row - 1, cell.column - 1), self._value(cell)

@@ -72,7 +72,9 @@ def _outside(xml: bytes, start: int, end: int) -> bytes:
 def _new_input(package: Package, name: str, edits: Sequence[Edit]) -> Tab:
     """Add an input sheet, with the usual width under each heading that the edits bring."""
     tab = package.add_tab(name)
-    usual = {column.heading: column.width for sheet in INPUT_SHEETS if sheet.name == name for column in sheet.columns}
+    usual: dict[str, float] = {
+        column.heading: column.width for sheet in INPUT_SHEETS if sheet.name == name for column in sheet.columns
+    }
     if widths := {edit.column: usual[str(edit.value)] for edit in edits if edit.value in usual}:
         sheet = root_of(package.archive.read(tab.part))
         package.archive.write(tab.part, document(sheet.with_children(SHEET_ORDER, sheet.new(columns_xml(widths)))))
