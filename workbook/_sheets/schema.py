@@ -126,6 +126,7 @@ SCHEDULE = InputSheet(
         Column("决胜轮", Kind.FLAG, 8, "大结局或加时轮，选「是」。"),
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
+        Column("投票楼", Kind.TEXT, 40, "本轮投票楼的网址。填了它，「导入投票」会自己读完每一页。", required=False),
     ),
 )
 RULES = InputSheet(
