@@ -1,1 +1,1 @@
-"""The page for referees without macros."""
+"""The desk, a local page that runs the actions, and `watch`, one that only shows."""

@@ -1,4 +1,4 @@
-"""The script beside a workbook that starts watching it at a double click."""
+"""The script beside a workbook that opens it on the desk at a double click."""
 
 import shlex
 import sys
@@ -28,7 +28,7 @@ def write_launcher(path: Path) -> Path:
 def launcher_script(platform: str, python: str, name: str) -> tuple[str, str]:
     """The launcher's suffix and text."""
     if platform == "win32":
-        # A button runs Python without a console, but the launcher's window is how a referee stops the watcher.
+        # A button runs Python without a console, but the launcher's window is where a failure to start is shown.
         python = python[: -len("w.exe")] + ".exe" if python.lower().endswith("pythonw.exe") else python
         python, name = python.replace("%", "%%"), name.replace("%", "%%")
         lines = (
@@ -36,10 +36,10 @@ def launcher_script(platform: str, python: str, name: str) -> tuple[str, str]:
             f"rem {_LAUNCHER_MARK}",
             "setlocal DisableDelayedExpansion",
             "chcp 65001 >nul",  # cmd reads each line in the current code page: ASCII up to here, then UTF-8
-            f'"{python}" -m fengyun.macros watch "%~dp0{name}"',
+            f'"{python}" -m fengyun.macros desk "%~dp0{name}"',
             "if errorlevel 1 pause",
         )
         return ".bat", "\r\n".join(lines) + "\r\n"
-    command = shlex.join([python, "-m", "fengyun.macros", "watch", f"./{name}"])
+    command = shlex.join([python, "-m", "fengyun.macros", "desk", f"./{name}"])
     script = f'#!/bin/sh\n# {_LAUNCHER_MARK}\ncd -- "$(dirname -- "$0")" || exit\nexec {command}\n'
     return ".command" if platform == "darwin" else ".sh", script

@@ -1,14 +1,12 @@
-"""For referees without macros: recompute at every save, and show the output sheets in a browser.
+"""Recompute at every save, and show the output sheets in a browser. It never writes the workbook.
 
-The page is a file beside the workbook. It holds every secret of the game, so no server offers it to anyone.
+The page is a file beside the workbook, and needs no server.
 """
 
 import os
 import sys
 import tempfile
-import threading
 import time
-import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +15,8 @@ from ...workbook._errors import UnusableError
 from ...workbook._render.page import Page
 from ...workbook._render.web_page import pulse_script, web_page
 from .._log import log_failure
+from .file_state import signature
+from .programs import open_in_browser
 
 # All in seconds.
 _POLL = 0.25  # between looks at the file
@@ -26,8 +26,6 @@ _SAVE_TAKES = 1.5  # a failure this soon after a change is a save in progress, a
 _HEARTBEAT = 3.0
 _HEARTBEAT_EXPIRES = 12.0  # a page that hears nothing for this long says that the watcher has stopped
 
-_Signature = tuple[int, int, int] | None
-
 
 def watch(path: Path, pages: Callable[[], Sequence[Page]], *, open_browser: bool = True, once: bool = False) -> None:
     """Keep the page current until interrupted. With `once`, write one dated page, or raise UnusableError."""
@@ -36,15 +34,15 @@ def watch(path: Path, pages: Callable[[], Sequence[Page]], *, open_browser: bool
         page = _first_page(path, html)
         _announce(page)
         if open_browser:
-            webbrowser.open(page.as_uri())
+            open_in_browser(page, wait=True)
         return
-    if _signature(path) is None or path.is_dir():
+    if signature(path) is None or path.is_dir():
         raise UnusableError(f"找不到工作簿「{path}」。请检查文件名和所在的文件夹。")
     watcher = Watcher(path, pages)
     try:
         _announce(watcher.page)
-        if open_browser:  # in a thread, since some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=[watcher.page.as_uri()], daemon=True).start()
+        if open_browser:
+            open_in_browser(watcher.page)
         _say("每次保存工作簿，页面都会自动更新。请让这个窗口开着；用完后关掉它，或按 Ctrl+C。")
         while True:
             time.sleep(_POLL)
@@ -63,7 +61,7 @@ class Watcher:
         self._compute = pages
         self._pages: Sequence[Page] = ()
         self._notice = self._status = self._html = self._failure = self._log_advice = ""
-        self._signature = _signature(path)
+        self._signature = signature(path)
         now = time.monotonic()
         self._changed = now - _SAVE_TAKES
         self._due = self._next_heartbeat = now
@@ -72,9 +70,9 @@ class Watcher:
         self._heartbeat(now)
 
     def step(self, now: float) -> None:
-        if (signature := _signature(self._path)) != self._signature:
+        if (found := signature(self._path)) != self._signature:
             # Wait for one quiet poll: a save is several writes and renames.
-            self._signature, self._changed, self._due = signature, now, now
+            self._signature, self._changed, self._due = found, now, now
         elif now >= self._due:
             self._recompute(now)
         if now >= self._next_heartbeat:
@@ -110,14 +108,6 @@ class Watcher:
 
     def _pulse(self, until: float) -> None:
         _replace_text(self.page.with_suffix(".js"), pulse_script(self._html, self._status, until), like=self._path)
-
-
-def _signature(path: Path) -> _Signature:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _first_page(path: Path, html: str) -> Path:

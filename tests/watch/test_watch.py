@@ -110,7 +110,7 @@ def test_the_launcher_finds_the_workbook_after_both_are_moved(path, tmp_path, mo
     (tmp_path / "别 处").mkdir()
     *_, moved = (file.rename(tmp_path / "别 处" / file.name) for file in (path, launcher))
     output = subprocess.run([moved], capture_output=True, check=True, encoding="utf-8").stdout
-    assert output.splitlines() == ["-m", "fengyun.macros", "watch", f"./{path.name}"]
+    assert output.splitlines() == ["-m", "fengyun.macros", "desk", f"./{path.name}"]
 
 
 def test_the_windows_launcher_is_ascii_until_it_has_set_the_code_page():
@@ -118,7 +118,7 @@ def test_the_windows_launcher_is_ascii_until_it_has_set_the_code_page():
     before, after = script.split("chcp 65001 >nul\r\n")
     assert suffix == ".bat"
     assert before.isascii()
-    assert after.startswith(r'"C:\用户\5%% off\python.exe" -m fengyun.macros watch "%~dp0风云 100%%&!.xlsm"')
+    assert after.startswith(r'"C:\用户\5%% off\python.exe" -m fengyun.macros desk "%~dp0风云 100%%&!.xlsm"')
 
 
 def test_a_launcher_replaces_only_a_launcher(path):

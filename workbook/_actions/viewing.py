@@ -33,11 +33,17 @@ def _message(assessment: Assessment) -> str:
 
 
 def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
-    """The output of a book that may not be written. What the archive should gain is kept beside it."""
+    """The output of a book that may not be written."""
+    assessment = look(book, now)
+    return (*all_pages(assessment, summary(assessment), watched=True), pasted_page(assessment))
+
+
+def look(book: Book, now: datetime | None = None) -> Assessment:
+    """Assess a book without writing it. What the archive should gain is kept beside it."""
     assessment = assess_book(book, now)
     if notes := assessment.notes_due():
         assessment = replace(assessment, findings=(*assessment.findings, *Beside(book.path).keep(notes)))
-    return (*all_pages(assessment, summary(assessment), watched=True), pasted_page(assessment))
+    return assessment
 
 
 def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:

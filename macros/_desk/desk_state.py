@@ -1,0 +1,47 @@
+"""What one running desk knows: its key, the games that it has opened, and whether any page still shows them."""
+
+import threading
+from datetime import datetime
+from pathlib import Path
+
+from ...workbook._storage.file_book import FileBook
+from .open_game import OpenGame
+from .recent_games import remember
+
+# In seconds, counted tick by tick, so that the time which the computer spends asleep does not count.
+LINGERS = 300  # after the last page has said that it is closing
+SILENCE = 3600  # after which a page counts as closed; a browser may put one to sleep, or crash
+
+
+class Desk:
+    def __init__(self, port: int, key: str, now: datetime | None = None) -> None:
+        self.port, self.key, self.now = port, key, now
+        self.games: dict[str, OpenGame] = {}
+        self.stopping = threading.Event()
+        self._ticks = self._last_request = 0
+        self._pages: dict[str, int] = {}  # the tick at which each was last heard
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.port}/{self.key}/"
+
+    def open(self, path: Path) -> OpenGame:
+        """Raises UnusableError for a file that is no workbook of a game."""
+        FileBook(path).read()
+        game = OpenGame(path.resolve(), self.now)
+        remember(game.path)
+        return self.games.setdefault(game.id, game)
+
+    def heard(self, page: str = "") -> None:
+        self._last_request = self._ticks
+        if page:
+            self._pages[page] = self._ticks
+
+    def closed(self, page: str) -> None:
+        self._pages.pop(page, None)
+
+    def tick(self) -> None:
+        self._ticks += 1
+        any_open = any(self._ticks - heard < SILENCE for heard in list(self._pages.values()))
+        if not any_open and self._ticks - self._last_request >= LINGERS:
+            self.stopping.set()

@@ -1,0 +1,157 @@
+"""The pages, forms and actions of one game."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Blueprint, Response, abort, g, jsonify, request
+
+from ...engine._model.columns import OwnHeading
+from ...workbook._actions import HeldBook, export_review
+from ...workbook._actions.entering import columns_of, records
+from ...workbook._actions.measuring import measure
+from ...workbook._errors import UnusableError
+from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
+from ...workbook._pages.verse_page import verse_page
+from ...workbook._render.web_page import rendered
+from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.grid import cell_address
+from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
+from ...workbook._sheets.table import writable_table
+from ...workbook._storage.file_book import FileBook
+from .controls import CONTROLS, Call
+from .file_state import markers
+from .forms import EDITABLE, FORMS, Form, filled
+from .name_picker import candidates
+from .open_game import OpenGame, Reply
+from .programs import open_in_its_program
+from .tonight import Tonight
+
+game_routes = Blueprint("game", __name__)
+
+_TABS = tuple(name for name in OUTPUT_SHEETS if name != HOME)
+_DIALOGS = ("import", "players", "posts", "merge")  # those with a template of their own
+
+
+@game_routes.url_value_preprocessor
+def _take_id(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.game_id = (values or {}).pop("game")
+
+
+def _game() -> OpenGame:
+    game: OpenGame = g.desk.games.get(g.game_id) or abort(404)
+    return game
+
+
+def _assessment() -> Assessment:
+    view = _game().view()
+    if not view.assessment:
+        raise UnusableError(view.problem)
+    return view.assessment
+
+
+def _html(template: str, **values: object) -> str:
+    game, assessment = _game(), _assessment()
+    return rendered(
+        f"desk/{template}.html",
+        root=f"/{g.desk.key}/",
+        home=f"/{g.desk.key}/{game.id}/",
+        game=game,
+        view=game.view(),
+        assessment=assessment,
+        tonight=Tonight(assessment, game.imported_at),
+        tabs=_TABS,
+        editable=EDITABLE,
+        forms=FORMS,
+        **values,
+    )
+
+
+def _reply(reply: Reply) -> Response:
+    return jsonify(asdict(reply))
+
+
+@game_routes.get("/")
+def tonight() -> str:
+    return _html("tonight", tab="今晚")
+
+
+@game_routes.get("/sheet/<name>")
+def output_sheet(name: str) -> str:
+    game = _game()
+    page = game.import_page(_assessment()) if name == IMPORT_REPORT else game.view().pages.get(name) or abort(404)
+    return _html("output", tab=name, page=page)
+
+
+@game_routes.get("/records/<name>")
+def input_sheet(name: str) -> str:
+    sheet, sheets = EDITABLE.get(name) or abort(404), _assessment().sheets
+    rows = records(sheets, sheet)
+    used = {heading for row in rows for heading, text in row.shown.items() if text} - {"导入记录"}
+    headings = [heading for heading in columns_of(sheet, writable_table(sheets, sheet)) if heading in used]
+    return _html("records", tab="记录", sheet=sheet, rows=rows, headings=headings)
+
+
+@game_routes.get("/pulse")
+def pulse() -> Response:
+    g.desk.heard(request.args.get("page", ""))
+    game = _game()
+    held_by = [marker.name for marker in markers(game.path)]
+    return jsonify(version=game.view().version, markers=held_by, clock=str(game.clock() or ""))
+
+
+@game_routes.get("/form/<name>")
+def form(name: str) -> str:
+    if name in _DIALOGS:
+        return _html(f"{name}_form", bookmarklet=bookmarklet(), bookmark_name=BOOKMARKLET_NAME)
+    if name in EDITABLE:
+        chosen = Form(name, EDITABLE[name])
+    else:
+        chosen = FORMS.get(name) or abort(404)
+    try:
+        row, column = cell_address(cell) if (cell := request.args.get("cell")) else (None, None)
+    except ValueError:
+        abort(404)
+    names = [asdict(candidate) for candidate in candidates(_assessment())]
+    return _html("row_form", form=filled(_assessment(), chosen, row, column), names=names)
+
+
+@game_routes.post("/measure")
+def measured() -> Response:
+    fields = request.form
+    found = measure(_assessment(), fields["sheet"], OwnHeading(fields["heading"]), fields["words"], fields["author"])
+    page = verse_page([found.verse], "") if found.verse else None
+    return _reply(Reply("done", rendered("desk/measure.html", measure=found, page=page)))
+
+
+@game_routes.post("/do/export")
+def export() -> Response:
+    """It only reads the workbook, so it need not wait for the spreadsheet to close."""
+    game = _game()
+    outcome = export_review(HeldBook(FileBook(game.path)), game.now)
+    return _reply(Reply("done" if outcome.done else "refused", outcome.message))
+
+
+@game_routes.post("/do/<name>")
+def act(name: str) -> Response:
+    game, control = _game(), CONTROLS.get(name) or abort(404)
+    fields = {field: request.form.getlist(field)[-1] for field in request.form}  # a tick box follows its blank
+    ticket, answer = fields.get("ticket", ""), fields.get("answer", "")
+    return _reply(game.perform(lambda book, confirm: control(Call(book, confirm, game.now, fields)), ticket, answer))
+
+
+@game_routes.post("/show/<any(workbook, folder):what>")
+def show(what: str) -> Response:
+    path = _game().path
+    open_in_its_program(path if what == "workbook" else path.parent)
+    return _reply(Reply("done", "正在打开……"))
+
+
+@game_routes.post("/unlock")
+def unlock() -> Response:
+    """Remove the marker that a spreadsheet program left behind when it crashed."""
+    try:
+        for marker in markers(_game().path):
+            marker.unlink()
+    except OSError:
+        raise UnusableError("工作簿确实还开着。请到任务栏里找到它，保存并关闭。") from None
+    return _reply(Reply("done"))

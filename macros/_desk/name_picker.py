@@ -1,0 +1,46 @@
+"""The roster as a name field offers it, with all that may be typed to find each name."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, product
+
+from ...engine._model.names import fold, in_name_order
+from ...workbook._sheets.assessment import Assessment
+
+_MOST_READINGS = 16  # of one name whose characters have several
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    note: str
+    keys: tuple[str, ...]
+    signs_as: tuple[str, ...]  # the keys of his code name, for a field that takes an author
+    out: bool
+    writes: bool
+
+
+def candidates(assessment: Assessment) -> list[Candidate]:
+    verdict = assessment.verdict
+    players = verdict.game.players
+    latest = verdict.rounds[-1] if verdict.rounds else None
+    alive = (latest.after if latest.closed else latest.before).alive if latest else players
+    found = []
+    for player in map(players.__getitem__, in_name_order(players)):
+        role = player.role.name if assessment.reading.roster.dealt else ""
+        out = player.name not in alive
+        note = " · ".join(filter(None, (role, player.code_name, "已出局" if out else "")))
+        keys = tuple(key for spelling in (player.name, *player.aliases) for key in _keys(spelling))
+        found.append(Candidate(player.name, note, keys, _keys(player.code_name), out, bool(player.role.quota)))
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _keys(spelling: str) -> tuple[str, ...]:
+    """The name itself, its initials in each reading, and its pinyin in full."""
+    from pypinyin import Style, lazy_pinyin, pinyin
+
+    folded = fold(spelling)
+    initials = islice(product(*pinyin(folded, style=Style.FIRST_LETTER, heteronym=True)), _MOST_READINGS)
+    keys = (spelling, folded, *map("".join, initials), "".join(lazy_pinyin(folded)))
+    return tuple(dict.fromkeys(filter(None, keys)))

@@ -1,0 +1,136 @@
+"""What the first page of a game shows, picked from its assessment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from ...engine._advice.forecast import Forecast, forecast
+from ...engine._advice.todo import tasks
+from ...engine._model.findings import Finding, Level, Place
+from ...engine._model.records import Channel
+from ...engine._model.rules import Rules
+from ...engine._model.verdict import PostResult, RoundResult, Task
+from ...engine._play.quotas import allowances
+from ...workbook._actions.entering import mends
+from ...workbook._pages.home_page import described
+from ...workbook._pages.parts import head_count
+from ...workbook._posts.outbox import Item, cautions, outbox
+from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.paste_sheet import has_paste
+
+
+@dataclass(frozen=True)
+class Tonight:
+    assessment: Assessment
+    imported_at: datetime | None  # when ballots or sign-ups were last imported on this desk
+
+    @property
+    def result(self) -> RoundResult | None:
+        return self.assessment.verdict.open_round
+
+    @property
+    def last_closed(self) -> RoundResult | None:
+        return next(reversed(self.assessment.verdict.closed_rounds), None)
+
+    @property
+    def alive(self) -> str:
+        verdict = self.assessment.verdict
+        return head_count(verdict.game, self.result.before.alive if self.result else verdict.rounds[-1].after.alive)
+
+    @property
+    def seats(self) -> int:
+        return sum(role.count for role in self.assessment.verdict.game.roles)
+
+    @property
+    def hidden_floor(self) -> Place | None:
+        """Where the floor of a hidden role is set, in a game that has one."""
+        game = self.assessment.verdict.game
+        return game.rules.place(Rules.hidden_bomb_floor) if any(role.disguise for role in game.roles) else None
+
+    @property
+    def has_paste(self) -> bool:
+        return has_paste(self.assessment.sheets)
+
+    @cached_property
+    def next_step(self) -> str:
+        """The name of the one thing to do now. The template has the words and the button for each."""
+        assessment, result = self.assessment, self.result
+        if self.has_paste and any(error.code == "left-out" for error in assessment.errors):
+            return "import"
+        if assessment.errors or assessment.critical:
+            return "mend"
+        if not assessment.reading.roster.dealt:
+            return "draw" if assessment.reading.roster.players else "roster"
+        if result and assessment.verdict.now >= result.round.deadline:
+            return "import" if self._awaits_ballots(result) else "close"
+        if self.due:
+            return "send"
+        if not result:
+            return "export" if assessment.verdict.ending else "extend"
+        if result.ending and not result.count:  # the posts have decided the game, so no vote is held
+            return "close"
+        return "posts" if self._targets_missing(result) else "wait"
+
+    def _awaits_ballots(self, result: RoundResult) -> bool:
+        if not result.count or not result.count.absent:
+            return False
+        return not (self.imported_at and self.imported_at >= result.round.deadline)
+
+    def _targets_missing(self, result: RoundResult) -> bool:
+        if any(ballot.channel is not Channel.PROXY for ballot in result.ballots):
+            return False
+        posts = (judged.post for judged in result.posts)
+        return any(each.unused for each in allowances(self.assessment.verdict.game, result.round, result.before, posts))
+
+    @property
+    def alarms(self) -> tuple[Finding, ...]:
+        return (*self.assessment.errors, *self.assessment.critical)
+
+    @property
+    def warnings(self) -> list[Finding]:
+        found = (finding for finding in self.assessment.findings if finding.level is Level.WARNING)
+        return [finding for finding in found if not (finding.critical or self.assessment.is_settled(finding))]
+
+    def mends(self, finding: Finding) -> list[dict[str, str]]:
+        """For each value that the finding's cell may have been meant to hold, the fields that put it there."""
+        return [
+            {"label": mend.label, "sheet": finding.place.sheet, "mark": mend.mark, f"cell:{mend.heading}": mend.text}
+            for mend in mends(self.assessment, finding)
+        ]
+
+    @cached_property
+    def _outbox(self) -> list[Item]:
+        return outbox(self.assessment)
+
+    @property
+    def due(self) -> list[Item]:
+        return [item for item in self._outbox if not item.sent]
+
+    @property
+    def sent(self) -> list[Item]:
+        return [item for item in reversed(self._outbox) if item.sent]
+
+    def cautions(self, item: Item) -> list[str]:
+        return cautions(self.assessment, item)
+
+    @property
+    def tasks(self) -> list[Task]:
+        return sorted(tasks(self.assessment.verdict), key=lambda task: task.due or datetime.max)
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        """Only when it proposes a change that may be made now."""
+        ahead = None if self.assessment.errors else forecast(self.assessment.verdict)
+        return ahead if ahead and ahead.proposal and not self.assessment.verdict.under_way else None
+
+    def proposed_rounds(self, ahead: Forecast) -> Iterator[str]:
+        return (f"第{round.number}轮{described(round)}" for round in ahead.proposal if round not in ahead.plan)
+
+    @staticmethod
+    def awaited(judged: PostResult) -> str:
+        """The form for the text that a post still owes."""
+        post = judged.post
+        if post.complained and not post.rewrite:
+            return "rewrite"
+        return "makeup" if post.iou and not post.makeup else ""

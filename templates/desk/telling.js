@@ -1,0 +1,35 @@
+// A message that passes, and a question that waits for its answer. Both are only ever set as text.
+
+const box = document.getElementById("toast");
+const dialog = document.getElementById("question");
+let fading = 0;
+
+export function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+// A refusal, or a message with notes, stays until it is dismissed or replaced.
+export function toast(message, state = "done", notes = "", extra = null) {
+  const lines = notes.split("\n").filter(Boolean).map(line => element("p", line, "note"));
+  box.firstElementChild.replaceChildren(element("p", message), ...lines, extra || "");
+  box.className = state;
+  box.hidden = !message;
+  clearTimeout(fading);
+  if (state === "done" && !notes) fading = setTimeout(() => { box.hidden = true; }, 5000 + 120 * message.length);
+}
+
+box.lastElementChild.addEventListener("click", () => { box.hidden = true; });
+
+export function ask(question, remark = "") {
+  const [title, ...lines] = question.split("\n").filter(line => line.trim());
+  const tone = line => (/^(要紧|另有)/.test(line) ? "urgent" : line.startsWith("注意") ? "caution" : "");
+  const long = title.length > 30; // then it is the facts that come first, and the question last
+  dialog.querySelector("h2").textContent = long ? lines.pop() : title;
+  const paragraphs = (long ? [title, ...lines] : lines).map(line => element("p", line, tone(line)));
+  dialog.querySelector(".body").replaceChildren(remark && element("p", remark, "urgent"), ...paragraphs);
+  dialog.returnValue = "no";
+  dialog.showModal();
+  return new Promise(answer => { dialog.onclose = () => answer(dialog.returnValue === "yes"); });
+}
+
+dialog.addEventListener("click", event => event.target.value && dialog.close(event.target.value));

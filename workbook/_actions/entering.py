@@ -1,0 +1,254 @@
+"""Typing into the input sheets without a spreadsheet: a new row, a change to one, or its removal."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+
+from ...engine._model.columns import Column, Heading, Kind
+from ...engine._model.findings import Finding, Level
+from ...engine._model.names import fold
+from ...engine._model.phrasing import listed, when
+from .._errors import UnusableError
+from .._sheets.assessment import Assessment
+from .._sheets.dates import as_stamp
+from .._sheets.grid import Edit, Sheets, Value, cell_address
+from .._sheets.limits import TEXT_LENGTH
+from .._sheets.schema import BALLOTS, INPUT_SHEETS, NAME_HEADINGS, POSTS, ROSTER, YES, InputSheet
+from .._sheets.table import Entry, Table, excerpt, open_table, writable_table
+from .._sheets.values import as_flag, as_round, as_text, is_blank, maybe
+from .._storage.book import Book
+from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse
+
+Typed = Mapping[Heading, str]
+
+# A cell with one of these errors means nothing, so it is not written. Any other error may be meant, and is asked about.
+_MEANINGLESS = ("missing-value", "unreadable", "unknown-name", "ambiguous-name", "unknown-round", "ambiguous-time")
+# What makes two rows the same entry. On the other sheets, it is every cell.
+_IDENTITY: Mapping[str, tuple[Heading, ...]] = {
+    POSTS.name: ("轮次", "出帖人", "目标"),
+    BALLOTS.name: ("轮次", "投票人", *NAME_HEADINGS, "方式", "楼层"),
+}
+
+
+class CellError(UnusableError):
+    """A refusal that is about one of the cells given."""
+
+    def __init__(self, message: str, heading: Heading | None) -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
+@dataclass(frozen=True)
+class Record:
+    """A filled row as a form shows it."""
+
+    row: int
+    mark: str  # finds the row again wherever it is moved, and no longer once it is changed
+    shown: Typed
+
+
+def columns_of(sheet: InputSheet, table: Table) -> dict[Heading, Column]:
+    """The sheet's own columns, then any that were added to it."""
+    columns = {column.heading: column for column in sheet.columns}
+    for heading in table.columns:
+        kind = Kind.PLAYER if heading in NAME_HEADINGS else Kind.TEXT
+        columns.setdefault(heading, Column(heading, kind, 14, required=False))
+    return columns
+
+
+def records(sheets: Sheets, sheet: InputSheet) -> list[Record]:
+    table = writable_table(sheets, sheet)
+    columns = columns_of(sheet, table)
+    rows = {e.source.row: {h: _shown(columns[h], e, value) for h, value in e.cells.items()} for e in _entries(table)}
+    texts = {row: repr(sorted(shown.items())) for row, shown in rows.items()}
+    twins = Counter(texts.values())  # so that a change to one of two equal rows cannot be repeated on the other
+    digests = {row: sha256(f"{twins[text]}{text}".encode()).hexdigest()[:16] for row, text in texts.items()}
+    return [Record(row, f"{row}:{digests[row]}", shown) for row, shown in rows.items()]
+
+
+def _entries(table: Table) -> Iterator[Entry]:
+    """Also the rows that are no entries yet, such as one with only a remark."""
+    return iter(replace(table, own=frozenset(table.columns) - {"轮次"}))
+
+
+def _shown(column: Column, entry: Entry, value: Value) -> str:
+    if column.kind is Kind.FLAG and (flag := maybe(as_flag, value)) is not None:
+        return YES if flag else ""
+    if column.kind is Kind.TIME and not isinstance(value, str):
+        if stamp := maybe(lambda cell: as_stamp(cell, entry.date1904), value):
+            return f"{stamp.day or ''} {stamp.clock}".strip()
+    return as_text(value)
+
+
+@dataclass(frozen=True)
+class Mend:
+    """What `amend` needs to put one value in a finding's cell."""
+
+    mark: str
+    heading: Heading
+    text: str
+    label: str
+
+
+def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
+    """The values that the cell was probably meant to hold. They are only offered, since nothing is guessed."""
+    sheet = next((sheet for sheet in INPUT_SHEETS if sheet.name == finding.place.sheet), None)
+    table = open_table(assessment.sheets, sheet, []) if sheet else None
+    if not (sheet and table and finding.place.cell and (finding.suggestion or finding.code == "unknown-name")):
+        return []
+    row, column = cell_address(finding.place.cell)
+    heading = next((heading for heading, number in table.columns.items() if number == column), None)
+    record = next((record for record in records(assessment.sheets, sheet) if record.row == row), None)
+    if not (heading and record):
+        return []
+    if isinstance(moment := finding.suggestion, datetime):
+        year = f"{moment.year}年" if str(moment.year) not in record.shown.get(heading, "") else ""
+        return [Mend(record.mark, heading, f"{moment:%Y-%m-%d %H:%M:%S}", year + when(moment))]
+    names, typed = assessment.reading.roster.names, record.shown.get(heading, "")
+    is_one_name = columns_of(sheet, table)[heading].kind is Kind.PLAYER and len(names.split(typed)) == 1
+    texts = [moment] if moment else names.suggest(typed) if is_one_name else ()
+    return [Mend(record.mark, heading, text, excerpt(text)) for text in texts]
+
+
+def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: datetime | None = None) -> Outcome:
+    """Add a row, unless it is there already."""
+    before = assess_book(book, now)
+    table = writable_table(before.sheets, sheet)
+    filled = {heading: text for heading, text in _tidied(typed).items() if text}
+    if not filled.keys() - {"轮次"}:
+        raise CellError("还什么都没有填。", None)
+    if twin := _twin(before, sheet, filled):
+        return refuse(book, before, f"「{sheet.name}」表第 {twin.row} 行已经有这一条了，没有再记一遍。")
+    edits = table.append(_stored(sheet, table, filled))
+    row = edits[-1].row
+    change = _Change(table, edits, row, table.columns, _round_of(filled))
+    return _settle(book, before, change, confirm, f"已记在「{sheet.name}」表第 {row} 行。")
+
+
+def amend(
+    book: Book, sheet: InputSheet, mark: str, typed: Typed, confirm: Confirm, now: datetime | None = None
+) -> Outcome:
+    """Change those cells of a row that were typed differently. The others keep their formulas and formats."""
+    before = assess_book(book, now)
+    table, record = writable_table(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    changed = {heading: text for heading, text in _tidied(typed).items() if text != record.shown.get(heading, "")}
+    if not changed:
+        return finish(book, before, "没有改动。")
+    edits = table.set(record.row, _stored(sheet, table, changed))
+    told = "；".join(f"{heading}「{excerpt(text)}」" if text else f"{heading}已清空" for heading, text in changed.items())
+    change = _Change(table, edits, record.row, changed)
+    return _settle(book, before, change, confirm, f"已改好「{sheet.name}」表第 {record.row} 行：{told}。")
+
+
+def remove(book: Book, sheet: InputSheet, mark: str, confirm: Confirm, now: datetime | None = None) -> Outcome:
+    """Empty a row. The rows below it stay where they are."""
+    before = assess_book(book, now)
+    table, record = writable_table(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    edits = table.set(record.row, dict.fromkeys(record.shown))
+    content = "\n".join(f"{heading}：{excerpt(text, 60)}" for heading, text in record.shown.items() if text)
+    change = _Change(table, edits, record.row, (), question=f"删掉「{sheet.name}」表的这一行？\n\n{content}")
+    return _settle(book, before, change, confirm, f"已删掉「{sheet.name}」表第 {record.row} 行。")
+
+
+def add_players(book: Book, text: str, now: datetime | None = None) -> Outcome:
+    """Put names on the roster before the draw. They stand one to a line, or with 顿号 between them."""
+    before = assess_book(book, now)
+    roster = before.reading.roster
+    if roster.dealt:
+        return refuse(book, before, "已经分过身份了。要添人，请到「记录」的「名单」里添一行，连身份一起填上。")
+    names = {fold(name): name.strip() for name in re.split(r"[\n\t、]", text) if not is_blank(name)}
+    if not (new := [name for name in names.values() if not roster.names.match(name)]):
+        return refuse(book, before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
+    table = writable_table(before.sheets, ROSTER)
+    edits = [edit for name in new for edit in table.append(_tidied({"马甲": name}))]
+    message = f"添了 {len(new)} 人，名单上现在有 {len(roster.players) + len(new)} 人。"
+    return finish(book, applied(before, edits), message, edits=edits)
+
+
+def _tidied(typed: Typed) -> dict[Heading, str]:
+    for heading, text in typed.items():
+        if len(text.encode("utf-16-le", "replace")) > 2 * TEXT_LENGTH:
+            raise CellError(f"「{heading}」太长了，一格最多放 {TEXT_LENGTH} 字。", heading)
+    return {heading: "" if is_blank(text) else as_text(text) for heading, text in typed.items()}
+
+
+def _stored(sheet: InputSheet, table: Table, typed: Typed) -> dict[Heading, str | int | datetime | None]:
+    kinds = {heading: column.kind for heading, column in columns_of(sheet, table).items()}
+    if unknown := typed.keys() - kinds.keys() - (set(NAME_HEADINGS) if sheet is BALLOTS else set()):
+        raise CellError(f"「{sheet.name}」表里没有「{excerpt(listed(sorted(unknown)))}」这一列。", None)
+    return {heading: _value(kinds.get(heading, Kind.PLAYER), text) for heading, text in typed.items()}
+
+
+def _value(kind: Kind, text: str) -> str | int | datetime | None:
+    """A number or a date where that says just what was typed, and otherwise the text itself."""
+    if kind in (Kind.NUMBER, Kind.ROUND) and re.fullmatch(r"[0-9]{1,9}", text):
+        return int(text)
+    if kind is Kind.TIME and (stamp := maybe(as_stamp, text)) and stamp.day:
+        on_the_minute = not stamp.rough and not stamp.clock.second  # as a date, it would read as having no seconds
+        return text if on_the_minute else datetime.combine(stamp.day, stamp.clock)
+    return text or None
+
+
+def _round_of(typed: Typed) -> int | None:
+    return maybe(as_round, typed.get("轮次"))
+
+
+def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | None:
+    """The row that already says this. A voter may go back to an earlier choice, so only his last row counts."""
+    players = assessment.reading.roster.players.values()
+    signers = {fold(player.code_name): player.name for player in players if player.code_name}
+
+    def meaning(cells: Typed, headings: Collection[Heading]) -> list[object]:
+        texts = (cells.get(heading, "") for heading in headings if heading != "轮次")
+        names = (signers.get(fold(text)) or "".join(assessment.reading.roster.names.match(text)) or text for text in texts)
+        return [_round_of(cells), *map(fold, names)]
+
+    rows = records(assessment.sheets, sheet)
+    if sheet is BALLOTS:
+        voter: tuple[Heading, ...] = ("投票人", "方式")
+        rows = [row for row in rows if meaning(row.shown, voter) == meaning(typed, voter)][-1:]
+    identity = _IDENTITY.get(sheet.name, sheet.headings)
+    return next((row for row in rows if meaning(row.shown, identity) == meaning(typed, identity)), None)
+
+
+def _marked(sheets: Sheets, sheet: InputSheet, mark: str) -> Record:
+    digest = mark.partition(":")[2]
+    alike = [record for record in records(sheets, sheet) if record.mark.partition(":")[2] == digest]
+    if not alike:
+        raise CellError(f"「{sheet.name}」表的这一行刚在别处改过或删掉了，这次没有写入。请重新打开它，核对后再改。", None)
+    return next((record for record in alike if record.mark == mark), alike[0])
+
+
+@dataclass(frozen=True)
+class _Change:
+    table: Table
+    edits: Sequence[Edit]
+    row: int
+    headings: Collection[Heading]  # the cells that must be readable afterwards
+    round: int | None = None  # of a new row
+    question: str = ""  # asked in any case
+
+    def is_in_row(self, finding: Finding) -> bool:
+        place = finding.place
+        return place.sheet == self.table.name and cell_address(place.cell or "A0")[0] == self.row
+
+
+def _settle(book: Book, before: Assessment, change: _Change, confirm: Confirm, message: str) -> Outcome:
+    after, table = applied(before, change.edits), change.table
+    cells = {table.place(change.row, heading): heading for heading in change.headings if heading in table.columns}
+    for error in after.errors:
+        if error.place in cells and error.code in _MEANINGLESS:
+            problem = f"请填上「{cells[error.place]}」。" if error.code == "missing-value" else error.message
+            raise CellError(problem, cells[error.place])
+    news = [finding for finding in after.findings if finding not in before.findings]
+    cautions = [f.message for f in news if f in after.drift or (f.level is Level.ERROR and f.place in cells)]
+    if change.round and change.round <= len(before.verdict.closed_rounds):
+        cautions.insert(0, f"第{change.round}轮已经结算了。")
+    question = "\n\n".join((change.question or "仍要这样记吗？", *(f"注意：{caution}" for caution in cautions)))
+    if (change.question or cautions) and not confirm(question):
+        return refuse(book, before, "没有改动。")
+    outcome = finish(book, after, message, edits=change.edits)
+    return replace(outcome, details="\n".join((message, *(f.message for f in news if change.is_in_row(f)))))
