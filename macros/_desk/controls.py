@@ -13,6 +13,7 @@ from ...workbook._actions import Confirm, Outcome, entering
 from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
 from ...workbook._importing import Origin
+from ...workbook._posts.outbox import due_posts
 from ...workbook._sheets.dates import as_stamp
 from ...workbook._sheets.grid import Value
 from ...workbook._sheets.table import as_choice, excerpt
@@ -20,6 +21,7 @@ from ...workbook._sheets.values import Unreadable, as_floor, as_round
 from ...workbook._storage.book import Book
 from ...workbook._storage.clipboard import Copied
 from .forms import EDITABLE, NOT_TYPED
+from .open_game import digest
 
 T = TypeVar("T")
 
@@ -68,7 +70,7 @@ def _import(call: Call) -> Outcome:
     if call.text("kind") == "sign-ups":
         return _actions.import_sign_ups(call.book, call.now, sources, or_clipboard=True)
     if call.text("kind") != "ballots":
-        return _actions.import_copied(call.book, call.now, sources, round=round)
+        return _actions.import_either(call.book, call.now, sources, round=round)
     channel = call.read("channel", lambda typed: as_choice(typed, (Channel.MACHINE, Channel.BOARD)))
     last_floor = call.read("last_floor", as_floor)
     return _actions.import_ballots(
@@ -78,8 +80,12 @@ def _import(call: Call) -> Outcome:
 
 def _mark_sent(call: Call) -> Outcome:
     """It counts from the click, however long the file then takes to come free."""
+    id, copied = call.text("id"), call.text("copied")
+    due = due_posts(assess_book(call.book, call.now)) if copied else []
+    if changed := next((item for item in due if item.id == id and digest(item.text) != copied), None):
+        raise UnusableError(f"复制之后，「{changed.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。")
     clicked = call.read("at", lambda typed: as_stamp(typed).dated(datetime.min))
-    return _actions.mark_sent(call.book, call.text("id"), call.now or clicked, undo=bool(call.text("undo")))
+    return _actions.mark_sent(call.book, id, call.now or clicked, undo=bool(call.text("undo")))
 
 
 CONTROLS: Mapping[str, Callable[[Call], Outcome]] = {
@@ -90,6 +96,7 @@ CONTROLS: Mapping[str, Callable[[Call], Outcome]] = {
     "draw": lambda c: _actions.draw(c.book, c.now),
     "acknowledge": lambda c: _actions.acknowledge(c.book, c.confirm, c.now, keys=[c.fields["key"]]),
     "accept": lambda c: _actions.accept_ruling(c.book, c.confirm, c.now, subjects=[c.fields["subject"]]),
+    "merge": lambda c: _actions.merge(c.book, Path(c.text("other").strip('"')), c.confirm, c.now),
     "players": lambda c: entering.add_players(c.book, c.text("names"), c.now),
     "row": _save_row,
     "import": _import,

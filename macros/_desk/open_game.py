@@ -13,6 +13,7 @@ from typing import Literal
 from ...workbook._actions import Confirm, HeldBook, Outcome
 from ...workbook._actions.importing import pasted_page
 from ...workbook._actions.outcome import summary
+from ...workbook._actions.saved_as import newer_copy
 from ...workbook._actions.viewing import look
 from ...workbook._errors import UnusableError
 from ...workbook._pages.all_pages import all_pages
@@ -54,6 +55,10 @@ class View:
     version: int = 0
 
     @cached_property
+    def newer_copy(self) -> Path | None:
+        return newer_copy(self.assessment) if self.assessment else None
+
+    @cached_property
     def pages(self) -> dict[str, Page]:
         pages = all_pages(self.assessment, summary(self.assessment), watched=True) if self.assessment else ()
         return {page.name: page for page in pages if page.name != HOME}
@@ -67,7 +72,7 @@ class _Asking:
     unanswered: str = ""
 
     def __call__(self, question: str) -> bool:
-        agreed = _digest(question) in self.answers
+        agreed = digest(question) in self.answers
         if not agreed:
             self.unanswered = self.unanswered or question
         return agreed
@@ -80,7 +85,7 @@ class OpenGame:
     imported_at: datetime | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        self.id = _digest(str(self.path))[:8]
+        self.id = digest(str(self.path))[:8]
         self._lock = threading.RLock()
         self._view = View()
         self._signature: Signature = None
@@ -98,6 +103,9 @@ class OpenGame:
             if moment >= self._due:
                 self._read(moment)
             return self._view
+
+    def read_again(self) -> None:
+        self._due = 0.0
 
     def _read(self, moment: float) -> None:
         try:
@@ -149,15 +157,15 @@ class OpenGame:
             raise
         if asking.unanswered:
             again = "情况和刚才问的不一样了，请再看一遍。" if asking.answers else ""
-            return Reply("question", asking.unanswered, again, answer=asking.answers + _digest(asking.unanswered))
+            return Reply("question", asking.unanswered, again, answer=asking.answers + digest(asking.unanswered))
         if not outcome.done:
             return Reply("refused", outcome.message, sheet=outcome.sheet)
-        self._due = 0.0
+        self.read_again()
         if report := next((page for page in book.pages if page.name == IMPORT_REPORT), None):
             self._import_page, self.imported_at = report, outcome.assessment.verdict.now
             return Reply("done", outcome.message, sheet=IMPORT_REPORT)
         return Reply("done", outcome.message, outcome.details.removeprefix(outcome.message).strip())
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return sha256(text.encode("utf-8", "replace")).hexdigest()

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, g, jsonify, request
 
-from ...workbook._actions.creating import create, tomorrow_in_beijing
+from ...workbook._actions.creating import create, new_game, tomorrow_in_beijing
 from ...workbook._errors import UnusableError
 from ...workbook._render.web_page import rendered
-from ...workbook._sheets.grid import Sheets
-from ...workbook._sheets.presets import preset_names, preset_sheets
+from ...workbook._sheets.presets import preset_names
 from ...workbook._storage.book import free_name
 from . import folders
 from .desk_state import Desk
@@ -63,7 +62,7 @@ def open_file() -> Response:
 
 
 @start_routes.post("/new")
-def new_game() -> Response:
+def new() -> Response:
     name = request.form["name"].strip()
     if not name.strip(".") or any(char in _NOT_IN_A_NAME or char < " " for char in name):
         raise UnusableError(f"请给这一局起个名字，里面不能有 {' '.join(_NOT_IN_A_NAME)} 这些符号。")
@@ -73,14 +72,21 @@ def new_game() -> Response:
         raise UnusableError("请选好第一轮投票截止的那一天。") from None
     suffix = ".xlsm" if request.form.get("buttons") else ".xlsx"
     path = _typed_path("folder") / (name.removesuffix(suffix) + suffix)
-    return _made(path, preset_sheets(request.form["rules"], first_day))
+    rulebook = request.form["rules"]
+    source = rulebook or _typed_path("like")
+    _make_folder(path.parent)
+    advice = new_game(path, source, first_day)
+    return _launched(path, "" if rulebook else advice)
 
 
 @start_routes.post("/demo")
 def demo_game() -> Response:
     from ...workbook._sheets.demo import demo_sheets
 
-    return _made(free_name(folders.games_folder() / "风云示例.xlsm"), demo_sheets())
+    path = free_name(folders.games_folder() / "风云示例.xlsm")
+    _make_folder(path.parent)
+    create(path, demo_sheets())
+    return _launched(path, "这是一局打完的示例，可以随便改。想试试结算，请点「更多」里的「撤销结算」。")
 
 
 def _typed_path(field: str) -> Path:
@@ -91,17 +97,20 @@ def _typed_path(field: str) -> Path:
     return path
 
 
-def _made(path: Path, sheets: Sheets) -> Response:
+def _make_folder(folder: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError:
-        raise UnusableError(f"文件夹「{path.parent}」建不起来。请换一个。") from None
-    create(path, sheets)
+        raise UnusableError(f"文件夹「{folder}」建不起来。请换一个。") from None
+
+
+def _launched(path: Path, message: str) -> Response:
+    """Open a new game, and put the launcher beside it."""
     try:
         write_launcher(path)
     except UnusableError as refusal:
-        return _opened(path, str(refusal))
-    return _opened(path)
+        message += str(refusal)
+    return _opened(path, message)
 
 
 def _opened(path: Path, message: str = "") -> Response:

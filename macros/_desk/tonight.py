@@ -18,6 +18,8 @@ from ...workbook._pages.parts import head_count
 from ...workbook._posts.outbox import Item, cautions, outbox
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.paste_sheet import has_paste
+from ...workbook._sheets.schema import PASTE
+from .open_game import digest
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Tonight:
     def next_step(self) -> str:
         """The name of the one thing to do now. The template has the words and the button for each."""
         assessment, result = self.assessment, self.result
-        if self.has_paste and any(error.code == "left-out" for error in assessment.errors):
+        if self.has_paste and any(error.place.sheet == PASTE.name for error in assessment.errors):
             return "import"
         if assessment.errors or assessment.critical:
             return "mend"
@@ -110,6 +112,10 @@ class Tonight:
     @property
     def sent(self) -> list[Item]:
         return [item for item in reversed(self._outbox) if item.sent]
+
+    @staticmethod
+    def as_copied(item: Item) -> dict[str, str]:
+        return {"id": item.id, "copied": digest(item.text)}
 
     def cautions(self, item: Item) -> list[str]:
         return cautions(self.assessment, item)

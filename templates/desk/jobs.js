@@ -6,6 +6,7 @@ import { home, redraw } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
 const STORE = `jobs ${home}`;
+const GREETING = "greeting"; // a message for the page that is about to be shown
 const LARGEST_BODY = 19_000_000; // bytes; the server hangs up on more
 const banner = document.getElementById("waiting");
 const queue = JSON.parse(sessionStorage.getItem(STORE) || "[]");
@@ -30,7 +31,10 @@ export async function runNow(address, fields, form = null) {
   runningNow = true;
   document.body.classList.add("busy");
   const reply = await post(address, fields);
-  if (reply.go) return location.assign(reply.go);
+  if (reply.go) {
+    sessionStorage.setItem(GREETING, reply.message);
+    return location.assign(reply.go);
+  }
   runningNow = false;
   document.body.classList.remove("busy");
   if (reply.state === "refused" && form?.querySelector(".problem")) showProblem(form, reply);
@@ -148,3 +152,5 @@ addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
 });
 store();
+toast(sessionStorage.getItem(GREETING) || "");
+sessionStorage.removeItem(GREETING);

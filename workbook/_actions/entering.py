@@ -16,7 +16,7 @@ from .._sheets.assessment import Assessment
 from .._sheets.dates import as_stamp
 from .._sheets.grid import Edit, Sheets, Value, cell_address
 from .._sheets.limits import TEXT_LENGTH
-from .._sheets.schema import BALLOTS, INPUT_SHEETS, NAME_HEADINGS, POSTS, ROSTER, YES, InputSheet
+from .._sheets.schema import BALLOTS, DOUBT, INPUT_SHEETS, NAME_HEADINGS, POSTS, ROSTER, YES, InputSheet
 from .._sheets.table import Entry, Table, excerpt, open_table, writable_table
 from .._sheets.values import as_flag, as_round, as_text, is_blank, maybe
 from .._storage.book import Book
@@ -97,20 +97,26 @@ def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
     """The values that the cell was probably meant to hold. They are only offered, since nothing is guessed."""
     sheet = next((sheet for sheet in INPUT_SHEETS if sheet.name == finding.place.sheet), None)
     table = open_table(assessment.sheets, sheet, []) if sheet else None
-    if not (sheet and table and finding.place.cell and (finding.suggestion or finding.code == "unknown-name")):
+    if not (sheet and table and finding.place.cell):
         return []
     row, column = cell_address(finding.place.cell)
     heading = next((heading for heading, number in table.columns.items() if number == column), None)
     record = next((record for record in records(assessment.sheets, sheet) if record.row == row), None)
     if not (heading and record):
         return []
+    if heading == "已核对":
+        return [Mend(record.mark, heading, YES, "不用录")]
+    if finding.code == "doubtful-import":
+        return [Mend(record.mark, heading, record.shown[heading].removeprefix(DOUBT).lstrip("："), "读得没错")]
+    if not (finding.suggestion or finding.code == "unknown-name"):
+        return []
     if isinstance(moment := finding.suggestion, datetime):
         year = f"{moment.year}年" if str(moment.year) not in record.shown.get(heading, "") else ""
-        return [Mend(record.mark, heading, f"{moment:%Y-%m-%d %H:%M:%S}", year + when(moment))]
+        return [Mend(record.mark, heading, f"{moment:%Y-%m-%d %H:%M:%S}", f"改成 {year}{when(moment)}")]
     names, typed = assessment.reading.roster.names, record.shown.get(heading, "")
     is_one_name = columns_of(sheet, table)[heading].kind is Kind.PLAYER and len(names.split(typed)) == 1
     texts = [moment] if moment else names.suggest(typed) if is_one_name else ()
-    return [Mend(record.mark, heading, text, excerpt(text)) for text in texts]
+    return [Mend(record.mark, heading, text, f"改成「{excerpt(text)}」") for text in texts]
 
 
 def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: datetime | None = None) -> Outcome:

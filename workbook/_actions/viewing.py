@@ -13,6 +13,8 @@ from .._storage.beside import Beside
 from .._storage.book import Book
 from .importing import pasted_page
 from .outcome import Outcome, assess_book, finish, summary
+from .saved_as import missing_record, newer_copy, word_of_the_record
+from .unimported import minding_the_paste
 
 
 def check(book: Book, now: datetime | None = None) -> Outcome:
@@ -35,15 +37,23 @@ def _message(assessment: Assessment) -> str:
 def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
     """The output of a book that may not be written."""
     assessment = look(book, now)
-    return (*all_pages(assessment, summary(assessment), watched=True), pasted_page(assessment))
+    message = summary(assessment)
+    if copy := newer_copy(assessment):
+        message = f"旁边的「{copy.name}」也是这一局，而且保存得更晚；这一页显示的仍是「{book.path.name}」。{message}"
+    return (*all_pages(assessment, message, watched=True), pasted_page(assessment))
 
 
 def look(book: Book, now: datetime | None = None) -> Assessment:
     """Assess a book without writing it. What the archive should gain is kept beside it."""
-    assessment = assess_book(book, now)
+    assessment, beside = assess_book(book, now), Beside(book.path)
+    failures = []
+    if recovered := missing_record(assessment):
+        failures = beside.keep(recovered)
+        assessment = assess(assessment.sheets, beside, now)
+    assessment = minding_the_paste(assessment)
     if notes := assessment.notes_due():
-        assessment = replace(assessment, findings=(*assessment.findings, *Beside(book.path).keep(notes)))
-    return assessment
+        failures = beside.keep(notes)
+    return replace(assessment, findings=(*assessment.findings, *word_of_the_record(assessment), *failures))
 
 
 def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:

@@ -1,0 +1,95 @@
+"""After Save As there are two files of one game, and the record that was kept beside the old one stays with it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from ...engine._model.findings import Finding, Place, warning
+from ...engine._model.phrasing import listed
+from .._errors import UnusableError
+from .._sheets.archive import Note
+from .._sheets.assessment import Assessment, assess
+from .._sheets.schema import ARCHIVE
+from .._storage.beside import Beside, side_file
+from .._storage.file_book import FileBook
+
+_ITEM = "记录来历"
+_MOST_READ = 5  # of the workbooks in the folder, the latest first
+
+
+def newer_copy(assessment: Assessment) -> Path | None:
+    """A file of the same game in the same folder that was saved later. The referee may be working in that one."""
+    path = assessment.around.path
+    saved = _saved_at(path)
+    newer = [other for other in _neighbours(path) if _saved_at(other) > saved]
+    return next((copy.around.path for copy in _copies(assessment, newer)), None)
+
+
+def missing_record(assessment: Assessment) -> list[Note]:
+    """For closed rounds with no record: the old name's record if it is at hand, and a note of what became of it."""
+    path, verdict, archive = assessment.around.path, assessment.verdict, assessment.reading.archive
+    unrecorded = [result.round.number for result in verdict.closed_rounds if result.round.number not in archive.published]
+    if not unrecorded or side_file(path).exists():
+        return []
+
+    def note(text: str) -> Note:
+        return Note(unrecorded[-1], _ITEM, text, str(verdict.now))
+
+    for copy in _copies(assessment, [other for other in _neighbours(path) if side_file(other).exists()]):
+        if copy.reading.archive.published.intersection(unrecorded):
+            carried = f"这个文件像是从「{copy.around.path.name}」另存来的，已把它旁边的结算记录带了过来。"
+            return [*copy.reading.archive.waiting, note(carried)]
+    just_closed = len(unrecorded) == 1 and not verdict.under_way
+    if just_closed and not _orphan_beside(path):
+        return []
+    lost = (
+        f"找不到第{listed(map(str, unrecorded))}轮结算时的记录：另存、改名或搬动工作簿时，可能没有带上旁边的"
+        "「….存档.json」。已按现在的结果补记，在这之前有没有改动过，无法核对。"
+    )
+    return [note(lost)]
+
+
+def word_of_the_record(assessment: Assessment) -> Iterator[Finding]:
+    """It is said until the next round is closed."""
+    if text := assessment.reading.archive.latest(_ITEM).get(len(assessment.verdict.closed_rounds)):
+        yield warning("archive-unreadable", Place(ARCHIVE.name), text, "请对照论坛上的结果帖，看一眼「结果」。")
+
+
+def _neighbours(path: Path) -> list[Path]:
+    with suppress(OSError):
+        books = (file for file in path.parent.iterdir() if file.suffix.lower() in (".xlsx", ".xlsm"))
+        others = (file for file in books if file.name != path.name and not file.name.startswith(("~$", ".")))
+        return sorted(others, key=_saved_at, reverse=True)
+    return []
+
+
+def _orphan_beside(path: Path) -> bool:
+    """The folder has a record whose workbook is gone, as after a rename."""
+    ending = side_file(path).name.removeprefix(path.name)
+    return any(not file.with_name(file.name.removesuffix(ending)).exists() for file in path.parent.glob(f"?*{ending}"))
+
+
+def _saved_at(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _copies(assessment: Assessment, files: list[Path]) -> Iterator[Assessment]:
+    for file in files[:_MOST_READ]:
+        from .._importing.merge.same_game import why_another_game
+
+        other = _assessed(file, _saved_at(file), _saved_at(side_file(file)))
+        if other and other.reading.roster.players and not why_another_game(assessment, other):
+            yield other
+
+
+@lru_cache(maxsize=_MOST_READ)
+def _assessed(file: Path, *saved_at: int) -> Assessment | None:
+    """`saved_at` only keys the cache."""
+    try:
+        return assess(FileBook(file).read(), Beside(file))
+    except UnusableError:
+        return None

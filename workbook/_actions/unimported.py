@@ -1,0 +1,83 @@
+"""Ballots that were pasted into 粘贴 but are not yet on 投票. Left unnoticed, their authors would be suicides."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...engine._model.findings import Finding, Place, error, warning
+from ...engine._model.phrasing import listed
+from ...engine._model.verdict import RoundResult
+from .._errors import UnusableError
+from .._sheets.assessment import Assessment
+from .._sheets.paste_sheet import has_paste
+from .._sheets.schema import PASTE, SCHEDULE
+from .._sheets.table import writable_table
+from .importing import pasted_plan
+from .outcome import applied
+
+if TYPE_CHECKING:
+    from .._importing import Plan
+
+_PASTE = Place(PASTE.name)
+_REMEDY = "请先导入，或照「导入」页把新行贴过去；不要了的，请清空「粘贴」表。"
+
+
+def minding_the_paste(assessment: Assessment) -> Assessment:
+    """With a finding for what 粘贴 still holds. A round that was marked closed without those ballots stays open."""
+    if not has_paste(assessment.sheets) or assessment.set_up_errors:
+        return assessment
+    findings = _findings(assessment)
+    published = assessment.reading.archive.published
+    for result in assessment.verdict.closed_rounds:
+        if result.round.number not in published and any(f.holds_up(result.round.number) for f in findings):
+            table = writable_table(assessment.sheets, SCHEDULE)
+            assessment = applied(assessment, table.set(result.round.source.row, {"已结算": None}))
+            break
+    return replace(assessment, findings=(*findings, *assessment.findings))
+
+
+def _findings(assessment: Assessment) -> list[Finding]:
+    """The paste does not say which round it is for, so it is tried on the last closed one, and then on the open one."""
+    verdict, refusals = assessment.verdict, []
+    results = [*verdict.closed_rounds[-1:], *filter(None, [verdict.open_round])]
+    for number in [result.round.number for result in results] or [None]:
+        try:
+            plan = pasted_plan(assessment, number)
+        except UnusableError as refusal:
+            refusals.append(refusal)
+            continue
+        if plan and (found := list(filter(None, _of_plan(assessment, plan)))):
+            return found
+    at_stake = next((r for r in results if r.unexcused and r.round.number not in assessment.reading.archive.published), None)
+    if at_stake and len(refusals) == len(results):
+        return [error("left-out", _PASTE, f"「粘贴」表里的内容读不了：{refusals[0]}", "", at_stake.round.number)]
+    return []
+
+
+def _of_plan(assessment: Assessment, plan: "Plan") -> tuple[Finding | None, ...]:
+    if not plan.round:
+        problem = f"「粘贴」表里有 {len(plan.new_rows)} 个报道还不在「报道」表里。"
+        return (warning("left-out", _PASTE, problem, _REMEDY) if plan.new_rows else None,)
+    rounds, imported = assessment.verdict.rounds, applied(assessment, plan.edits).verdict.rounds
+    if plan.round > min(len(rounds), len(imported)) or assessment.verdict.is_past(plan.round):
+        return ()
+    result = rounds[plan.round - 1]
+    return _uncounted(result, imported[plan.round - 1]), _doubted(assessment, result, plan)
+
+
+def _uncounted(result: RoundResult, imported: RoundResult) -> Finding | None:
+    if result.published == imported.published:
+        return None
+    number, saved = result.round.number, [name for name in result.unexcused if name not in imported.unexcused]
+    stakes = f"照这样结算，{listed(saved)}会被算成自杀。" if saved else ""
+    return error("left-out", _PASTE, f"「粘贴」表里有第{number}轮的票还不在「投票」表里。{stakes}", _REMEDY, number)
+
+
+def _doubted(assessment: Assessment, result: RoundResult, plan: "Plan") -> Finding | None:
+    """A post that the importer cannot read gets no row to copy, and nothing else would remember it."""
+    names = assessment.reading.roster.names
+    authors = {name for doubt in plan.doubts for name in names.match(doubt.post.author)}
+    if not (at_risk := [name for name in result.unexcused if name in authors]):
+        return None
+    problem = f"「粘贴」表里有{listed(at_risk)}的帖子，看不准是不是票，现在按没有投票算。"
+    remedy = "请看「导入」页：是票的，请手填到「投票」表；都不是的，请清空「粘贴」表。"
+    return error("left-out", _PASTE, problem, remedy, result.round.number)
