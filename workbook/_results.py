@@ -60,6 +60,7 @@ class Finding:
     sheet: str
     cell: str | None
     message: str
+    critical: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,10 @@ def result_of(assessment: Assessment) -> Result:
     return Result(
         ending.winner.value if ending else None,
         tuple(map(_round, assessment.verdict.rounds)),
-        tuple(Finding(f.level.value, f.code, f.place.sheet, f.place.cell, f.message) for f in assessment.findings),
+        tuple(
+            Finding(f.level.value, f.code, f.place.sheet, f.place.cell, f.message, f.critical)
+            for f in assessment.findings
+        ),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .._model.records import Round
-from .._model.rulebook import Quota
+from .._model.rulebook import EITHER, Quota
 from .._model.verdict import Standing, Verdict
 from .._play.quotas import allowances
 
@@ -60,7 +60,7 @@ def _planned(verdict: Verdict, round: Round, standing: Standing) -> Planned:
 
 
 def _extra_round(number: int, alive: int) -> Planned:
-    return Planned(number, 1, 1, {Quota.EITHER: 1} if alive > 3 else {})
+    return Planned(number, 1, 1, {EITHER: 1} if alive > 3 else {})
 
 
 def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:

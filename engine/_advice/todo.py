@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._model.findings import Place
 from .._model.phrasing import listed
 from .._model.records import RulingKind
-from .._model.verdict import PostState, RoundResult, Task, Verdict
+from .._model.verdict import PostState, ProposedRuling, RoundResult, Task, Verdict
 from .._play.owed_sign_ups import owed_sign_ups
 from .._play.quotas import allowances
 from .._powers import POWERS
@@ -16,7 +16,7 @@ def tasks(verdict: Verdict) -> tuple[Task, ...]:
         return ()
     found = [*_sign_ups(verdict), *(task for power in POWERS for task in power.tasks(verdict)), *_after_result(verdict)]
     if result := verdict.open_round:
-        found += (*_targets(verdict, result), *_debts(verdict, result), *_voters(result))
+        found += (*_targets(verdict, result), *_debts(verdict, result), *_voters(result), *_untold(verdict, result))
     return tuple(found)
 
 
@@ -62,7 +62,12 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 
 def _voters(result: RoundResult) -> Iterator[Task]:
-    excused = {ruling.player for ruling in result.rulings if ruling.kind is RulingKind.EXCUSE}
-    if result.count and (absent := [name for name in result.count.absent if name not in excused]):
+    if result.count and (absent := result.unexcused):
         names = f"：{listed(absent)}" if result.count.ballots else ""
         yield Task("未投票", f"还有 {len(absent)} 人没有投票{names}。", Place("投票"), result.round.deadline)
+
+
+def _untold(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
+    for post in result.untold if verdict.now >= result.round.deadline else ():
+        excuse = ProposedRuling(post.round, RulingKind.EXCUSE, post.target, "复活没有公告，他不知道要投票")
+        yield Task("免自杀", f"{post.target}复活后没有得到通知，所以没有投票。", Place("裁定"), ruling=excuse)

@@ -1,4 +1,4 @@
-"""Which defaults and switches decided who goes out, found by playing the round again the other way."""
+"""Which ◇ defaults decided who goes out, found by playing the round again the other way."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +12,7 @@ from .._play.ranking import decided_by_arrival
 from .._play.replay import play_behind
 from .._play.round import play_round
 from .._powers import POWERS
+from .trial import exit_difference
 
 
 def with_what_ifs(verdict: Verdict) -> Verdict:
@@ -19,12 +20,11 @@ def with_what_ifs(verdict: Verdict) -> Verdict:
 
 
 def _with_what_ifs(verdict: Verdict, result: RoundResult) -> RoundResult:
-    """Add the ◇ defaults that mattered and, for the latest rounds, the other switches that would."""
+    """A switch that the rulebook settles is not tried: nobody would change it."""
     play = play_behind(verdict, result)
-    defaults, what_ifs = list(_fixed_defaults(play, result)), []
+    what_ifs = []
     for setting, current in play.rules.values.items():
-        is_default = play.rules.is_default(setting)
-        if not setting.what_if or not (is_default or verdict.is_latest(result)):
+        if not setting.what_if or not play.rules.is_default(setting):
             continue
         changes: dict[str, list[str]] = {}
         for value in setting.choices:
@@ -34,17 +34,13 @@ def _with_what_ifs(verdict: Verdict, result: RoundResult) -> RoundResult:
             what_ifs.append(
                 f"「{setting.name}」现为「{setting.shown(current)}」；若改为{'或'.join(others)}，{change}。"
             )
-            if is_default:
-                defaults.append(what_ifs[-1])
-    noted = tuple(f"{DEFAULT} 规则未写明：{sentence}" for sentence in defaults)
+    noted = tuple(f"{DEFAULT} 规则未写明：{sentence}" for sentence in (*_fixed_defaults(play, result), *what_ifs))
     return replace(result, defaults=noted, what_ifs=tuple(what_ifs))
 
 
 def _change(play: Play, result: RoundResult, rules: Rules) -> str:
-    other = [exit.player for exit in play_round(replace(play, game=replace(play.game, rules=rules), findings=[])).exits]
-    actual = [exit.player for exit in result.exits]
-    saved, lost = [name for name in actual if name not in other], [name for name in other if name not in actual]
-    return "，".join(f"{listed(names)}{fate}" for names, fate in ((saved, "不出局"), (lost, "会出局")) if names)
+    other = play_round(replace(play, game=replace(play.game, rules=rules), findings=[]))
+    return exit_difference(result.exits, other.exits)
 
 
 def _fixed_defaults(play: Play, result: RoundResult) -> Iterator[str]:

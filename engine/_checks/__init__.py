@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterable
 from .._model.findings import Finding
 from .._model.verdict import Verdict
 from .._powers import POWERS
-from . import history_checks, metre, quota_checks, roster_checks, ruling_checks, slips, text_checks
+from . import (
+    ballot_checks,
+    debt_checks,
+    history_checks,
+    leaks,
+    metre,
+    misread_times,
+    quota_checks,
+    roster_checks,
+    round_checks,
+    ruling_checks,
+    text_checks,
+)
 
 Check = Callable[[Verdict], Iterable[Finding]]
 
@@ -13,9 +25,22 @@ CHECKS: tuple[Check, ...] = (
     quota_checks.over_quota,
     quota_checks.unused_quotas,
     ruling_checks.idle_rulings,
-    slips.future_ballots,
-    slips.times_against_floors,
-    slips.hasty_close,
+    quota_checks.idle_quotas,
+    debt_checks.entries_without_debt,
+    debt_checks.untold_revivals,
+    misread_times.post_times,
+    misread_times.result_times,
+    misread_times.deadlines,
+    misread_times.setting_hours,
+    ballot_checks.earlier_round,
+    ballot_checks.times_against_floors,
+    misread_times.ballot_times,
+    ballot_checks.times_against_rows,
+    ballot_checks.future_ballots,
+    ballot_checks.wrong_voters,
+    leaks.telling_code_names,
+    leaks.telling_texts,
+    round_checks.hasty_close,
     roster_checks.sign_ups_owed,
     text_checks.short_texts,
     text_checks.repeated_texts,
@@ -24,10 +49,12 @@ CHECKS: tuple[Check, ...] = (
     roster_checks.deal_against_proof,
     roster_checks.head_counts,
     roster_checks.code_names,
-    slips.unplayed_entries,
-    slips.switches_that_matter,
+    round_checks.unplayed_entries,
+    round_checks.switches_that_matter,
     metre.too_many_faults,
     history_checks.published_results,
+    history_checks.late_additions,
+    history_checks.deal_on_record,
     history_checks.left_out_posts,
     history_checks.rules_in_force,
     history_checks.round_plan,

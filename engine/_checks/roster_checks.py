@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from .._model.findings import Finding, Place, warning
+from .._model.findings import Finding, Place, critical, warning
 from .._model.phrasing import listed
 from .._model.verdict import Verdict
 from .._play.draw import read_proof
@@ -48,4 +48,4 @@ def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:
         if (player := players.get(name)) and seat.role not in (player.role.name, player.role.disguise):
             problem = f"{name}抽到的是{seat.role}，名单上却是{player.role.name}；大结局公布凭据时会对不上。"
             remedy = "是误改的，请改回去；不再用这次抽签的，请清空「规则」表的抽签三项。"
-            yield warning("deal-differs", player.source.at("身份"), problem, remedy)
+            yield critical("deal-differs", player.source.at("身份"), problem, remedy)

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from .._model.columns import Heading
-from .._model.findings import Finding, warning
+from .._model.findings import Finding, critical, warning
 from .._model.names import fold
-from .._model.records import Game, KillPost, Player
 from .._model.rules import Rules
-from .._model.texts import Text, counted_body, named_in, whole_length
+from .._model.texts import Text, counted_body, whole_length
 from .._model.verdict import Verdict
 from ..prosody._parsing.sections import han
 
@@ -47,21 +45,21 @@ def repeated_texts(verdict: Verdict) -> Iterator[Finding]:
 
 
 def signatures(verdict: Verdict) -> Iterator[Finding]:
-    for post in verdict.game.posts:
-        if post.latest_text:
-            yield from _check_signature(verdict.game, post, *post.latest_text)
-
-
-def _check_signature(game: Game, post: KillPost, heading: Heading, words: str) -> Iterator[Finding]:
-    author, place = game.players[post.author], post.source.at(heading)
-    if author.code_name and fold(author.code_name) not in fold(words):
-        problem = f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。"
-        yield warning("unsigned", place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)
-    if _may_betray(author, post) and fold(author.name) in fold(words) and author.name in named_in(game, author, words):
-        problem = f"这篇杀帖里出现了出帖人自己的马甲「{author.name}」，照发可能暴露身份。"
-        yield warning("names-author", place, problem, "如果是误署了马甲，请改成代号再发。", post.round)
-
-
-def _may_betray(author: Player, post: KillPost) -> bool:
-    lists_names = any(power.must_name_players(post.round) for power in author.role.powers)
-    return post.target != author.name and not lists_names and len(author.name) > 1
+    game = verdict.game
+    for post in game.posts:
+        author = game.players[post.author]
+        heading, words = post.latest_text or ("正文", "")
+        if not words or not author.code_name or fold(author.code_name) in fold(words):
+            continue
+        place, problem = (
+            post.source.at(heading),
+            f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。",
+        )
+        last_line = fold(words.splitlines()[-1])
+        if signer := next(
+            (p for p in game.players.values() if p.code_name and last_line.endswith(fold(p.code_name))), None
+        ):
+            problem += f"它署的是「{signer.code_name}」，是不是写错了出帖人，或贴错了行？"
+            yield critical("unsigned", place, problem, "请核对。", post.round)
+        else:
+            yield warning("unsigned", place, problem, "如果贴的是全文，请让出帖人补上署名。", post.round)

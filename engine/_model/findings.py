@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from .codes import Code
@@ -46,10 +47,13 @@ class Finding:
     problem: str
     remedy: str = ""
     round: int | None = None  # None concerns the whole game, so an error holds up every round
+    critical: bool = False  # a warning that looks like a slip, and may change who goes out or give a secret away
+    stakes: str = ""  # who would go out instead, had the other thing been meant
+    suggestion: datetime | str | None = None  # what the cell was probably meant to hold
 
     @property
     def message(self) -> str:
-        return self.problem + self.remedy
+        return self.problem + self.stakes + self.remedy
 
     def holds_up(self, round: int) -> bool:
         return self.level is Level.ERROR and (self.round or 0) <= round
@@ -61,6 +65,12 @@ def error(code: Code, place: Place, problem: str, remedy: str, round: int | None
 
 def warning(code: Code, place: Place, problem: str, remedy: str, round: int | None = None) -> Finding:
     return Finding(Level.WARNING, code, place, problem, remedy, round)
+
+
+def critical(
+    code: Code, place: Place, problem: str, remedy: str, round: int | None = None, stakes: str = ""
+) -> Finding:
+    return Finding(Level.WARNING, code, place, problem, remedy, round, True, stakes)
 
 
 def info(code: Code, place: Place, problem: str, remedy: str = "", round: int | None = None) -> Finding:

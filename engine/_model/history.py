@@ -1,8 +1,8 @@
 """What 存档 has on record, as values. It only ever feeds warnings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from .names import in_name_order
 from .phrasing import score
@@ -17,6 +17,10 @@ class Published:
     revived: tuple[str, ...]
     tally: Mapping[str, tuple[int, int]]  # player -> full and half votes
     winner: str
+
+    def is_like(self, other: Self) -> bool:
+        """The order of names is no fact."""
+        return replace(self, revived=()) == replace(other, revived=()) and set(self.revived) == set(other.revived)
 
     def parts(self) -> dict[str, list[str]]:
         """In words, under the items of 存档."""
@@ -33,6 +37,7 @@ class History:
     published: Mapping[int, Published] = field(default_factory=dict)  # by round, unless reopened since
     rules: Mapping[Setting[Any], object] | None = None  # in force when the last round closed
     plans: Mapping[int, Mapping[str, object]] = field(default_factory=dict)  # each round's row before it began
+    deal: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # role and code name, as play began
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from .arrival import FloorTimes
 from .codes import Code
-from .findings import Finding, Place, error, warning
+from .findings import Finding, Place, critical, error, warning
 from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
 from .rulebook import Cause
 from .rules import Rules
@@ -41,6 +41,14 @@ class Play:
 
     def warn(self, code: Code, place: Place, problem: str, remedy: str) -> None:
         self.findings.append(warning(code, place, problem, remedy, self.round.number))
+
+    def alarm(self, code: Code, place: Place, problem: str, remedy: str) -> None:
+        self.findings.append(critical(code, place, problem, remedy, self.round.number))
+
+    def doubt_order(self, code: Code, place: Place, problem: str, remedy: str) -> None:
+        """The order of ballots is critical only once no more can come."""
+        report = self.alarm if self.closed or self.now >= self.round.deadline else self.warn
+        report(code, place, problem, remedy)
 
     def fail(self, code: Code, place: Place, problem: str, remedy: str) -> None:
         self.findings.append(error(code, place, problem, remedy, self.round.number))

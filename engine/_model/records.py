@@ -43,6 +43,7 @@ class Player:
     code_name: str
     aliases: tuple[str, ...]
     source: Source
+    seated_by: Place | None = None  # the cell that gave him his role, if that is not on 名单
 
     @property
     def signature(self) -> str:
@@ -52,7 +53,9 @@ class Player:
 
 def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[Heading, int]:
     """A round's numbers under their headings on 进程."""
-    return {"每人票数": votes_each, "票出人数": places, **{quota.heading: size for quota, size in quotas.items()}}
+    numbers: dict[Heading, int] = {"每人票数": votes_each, "票出人数": places}
+    numbers.update(quotas.items())
+    return numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +129,10 @@ class KillPost:
     rough_times: frozenset[PostTime] = frozenset()  # the headings of times that may lack their seconds
 
     @property
+    def has_debt(self) -> bool:
+        return self.iou or bool(self.complained)
+
+    @property
     def latest_text(self) -> tuple[Heading, str] | None:
         """The heading and the words of the text handed in last. What stands under 正文 of a 白条 is no text."""
         if self.rewrite.text:
@@ -148,6 +155,7 @@ class Ballot:
     source: Source
     rough_time: bool = False  # the time may have been typed without seconds
     headings: tuple[Heading, ...] = ()  # the column of each name
+    imported: bool = False  # it was not typed by hand
 
     @property
     def distinct_names(self) -> tuple[str, ...]:
@@ -169,6 +177,9 @@ class Ruling:
     by_code_name: bool = False  # the referee named him by code name, so his 马甲 is not for the public
 
 
+RoundEntry = KillPost | Ballot | Ruling
+
+
 @dataclass(frozen=True)
 class Game:
     rules: Rules
@@ -181,6 +192,11 @@ class Game:
     rulings: tuple[Ruling, ...]
     standard: Standard  # of metre
     history: History
+
+    @property
+    def deal(self) -> dict[str, tuple[str, str]]:
+        """Each player's role and code name."""
+        return {name: (player.role.name, player.code_name) for name, player in self.players.items()}
 
     def targets_due(self, round: Round) -> datetime | None:
         """The last moment for handing in a round's targets, once the previous result has been posted."""

@@ -2,24 +2,17 @@
 
 from enum import StrEnum
 
-from .columns import Heading, OwnHeading
+from .columns import OwnHeading
+
+# A quota is a column of 进程 that a role's 出帖 names. Every workbook has these five.
+Quota = OwnHeading
+KILLERS, ASSASSINS, EITHER = Quota("联杀帖"), Quota("独刺帖"), Quota("杀刺帖")
+QUOTAS = (KILLERS, ASSASSINS, EITHER, Quota("剑帖"), Quota("孤杀帖"))
 
 
 class Side(StrEnum):
     BLACK = "黑"
     WHITE = "白"
-
-
-class Quota(StrEnum):
-    KILLERS = "联杀帖"
-    ASSASSINS = "独刺帖"
-    EITHER = "杀刺帖"
-    SWORDS = "剑帖"
-    LONE = "孤杀帖"
-
-    @property
-    def heading(self) -> Heading:
-        return OwnHeading(self.value)
 
 
 class Cause(StrEnum):
@@ -51,6 +44,11 @@ class Repeat(StrEnum):
 class HalfVotes(StrEnum):
     BREAK_TIES = "仅破平票"
     ADD_UP = "折半计入"
+
+
+class DefaulterVotes(StrEnum):
+    WASTED = "作废"
+    COUNTED = "照计"
 
 
 class Counting(StrEnum):

@@ -5,7 +5,7 @@ from datetime import time, timedelta, timezone
 from typing import Any, Literal
 
 from .findings import Place
-from .rulebook import Cause, Complaints, Counting, HalfVotes, Machine, Repeat, Weight
+from .rulebook import Cause, Complaints, Counting, DefaulterVotes, HalfVotes, Machine, Repeat, Weight
 from .setting import Group, Setting, T, ValueType
 
 BEIJING = timezone(timedelta(hours=8))
@@ -52,6 +52,9 @@ class Rules:
         help="没用投票机、只在版面跟帖的票是否作废。作废的不算自杀。")
     edited_ballots_void = _VOTE.switch("编辑票作废", what_if=True, meaning="Edited ballots are void",
         help="编辑过的投票帖是否作废。作废的不算自杀。")
+    defaulter_votes = _VOTE.choice(DefaulterVotes, "判罚失帖人得票", default="作废", what_if=True,
+        meaning="Votes for the author of a failed post, where his penalty is 判罚",
+        help="杀帖失效而被判罚的人还在公开名单上，投给他的票作废，还是照计并占一个票出名额。按自杀论的总是照计。")
     machine_prevails = _VOTE.choice(Machine, "投票机与版面不同时",
         meaning="The machine's whole record prevails, or only its time",
         help="导入时，同一张票在投票机和版面上不一致：全部听投票机的，还是只有时间听它的。")

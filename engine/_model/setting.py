@@ -36,7 +36,7 @@ class Setting(Generic[T]):
     required: bool = False  # a blank is an error, and the fallback only lets the reading go on
     unit: str = ""
     public: bool = True  # a rule of the game: the opening post gives it, and 存档 guards it
-    what_if: bool = False  # each round is tried with its other choices
+    what_if: bool = False  # where the rulebook is silent on it, each round is tried with its other choices
     choices: tuple[Any, ...] = ()
 
     def __set_name__(self, owner: object, attribute: str) -> None:

@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from .findings import Finding, Place
 from .history import Published
-from .records import Ballot, Game, KillPost, Round, Ruling
+from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
 from .rulebook import Cause, Weight
 from .texts import CheckedText, Text
 
@@ -86,6 +86,7 @@ class BallotResult:
     names: tuple[str, ...] = ()  # those that it counts for
     remark: str = ""  # why it, or a name on it, does not count
     present: bool = True  # it saves its voter from suicide
+    valid: bool = False  # it counts, or would but for another ballot of its voter
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +156,25 @@ class RoundResult:
     alliances: tuple[Alliance, ...] = ()
     ending: Ending | None = None
     defaults: tuple[str, ...] = ()  # the ◇ defaults that decided who went out; not for the public
-    what_ifs: tuple[str, ...] = ()  # the switches whose other values would change that
+    what_ifs: tuple[str, ...] = ()  # those of them that are settings
+
+    @property
+    def ballots(self) -> tuple[Ballot, ...]:
+        return tuple(judged.ballot for judged in self.count.ballots) if self.count else ()
+
+    @property
+    def unexcused(self) -> tuple[str, ...]:
+        """Those who had to vote and have not, and whom no ruling excuses."""
+        excused = {ruling.player for ruling in self.rulings if ruling.kind is RulingKind.EXCUSE}
+        return tuple(name for name in (self.count.absent if self.count else ()) if name not in excused)
+
+    @property
+    def untold(self) -> tuple[KillPost, ...]:
+        """The failed posts whose victim has not voted, and was never told that he is back and must."""
+        failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED]
+        told = {post.target for post in failed if post.revival_confirmed}
+        revived = {revival.player for revival in self.revivals}.intersection(self.unexcused)
+        return tuple(post for post in failed if post.target in revived - told)
 
     @property
     def published(self) -> Published:
@@ -168,11 +187,22 @@ class RoundResult:
 
 
 @dataclass(frozen=True, slots=True)
+class ProposedRuling:
+    """A row for 裁定 that the referee may accept."""
+
+    round: int
+    kind: RulingKind
+    subject: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Task:
     topic: str
     text: str
     place: Place
     due: datetime | None = None
+    ruling: ProposedRuling | None = None
 
 
 @dataclass(frozen=True)
@@ -204,9 +234,13 @@ class Verdict:
             ballot.round == number for ballot in self.game.ballots
         )
 
-    def is_latest(self, result: RoundResult) -> bool:
-        """No later round is marked as closed."""
-        return not any(later.closed for later in self.game.rounds[result.round.number :])
+    def is_past(self, number: int) -> bool:
+        """The round's result is out, and play has moved on. Targets alone do not show that, as they may come early."""
+        if number >= len(self.rounds):
+            return False
+        following = self.rounds[number]
+        posted = self.rounds[number - 1].round.result_posted
+        return following.closed or bool(following.ballots or (posted and following.posts))
 
     def fate(self, name: str) -> str:
         """第3轮票杀, or 存活."""

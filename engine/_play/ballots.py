@@ -24,7 +24,7 @@ def judge_ballots(play: Play, opening: Opening) -> tuple[BallotResult, ...]:
             results[ballot] = refusal
         else:
             valid.setdefault(ballot.voter, []).append(ballot)
-    candidates = frozenset(opening.alive)
+    candidates = opening.defaulters.union(opening.alive)
     for voter, ballots in valid.items():
         chosen = _governing(play, ballots)
         results[chosen] = _counted(play, chosen, opening.weights[voter], candidates)
@@ -74,7 +74,7 @@ def _lateness(play: Play, ballot: Ballot) -> str:
             return f"托票在 {when(ballot.time, seconds=True)} 才到，托票已在 {end:%H:%M} 截止{clause}"
         if ballot.time == end and ballot.rough_time:
             problem = f"这张托票没有写秒，而托票正好在 {when(end, seconds=True)} 截止；现在按有效算。"
-            play.warn("no-seconds", place, problem, "请核对并补上秒数。")
+            play.alarm("no-seconds", place, problem, "请核对并补上秒数。")
     if ballot.time >= deadline:
         return f"票在 {when(ballot.time, seconds=True)} 才到，没有赶在 {deadline:%H:%M:%S} 之前{rules.cite('投票截止')}"
     return ""
@@ -98,7 +98,7 @@ def _passed_over(play: Play, ballot: Ballot, chosen: Ballot) -> BallotResult:
         why = (
             f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite(Rules.repeat)}。"
         )
-    return BallotResult(ballot, Weight.NONE, remark=why)
+    return BallotResult(ballot, Weight.NONE, remark=why, valid=True)
 
 
 def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot) -> None:
@@ -112,7 +112,7 @@ def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot) -> 
         play.warn("repeat-ballot", below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。")
     if unsure := doubt_about(*pair, play.floors) or lacks_seconds(*pair):
         problem = f"{chosen.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
-        play.warn("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
+        play.doubt_order("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
 
 
 def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[str]) -> BallotResult:
@@ -130,4 +130,6 @@ def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[s
             f"{ballot.voter}的票：{remarks[-1]}",
             "如果没有录错，不用处理。",
         )
-    return BallotResult(ballot, weight, tuple(name for name in taken if name in candidates), "".join(remarks))
+    return BallotResult(
+        ballot, weight, tuple(name for name in taken if name in candidates), "".join(remarks), valid=True
+    )

@@ -56,7 +56,7 @@ def _iou(play: Play, post: KillPost) -> Debt | _Default | None:
         return _Default(reason, rules.iou_penalty, rules.iou_forfeits_rewards)
     if not post.makeup and post.rewrite and not post.complained:
         problem = "这是白条，却只填了「重写」；「重写」是用来回应举报的，不算补白条。"
-        play.warn("misplaced-makeup", post.source.at("补帖时间"), problem, "补白条请填「补帖时间」。")
+        play.alarm("misplaced-makeup", post.source.at("补帖时间"), problem, "补白条请填「补帖时间」。")
     outcome = _payment(play, post, post.makeup, Debt("补白条", play.round.at(rules.iou_due)))
     if isinstance(outcome, str):
         reason = f"打了白条，{outcome}{rules.cite(Rules.iou_due)}"
@@ -88,7 +88,7 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
     for payment in payments:
         if payment.time and payment.time < post.complained:
             problem = f"{payment.heading}比举报时间还早，仍按已重写算。"
-            play.warn("early-rewrite", post.source.at(payment.heading), problem, "请核对这两个时间。")
+            play.alarm("early-rewrite", post.source.at(payment.heading), problem, "请核对这两个时间。")
     outcomes = [_payment(play, post, payment, debt) for payment in payments]
     outcome = None if None in outcomes else outcomes[0]
     if isinstance(outcome, str):
@@ -117,4 +117,4 @@ def _payment(play: Play, post: KillPost, makeup: Makeup, debt: Debt) -> Debt | s
 def _warn_of_seconds(play: Play, post: KillPost, heading: PostTime, moment: datetime, last: datetime) -> None:
     if heading in post.rough_times and moment <= last < moment + timedelta(seconds=59):
         problem = f"{heading}没有写秒，而时限正好是 {when(last, seconds=True)}；现在按没有超时算。"
-        play.warn("no-seconds", post.source.at(heading), problem, "请核对并补上秒数。")
+        play.alarm("no-seconds", post.source.at(heading), problem, "请核对并补上秒数。")

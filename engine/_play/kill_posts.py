@@ -1,13 +1,13 @@
 """The first step of a round: kill posts, 烟花 and expulsions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .._model.columns import Heading
 from .._model.phrasing import quoted
 from .._model.play import Play
 from .._model.records import KillPost, Ruling, RulingKind
-from .._model.rulebook import Cause, Weight
+from .._model.rulebook import Cause, DefaulterVotes, Weight
 from .._model.rules import Rules
 from .._model.verdict import Exit, PostResult, PostState, Revival
 from .debts import forfeited, judge_debts
@@ -21,6 +21,7 @@ class Opening:
     revivals: tuple[Revival, ...]
     spared: frozenset[str]  # a 复活 ruling cancelled their exit
     alive: tuple[str, ...]
+    defaulters: frozenset[str]  # out for a failed post, yet on the public list, and votes for them count
     weights: dict[str, Weight]
     no_vote: dict[str, str]  # why each of this round's other exits has none
 
@@ -100,7 +101,15 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
             no_vote[name] = why
         else:
             weights[name] = weight
-    return Opening(tuple(exits.values()), tuple(revivals.values()), frozenset(spared), alive, weights, no_vote)
+    defaulters = _defaulters(play, posts, exits)
+    return Opening((*exits.values(),), (*revivals.values(),), frozenset(spared), alive, defaulters, weights, no_vote)
+
+
+def _defaulters(play: Play, posts: Sequence[PostResult], exits: Mapping[str, Exit]) -> frozenset[str]:
+    counted = [Cause.SUICIDE, *([Cause.EXPELLED] if play.rules.defaulter_votes is DefaulterVotes.COUNTED else [])]
+    ruled_out = {ruling.player for ruling in play.ruled(RulingKind.EXPEL, RulingKind.QUIT)}
+    authors = {result.post.author for result in posts if result.penalty} - ruled_out
+    return frozenset(name for name in authors if name in exits and exits[name].cause in counted)
 
 
 def _vote_of_exit(play: Play, expelled: bool, posted: bool) -> tuple[Weight, str]:

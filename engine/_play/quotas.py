@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from .._model.records import Game, KillPost, Round
-from .._model.rulebook import Quota
+from .._model.rulebook import ASSASSINS, EITHER, KILLERS, Quota
 from .._model.verdict import Standing
 
-_HEIRS = {Quota.KILLERS: Quota.ASSASSINS, Quota.ASSASSINS: Quota.KILLERS}
+_HEIRS = {KILLERS: ASSASSINS, ASSASSINS: KILLERS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,17 +26,17 @@ class Allowance:
 
 def writers_of(game: Game, quota: Quota, alive: Iterable[str]) -> tuple[str, ...]:
     holders = {name: game.players[name].role.quota for name in alive}
-    if quota is Quota.EITHER:
-        return tuple(name for name, held in holders.items() if held in _HEIRS)
+    if quota == EITHER:
+        return tuple(name for name, held in holders.items() if held in _HEIRS or held == EITHER)
     if quota in _HEIRS and game.rules.quotas_inherited and quota not in holders.values():
         quota = _HEIRS[quota]
-    return tuple(name for name, held in holders.items() if held is quota)
+    return tuple(name for name, held in holders.items() if held == quota)
 
 
 def allowances(game: Game, round: Round, standing: Standing, posts: Iterable[KillPost]) -> tuple[Allowance, ...]:
     """The round's quotas that someone alive may fill. 杀刺帖 is filled last, since either group may take it."""
     left, made = list(posts), []
-    for quota in sorted(round.quotas, key=lambda quota: quota is Quota.EITHER):
+    for quota in sorted(round.quotas, key=lambda quota: quota == EITHER):
         if round.quotas[quota] and (writers := writers_of(game, quota, standing.alive)):
             taken = [post for post in left if post.author in writers][: round.quotas[quota]]
             left = [post for post in left if post not in taken]

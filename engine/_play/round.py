@@ -26,11 +26,12 @@ def play_round(play: Play) -> RoundResult:
     held = bool(play.round.votes_each) and not decided
     _check_vote_is_held(play, held)
     count = count_votes(play, opening) if held else None
-    falling = exits_by_vote(play, count, opening.alive, revivable) if count else ()
+    falling = exits_by_vote(play, count, opening, revivable) if count else ()
     spared = [exit.player for exit in falling if exit.player in revivable]
     revivable -= Counter(spared)
 
-    exits = (*opening.exits, *(exit for exit in falling if exit.player not in spared))
+    fallen = {exit.player: exit for exit in falling if exit.player not in spared}
+    exits = (*(exit for exit in opening.exits if exit.player not in fallen), *fallen.values())
     revivals = {revival.player: revival for revival in opening.revivals}
     revivals |= {name: ruled_revival(play, name) for name in (*returned, *spared) if name not in revivals}
     gone = {exit.player for exit in exits}
@@ -86,7 +87,8 @@ def _check_vote_is_held(play: Play, held: bool) -> None:
     if play.ballots and not held:
         why = "投票之前胜负已分" if play.round.votes_each else "「每人票数」是 0"
         problem = f"第{number}轮{why}，不举行投票，这一轮的 {len(play.ballots)} 张票都不计。"
-        play.warn("vote-not-held", play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
+        report = play.warn if play.round.votes_each else play.alarm
+        report("vote-not-held", play.ballots[0].source.at("轮次"), problem, "如果没有录错，不用处理。")
 
 
 def _check_rulings_agree(play: Play) -> None:

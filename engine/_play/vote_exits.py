@@ -7,21 +7,25 @@ from .._model.play import Play
 from .._model.records import RulingKind
 from .._model.rulebook import Cause
 from .._model.verdict import Count, Exit
+from .kill_posts import Opening
 from .ranking import score_of
 
 
-def exits_by_vote(play: Play, count: Count, alive: Collection[str], revivable: Collection[str]) -> tuple[Exit, ...]:
+def exits_by_vote(play: Play, count: Count, opening: Opening, revivable: Collection[str]) -> tuple[Exit, ...]:
     """Each player's first cause of exit. The caller cancels those of the `revivable`, who take no revenge."""
+    # 票杀 and 带走 come before the 自杀 of a defaulter, but after a 判罚.
+    suicides = {exit.player for exit in opening.exits if exit.cause is Cause.SUICIDE}
+    at_risk = (opening.defaulters & suicides).union(opening.alive)
     taken = [
         exit
         for line in count.tally[: count.cut]
-        if line.player not in revivable
+        if line.player in at_risk and line.player not in revivable
         for power in play.game.players[line.player].role.powers
         for exit in power.when_voted_out(play, line)
     ]
     exits: dict[str, Exit] = {}
     for exit in (*_voted_out(play, count), *taken, *_suicides(play, count)):
-        if exit.player in alive:
+        if exit.player in at_risk:
             exits.setdefault(exit.player, exit)
     return tuple(exits.values())
 

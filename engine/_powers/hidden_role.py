@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .._model.columns import Column, Kind, OwnHeading
-from .._model.findings import Finding, Place, info, warning
+from .._model.findings import Finding, Place, critical, info, warning
+from .._model.phrasing import listed
 from .._model.records import Game, SignUp
 from .._model.role import Power, Role
 from .._model.rules import Rules
@@ -37,10 +38,29 @@ class HiddenRole(Power):
                 if (entry.floor or 0) >= floor:
                     first.setdefault(entry.player, entry)
             for seat, (name, entry) in zip(range(role.count), first.items(), strict=False):
-                players[name] = replace(players[name], role=role, code_name=role.code_name(seat))
+                place = entry.source.at("楼层")
+                players[name] = replace(players[name], role=role, code_name=role.code_name(seat), seated_by=place)
                 problem = f"{name}在 {entry.floor} 楼报道，成为{role.name}{game.rules.cite(Rules.hidden_bomb_floor)}。"
-                findings.append(info("hidden-bomb", entry.source.at("楼层"), problem, "请保密，对他本人也不要说。"))
+                findings.append(info("hidden-bomb", place, problem, "请保密，对他本人也不要说。"))
         return replace(game, players=players), findings
+
+    @classmethod
+    def check(cls, verdict: Verdict) -> Iterator[Finding]:
+        """The seat must not move once play has begun, as it does when its holder's sign-up is edited."""
+        game, deal = verdict.game, verdict.game.history.deal
+        for role in (role for role in game.roles if role.disguise and deal and verdict.rounds):
+            then = [name for name, (held, _) in deal.items() if held == role.name]
+            now = [player for player in game.players.values() if player.role is role]
+            if sorted(then) == sorted(player.name for player in now):
+                continue
+            places = [entry.source.at("已编辑") for entry in game.sign_ups if entry.edited and entry.player in then]
+            places += [player.seated_by or player.source.at("身份") for player in now if player.name not in then]
+            holders = listed((player.name for player in now), "没有人")
+            problem = f"开局时的{role.name}是{listed(then, '没有人')}，现在却是{holders}。"
+            remedy = f"请在「名单」上把原来那位的身份填成{role.name}，就不会再变；确实要改的，请确认这条提醒。"
+            yield critical(
+                "deal-changed", places[0] if places else game.rules.place(Rules.hidden_bomb_floor), problem, remedy
+            )
 
     @classmethod
     def tasks(cls, verdict: Verdict) -> Iterator[Task]:

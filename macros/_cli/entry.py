@@ -24,6 +24,8 @@ _COMMANDS = [
     import_,
     game.draw,
     game.adjust,
+    game.acknowledge,
+    game.accept,
     game.show,
     game.export,
     game.watch,

@@ -106,6 +106,26 @@ def adjust(file: Path, yes: bool, now: datetime | None) -> int:
 
 @command()
 @file_argument
+@click.argument("cells", metavar="[位置...]", nargs=-1)
+@yes_option
+@now_option
+def acknowledge(file: Path, cells: tuple[str, ...], yes: bool, now: datetime | None) -> int:
+    """确认要紧的提醒已经核对过；位置写成 杀帖!H5，不写则逐条确认。"""
+    return run_action(file, lambda book: _actions.acknowledge(book, _confirm(yes), now, keys=cells))
+
+
+@command()
+@file_argument
+@click.argument("subjects", metavar="[对象...]", nargs=-1)
+@yes_option
+@now_option
+def accept(file: Path, subjects: tuple[str, ...], yes: bool, now: datetime | None) -> int:
+    """采纳待办里建议的裁定；不写对象则逐条询问。"""
+    return run_action(file, lambda book: _actions.accept_ruling(book, _confirm(yes), now, subjects=subjects))
+
+
+@command()
+@file_argument
 @click.argument(
     "sheet",
     type=click.Choice([s for s in OUTPUT_SHEETS if s != IMPORT_REPORT]),
@@ -118,7 +138,7 @@ def show(file: Path, sheet: str, bbcode: bool, now: datetime | None) -> int:
     """显示一张表（默认是公告），不改动文件。"""
     assessment = assess_book(FileBook(file), now)
     say("\n".join(terminal.posts(assessment, bbcode) if sheet == ANNOUNCEMENTS else terminal.page(assessment, sheet)))
-    for finding in (*assessment.errors, *assessment.drift):
+    for finding in (*assessment.errors, *assessment.critical):
         complain(terminal.finding_line(finding))
     return HAS_ERRORS if assessment.errors else DONE
 

@@ -25,6 +25,6 @@ def run_action(file: Path, action: Callable[[Book], _actions.Outcome], as_json: 
     if not outcome.done:
         complain(outcome.message)
     if not as_json:
-        for finding in (*outcome.assessment.errors, *outcome.assessment.drift):
+        for finding in (*outcome.assessment.errors, *outcome.assessment.critical):
             say(terminal.finding_line(finding))
     return HAS_ERRORS if outcome.assessment.errors else DONE if outcome.done else UNUSABLE

@@ -14,7 +14,7 @@ from ...engine._model.phrasing import listed
 from ...workbook._errors import UnusableError
 from ...workbook._pages.all_pages import all_pages
 from ...workbook._pages.announcements_page import public_posts
-from ...workbook._pages.checks_page import LEVEL_NAMES
+from ...workbook._pages.checks_page import level_name
 from ...workbook._pages.home_page import state_of
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.limits import SOURCE_BYTES, TEXT_LENGTH
@@ -66,7 +66,7 @@ def report(assessment: Assessment) -> Iterator[str]:
 
 
 def finding_line(finding: Finding) -> str:
-    return f"{LEVEL_NAMES[finding.level]}　{finding.place}　{finding.message}"
+    return f"{level_name(finding)}　{finding.place}　{finding.message}"
 
 
 def posts(assessment: Assessment, bbcode: bool) -> Iterator[str]:

@@ -119,8 +119,19 @@ EXAMPLES = {
     "published-differs": ("进程", {"进程": NO_VOTE} | archive("出局", "丁（游侠，票杀）")),
     "rules-changed": ("规则", archive("规则", "重复投票：末次为准")),
     "schedule-changed": ("进程", {"进程": OPEN_VOTE} | votes("1,甲,丁") | archive("进程", "每人票数：2")),
+    "misread-time": ("杀帖", post(白条="是", 补帖时间=datetime(2027, 1, 6, 11, 30, 5))),
+    "misread-hour": ("规则", {"settings": {"托票截止": "8:40"}}),
+    "telling-code-name": ("名单", {"名单": SEVEN + "\n听雨,联杀,花间意（听雨）"}),
+    "idle-quota": ("进程", {"进程": QUOTA.replace("联杀帖", "孤杀帖")}),
+    "wrong-round": ("裁定", ruling("1,判出局,丁") | archive("出局", "无")),
+    "no-debt": ("杀帖", post(确认复活="是")),
+    "untold-revival": ("杀帖", post(白条="是") | {"进程": ONE_VOTE} | votes("1,乙,戊")),
+    "message-header": ("杀帖", post(正文=f"乙 发表于 2026-1-6 11:30\n{POEM}")),
+    "wrong-voter": ("投票", votes("1,甲,丁,19:00:01", "1,甲,丁,19:00:02")),
+    "deal-changed": ("名单", archive("身份", "甲：游侠")),
 }
 DAMAGED = {
+    "above-header": lambda sheets: edited(sheets, [Edit("投票", 1, 1, 1), Edit("投票", 1, 4, "甲")]),
     "missing-sheet": lambda sheets: {name: grid for name, grid in sheets.items() if name != "投票"},
     "missing-column": lambda sheets: edited(sheets, [Edit("投票", 2, 4, None)]),
     "repeated-column": lambda sheets: edited(sheets, [Edit("投票", 2, 20, "票一")]),
@@ -144,7 +155,7 @@ def test_an_entry_raises_it(code):
 
 @pytest.mark.parametrize("code", DAMAGED)
 def test_a_damaged_sheet_raises_it(code):
-    assert [(f.code, f.place.sheet) for f in judged(DAMAGED[code](game())).errors] == [(code, "投票")]
+    assert (code, "投票") in [(f.code, f.place.sheet) for f in judged(DAMAGED[code](game())).findings]
 
 
 def test_unusable_file(tmp_path):

@@ -2,6 +2,7 @@
 
 from .closing import adjust_schedule, reopen, resolve
 from .dealing import draw
+from .deciding import accept_ruling, acknowledge
 from .exporting import export_review
 from .importing import import_ballots, import_sign_ups
 from .outcome import Confirm, HeldBook, Outcome
@@ -11,6 +12,8 @@ __all__ = [
     "Confirm",
     "HeldBook",
     "Outcome",
+    "accept_ruling",
+    "acknowledge",
     "adjust_schedule",
     "check",
     "draw",

@@ -19,23 +19,6 @@ from .._sheets.table import writable_table
 from .._storage.book import Book
 from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, summary
 
-# The warnings that may change who goes out, and so are repeated before closing.
-_WORTH_A_LOOK = frozenset(
-    [
-        "doubtful-import",
-        "left-out",
-        "future-ballot",
-        "floor-order",
-        "far-too-late",
-        "midnight",
-        "no-seconds",
-        "unsure-order",
-        "tie-by-row",
-        "unused-quota",
-        "idle-ruling",
-    ]
-)
-
 
 def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
     before = assess_book(book, now)
@@ -61,8 +44,8 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
         return refuse(book, before, f"第{number}轮没有结算，一切照旧。")
     out = listed((exit.player for exit in result.exits), "无人")
     ending = f"游戏结束，{result.ending.winner.headline}。" if result.ending else ""
-    warning = summary(after) if after.drift else ""
-    message = f"第{number}轮已结算：{out}出局。{ending}请到「公告」表复制结果。{warning}"
+    step = f"先别发！{summary(after)}" if after.critical else "请点「复制下一帖」发出结果。"
+    message = f"第{number}轮已结算：{out}出局。{ending}{step}"
     outcome = finish(book, after, message, ANNOUNCEMENTS, edits=edits)
     return replace(outcome, details="\n".join((message, *_cautions(after, result))))
 
@@ -80,15 +63,15 @@ def _question(after: Assessment, result: RoundResult) -> Iterator[str]:
     if result.ending:
         yield f"\n游戏将结束：{result.ending.winner.headline}。"
     yield from (f"\n{caution}" for caution in _cautions(after, result))
+    yield from (f"\n要紧（{finding.place}）：{finding.problem}{finding.stakes}" for finding in after.critical)
 
 
 def _cautions(after: Assessment, result: RoundResult) -> list[str]:
-    cautions = [*(finding.problem for finding in after.drift), *result.what_ifs]
-    if after.verdict.now < result.round.deadline:
+    cautions = list(result.what_ifs)
+    if after.verdict.now < result.round.deadline and all(f.code != "hasty-close" for f in after.critical):
         cautions.insert(0, f"现在还没到截止时间（{when(result.round.deadline)}）。")
     if has_paste(after.sheets):
         cautions.append("「粘贴」表里还有没导入的内容。")
-    cautions += (f.problem for f in after.findings if f.round == result.round.number and f.code in _WORTH_A_LOOK)
     return [f"注意：{caution}" for caution in cautions]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .._errors import UnusableError
 from .._pages.review_page import review_page
-from .._sheets.schema import REVIEW
+from .._sheets.schema import CHECKS, REVIEW
 from .._storage.book import Book, free_name
 from .outcome import Outcome, assess_book, finish, refuse
 
@@ -18,12 +18,17 @@ def export_review(book: Book, now: datetime | None = None, out: Path | None = No
     assessment = assess_book(book, now)
     if not assessment.verdict.ending:
         return refuse(book, assessment, "游戏还没有结束，不能导出复盘：里面有所有人的身份。")
-    out = out or free_name(book.path.with_name(f"{book.path.stem}-{REVIEW}.xlsx"))
-    page = review_page(assessment.verdict)
-    if out.suffix.lower() == ".xlsx":
-        create_file(out, page_workbook([page]))
-    elif out.suffix.lower() in (".html", ".htm"):
-        create_file(out, web_page(f"{assessment.verdict.game.rules.edition} 复盘", [page], live=False).encode())
-    else:
-        raise UnusableError("复盘只能导出成 .xlsx 或 .html 文件，请改一下文件名。")
-    return finish(book, assessment, f"复盘已导出，可以分享：{out}")
+    page, title = review_page(assessment.verdict), f"{assessment.verdict.game.rules.edition} 复盘"
+    usual = (book.path.with_name(f"{book.path.stem}-{REVIEW}{suffix}") for suffix in (".xlsx", ".html"))
+    files = [out] if out else [free_name(file) for file in usual]
+    for file in files:
+        if file.suffix.lower() == ".xlsx":
+            create_file(file, page_workbook([page]))
+        elif file.suffix.lower() in (".html", ".htm"):
+            create_file(file, web_page(title, [page], live=False).encode())
+        else:
+            raise UnusableError("复盘只能导出成 .xlsx 或 .html 文件，请改一下文件名。")
+    where = str(files[0]) + "".join(f"；适合手机看的是 {file}" for file in files[1:])
+    if assessment.drift:
+        return finish(book, assessment, f"复盘已导出，但先别分享！{assessment.drift[0].problem}文件是 {where}", CHECKS)
+    return finish(book, assessment, f"复盘已导出，可以分享：{where}")

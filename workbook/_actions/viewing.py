@@ -22,7 +22,7 @@ def check(book: Book, now: datetime | None = None) -> Outcome:
 
 def recompute(book: Book, now: datetime | None = None) -> Outcome:
     assessment = assess_book(book, now)
-    worrying = assessment.errors or assessment.drift
+    worrying = assessment.errors or assessment.critical
     return finish(
         book, assessment, _message(assessment), CHECKS if worrying else RESULTS if assessment.verdict.rounds else HOME
     )

@@ -11,6 +11,7 @@ from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 from .._sheets.schema import ANNOUNCEMENTS, BALLOTS
+from .parts import critical_banner
 
 _SMALLEST_POST = 1000  # bytes
 
@@ -28,10 +29,7 @@ def announcements_page(assessment: Assessment) -> Page:
     )
     if assessment.errors:
         page.line("工作簿里有错误，受影响的公告暂不生成。请先看「检查」表。", Style.BAND_ALERT)
-    if assessment.drift:
-        page.line("下面的结果与已发布的不同！先别发，请看「检查」表。", Style.BAND_ALERT)
-    if assessment.reasons_to_wait:
-        page.line("发之前，请先看「首页」上红色的提醒。", Style.BAND_ALERT)
+    critical_banner(page, assessment)
     for part in public_posts(assessment):
         page.gap()
         page.row(Cell(part.title, Style.BAND), Cell("论坛代码", Style.BAND))

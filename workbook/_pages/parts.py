@@ -9,6 +9,8 @@ from .._render.page import Cell, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 
+_MOST_IN_A_BANNER = 6
+
 
 def role_cell(game: Game, name: str, shown: str = "", span: int = 1) -> Cell:
     role = game.players[name].role
@@ -33,7 +35,15 @@ def alarms(page: PageBuilder, assessment: Assessment) -> None:
     """Say loudly that the page cannot be relied on, when that is so."""
     if errors := assessment.errors:
         page.line(f"有 {len(errors)} 处错误，改正之前不能结算。请看「检查」表。", Style.BAND_ALERT)
-    if assessment.drift:
-        page.line("已发布的结果被改动了！", Style.BAND_ALERT)
-    for finding in (*assessment.drift, *assessment.reasons_to_wait):
-        page.line(f"{finding.message}（{finding.place}）", Style.BAD_TEXT)
+    critical_banner(page, assessment)
+
+
+def critical_banner(page: PageBuilder, assessment: Assessment) -> None:
+    if not (findings := assessment.critical):
+        return
+    what = "已发布的结果被改动了" if assessment.drift else f"有 {len(findings)} 处像是填错了"
+    page.line(f"先别发！{what}，请先核对。", Style.BAND_ALERT)
+    for finding in findings[:_MOST_IN_A_BANNER]:
+        page.line(f"{finding.place}：{finding.message}", Style.BAD_TEXT, finding.place)
+    more = "其余的见「检查」表。" if len(findings) > _MOST_IN_A_BANNER else ""
+    page.line(f"{more}核对过、确实没错的，请点「确认提醒」，它就不再出现。", Style.NOTE)

@@ -13,7 +13,7 @@ from .table import open_table, writable_table
 from .values import as_round
 
 OUTCOME = ("出局", "复活", "得票", "胜负")
-RULES_ITEM, PLAN_ITEM, LEFT_OUT_ITEM = "规则", "进程", "未导入"
+RULES_ITEM, PLAN_ITEM, DEAL_ITEM, LEFT_OUT_ITEM, CHECKED_ITEM = "规则", "进程", "身份", "未导入", "已核对"
 NOTHING, AND = "无", "；"
 
 
@@ -39,6 +39,11 @@ class Archive:
             if note.item == item:
                 contents[note.round] = note.content
         return contents
+
+    @property
+    def acknowledged(self) -> frozenset[str]:
+        """The keys of the critical findings that the referee has looked at."""
+        return frozenset(n.content.partition(" ")[0] for n in (*self.on_sheet, *self.waiting) if n.item == CHECKED_ITEM)
 
     @property
     def published(self) -> set[int]:
@@ -83,6 +88,12 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
     rules, recorded = game.rules.in_force, game.history.rules
     if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
         notes.append(note(verdict.rounds[-1].round.number, RULES_ITEM, setting_parts(rules)))
+    begun = verdict.closed_rounds or (verdict.rounds and (voting or verdict.under_way))
+    if begun and not game.history.deal:
+        seats = {
+            name: role + (f"「{code_name}」" if code_name else "") for name, (role, code_name) in game.deal.items()
+        }
+        notes.append(note(1, DEAL_ITEM, named_parts(seats)))
     if verdict.open_round:
         coming = verdict.open_round.round
         planned = game.history.plans.get(coming.number)

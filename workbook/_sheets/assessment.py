@@ -1,13 +1,14 @@
 """Everything that the input sheets amount to. Every action starts here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ...engine._model.findings import Finding, Level
 from ...engine._model.verdict import Verdict
 from ...engine._pipeline import judge
 from .archive import Note, notes_due
+from .finding_key import finding_key
 from .grid import Sheets, cell_address
 from .readers.game import Reading, read_game
 from .readers.wording_sheet import read_wording
@@ -25,6 +26,7 @@ class Assessment:
     verdict: Verdict
     wording: Mapping[str, str]
     findings: tuple[Finding, ...]  # the most pressing first
+    acknowledged: frozenset[Finding]  # those of them that would else be critical
 
     @property
     def errors(self) -> tuple[Finding, ...]:
@@ -39,12 +41,15 @@ class Assessment:
     @property
     def drift(self) -> tuple[Finding, ...]:
         """Where a closed round no longer comes out as it was published."""
-        return tuple(finding for finding in self.findings if finding.code == "published-differs")
+        return tuple(finding for finding in self.findings if finding.code == "published-differs" and finding.critical)
 
     @property
-    def reasons_to_wait(self) -> tuple[Finding, ...]:
-        """The warnings that should stop the referee from publishing before he has looked."""
-        return tuple(f for f in self.findings if f.code in ("hasty-close", "names-author") and not self.is_settled(f))
+    def critical(self) -> tuple[Finding, ...]:
+        """What the referee should look at before anything is published, and has not acknowledged."""
+        return tuple(finding for finding in self.findings if finding.critical)
+
+    def key_of(self, finding: Finding) -> str:
+        return finding_key(self.sheets, finding)
 
     def notes_due(self, *, voting: bool = False) -> list[Note]:
         return notes_due(self.reading.archive, self.verdict, self.reading.schedule.reopened, voting=voting)
@@ -53,15 +58,10 @@ class Assessment:
         return tuple(finding for finding in self.errors if finding.holds_up(round))
 
     def is_settled(self, finding: Finding) -> bool:
-        """It is a mere warning about a round whose result is already out."""
-        if finding.code == "hasty-close":
-            return self.verdict.under_way
-        closed = len(self.verdict.closed_rounds)
-        return (
-            finding.level is not Level.ERROR
-            and finding.code != "published-differs"
-            and 0 < (finding.round or 0) <= closed
-        )
+        """It is a mere warning that has been looked at, or is about a round whose result is already out."""
+        if finding.level is Level.ERROR or finding.critical:
+            return False
+        return finding in self.acknowledged or 0 < (finding.round or 0) <= len(self.verdict.closed_rounds)
 
 
 def assess(sheets: Sheets, around: Surroundings, now: datetime | None = None) -> Assessment:
@@ -70,14 +70,27 @@ def assess(sheets: Sheets, around: Surroundings, now: datetime | None = None) ->
     wording = read_wording(sheets, found)
     verdict = judge(reading.game, reading.now, found)
     # `found` again, because a tune book's file is read, and found faulty, only when a poem needs it.
-    findings = sorted(dict.fromkeys((*verdict.findings, *found)), key=_urgency)
-    return Assessment(sheets, around, reading, verdict, wording, tuple(findings))
+    findings = _one_alarm_a_cell(verdict, dict.fromkeys((*verdict.findings, *found)))
+    keys = reading.archive.acknowledged
+    seen = {f: replace(f, critical=False) for f in findings if f.critical and keys and finding_key(sheets, f) in keys}
+    findings = sorted((seen.get(finding, finding) for finding in findings), key=_urgency)
+    return Assessment(sheets, around, reading, verdict, wording, tuple(findings), frozenset(seen.values()))
 
 
-def _urgency(finding: Finding) -> tuple[int, bool, float, int, int]:
+def _one_alarm_a_cell(verdict: Verdict, findings: Collection[Finding]) -> list[Finding]:
+    """Of those at one cell, the one that names the stakes stays critical. None does once its result is long out."""
+    changed = {finding.round for finding in findings if finding.code == "published-differs"}
+    live = [f for f in findings if f.critical and (f.round in changed or not (f.round and verdict.is_past(f.round)))]
+    told = {finding.place for finding in live if finding.stakes}
+    kept = {finding for finding in live if finding.stakes or finding.place not in told}
+    return [replace(f, critical=False) if f.critical and f not in kept else f for f in findings]
+
+
+def _urgency(finding: Finding) -> tuple[int, bool, bool, float, int, int]:
     row, _ = cell_address(finding.place.cell or "A0")
     return (
         list(Level).index(finding.level),
+        not finding.critical,
         finding.code != "published-differs",
         -(finding.round or float("inf")),
         _SHEET_ORDER.get(finding.place.sheet, 0),

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from ...engine._model.columns import Heading
-from ...engine._model.rulebook import Quota
+from ...engine._model.rulebook import QUOTAS
 from ...engine._model.rules import SETTINGS, Rules
 from ...templates import FOLDER, template
 from .._errors import UnusableError
@@ -33,7 +33,7 @@ def preset_sheets(rules: str, start: date) -> Sheets:
     preset = _presets()[rules]
     first = datetime.combine(start, preset["closes"])
     schedule: list[Cells] = [
-        {"轮次": n + 1, "截止时间": first + timedelta(days=n), **{quota.heading: 0 for quota in Quota}, **row}
+        {"轮次": n + 1, "截止时间": first + timedelta(days=n), **dict.fromkeys(QUOTAS, 0), **row}
         for n, row in enumerate(preset["schedule"])
     ]
     wording: list[Cells] = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...engine._model.columns import Column, Heading, Kind, OwnHeading
 from ...engine._model.records import Channel, RulingKind
-from ...engine._model.rulebook import Quota, Side
+from ...engine._model.rulebook import QUOTAS, Side
 from ...engine._model.rules import SETTINGS
 from ...engine._powers import POWERS
 
@@ -122,7 +122,7 @@ SCHEDULE = InputSheet(
         Column("截止时间", Kind.TIME, 23, "要带日期，如 2026-1-6 21:00:00。到点那一秒已算迟到。"),
         Column("每人票数", Kind.NUMBER, 10, "填 0 表示本轮不投票。"),
         Column("票出人数", Kind.NUMBER, 10),
-        *(Column(quota.heading, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in Quota),
+        *(Column(quota, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in QUOTAS),
         Column("决胜轮", Kind.FLAG, 8, "大结局或加时轮，选「是」。"),
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
@@ -149,7 +149,13 @@ ROLES = InputSheet(
         Column("人数", Kind.NUMBER, 7),
         Column("代号", Kind.LONG_TEXT, 30, "多个用顿号隔开。"),
         Column("别称", Kind.LONG_TEXT, 24, "「名单」上这样写也认得，多个用顿号隔开。"),
-        Column("出帖", Kind.TEXT, 9, "占「进程」里哪一类名额；不能出帖的留空。", tuple(Quota)),
+        Column(
+            "出帖",
+            Kind.TEXT,
+            9,
+            "占「进程」里哪一列名额；不能出帖的留空。可以自己起名，如「医帖」，再到「进程」表添上同名的一列。",
+            QUOTAS,
+        ),
         Column("轮流出帖", Kind.FLAG, 10, "还有同伴没出过帖时，不能再出。"),
         Column("知道", Kind.TEXT, 10, "开局就知道哪些身份的人，多个用顿号隔开。"),
         *(column for power in POWERS for column in power.COLUMNS),

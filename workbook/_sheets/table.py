@@ -1,19 +1,19 @@
 """An input sheet as rows of named cells, wherever the referee has put its header and columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time
 from typing import TypeVar
 
 from ...engine._model.codes import Code
 from ...engine._model.columns import Heading, OwnHeading
-from ...engine._model.findings import Finding, Place, Source, error, warning
+from ...engine._model.findings import Finding, Place, Source, critical, error, warning
 from ...engine._model.names import NameBook, fold
 from .._errors import UnusableError
 from .dates import Stamp, as_stamp
 from .grid import BadCell, Edit, Grid, Sheets, Value, column_letter
 from .schema import DOUBT, HEADER_ROW, InputSheet
-from .values import Unreadable, as_flag, as_text, is_blank
+from .values import Unreadable, as_flag, as_round, as_text, is_blank
 
 UNREADABLE_SHEET = ("missing-sheet", "missing-column", "repeated-column")  # the codes that open_table files
 _HEADER_WITHIN = 10
@@ -56,6 +56,9 @@ class Entry:
     def warn(self, code: Code, heading: Heading, problem: str, remedy: str) -> None:
         self.findings.append(warning(code, self.source.at(heading), problem, remedy, self.round))
 
+    def alarm(self, code: Code, heading: Heading, problem: str, remedy: str) -> None:
+        self.findings.append(critical(code, self.source.at(heading), problem, remedy, self.round))
+
     def read(self, heading: Heading, parse: Callable[[Value], T], *, required: bool = False) -> T | None:
         value = self.cells.get(heading)
         if value is None:
@@ -90,14 +93,14 @@ class Entry:
         """A spreadsheet stores a date typed with no time as midnight."""
         if stamp.day and stamp.rough and stamp.clock == time.min:
             problem = f"「{heading}」是零点整，可能只填了日期；现在按零点算。"
-            self.warn("midnight", heading, problem, "请核对钟点。")
+            self.alarm("midnight", heading, problem, "请核对钟点。")
 
     def warn_of_doubt(self) -> None:
         """An import marks the rows that it was unsure of."""
         if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
             problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
             remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
-            self.warn("doubtful-import", "备注", problem, remedy)
+            self.alarm("doubtful-import", "备注", problem, remedy)
 
     def choice(self, heading: Heading, options: Iterable[Choice], *, required: bool = False) -> Choice | None:
         return self.read(heading, lambda value: as_choice(value, options), required=required)
@@ -200,7 +203,25 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
         sound = False
     # 轮次 alone makes no entry: referees fill it down, or merge it, ahead of time.
     own = frozenset(column.heading for column in sheet.columns if column.required) - {"轮次"}
-    return Table(sheet.name, grid, top, columns, own, findings) if sound else None
+    if not sound:
+        return None
+    table = Table(sheet.name, grid, top, columns, own, findings)
+    problems += _above_header(table)
+    return table
+
+
+def _above_header(table: Table) -> Iterator[Finding]:
+    """Sorting a sheet that has no filter moves its header down among the rows. A title or a note is no entry."""
+    for entry in replace(table, header_row=0, findings=[]):
+        if entry.source.row >= table.header_row:
+            break
+        number = entry.read("轮次", as_round)
+        filled = entry.cells.keys() & {*table.own, "轮次"}
+        if len(filled) > 1 and ("轮次" not in table.columns or number):
+            problem = f"「{table.name}」表的这一行在表头上面，没有算进去。是不是排序时把表头排到了下面？"
+            yield critical(
+                "above-header", Place(table.name, f"A{entry.source.row}"), problem, "请把表头移回这些行的上面。"
+            )
 
 
 def writable_table(sheets: Sheets, sheet: InputSheet) -> Table:

@@ -7,31 +7,45 @@ from datetime import datetime
 from typing import Any
 
 from ....engine._model.history import History, Published
+from ....engine._model.names import NameBook
 from ....engine._model.rules import SETTINGS, Rules
 from ....engine._model.setting import Setting
-from ..archive import AND, LEFT_OUT_ITEM, NOTHING, OUTCOME, PLAN_ITEM, RULES_ITEM, Archive
+from ..archive import AND, DEAL_ITEM, LEFT_OUT_ITEM, NOTHING, OUTCOME, PLAN_ITEM, RULES_ITEM, Archive
 from ..values import Unreadable
 from .rules_sheet import parse_setting
 
 _EXIT = re.compile(r"(.+?)（([^（）]*(?:（[^（）]*）)?[^（）]*)，(\w+)）(?:；|$)")
+_SEAT = re.compile(r"(.+?)：([^：；「]+)(?:「(.*?)」)?(?:；|$)")
 _VOTES = re.compile(r"(.+?) (\d+) 票(?:加 (\d+) 张?半票)?(?:；|$)")
 
 
-def read_history(archive: Archive, rules: Rules, reopened: Collection[int]) -> History:
+def read_history(archive: Archive, rules: Rules, names: NameBook, reopened: Collection[int]) -> History:
+    def today(name: str) -> str:
+        """A name that has been respelt, and kept as an alias, is the same player."""
+        return matches[0] if len(matches := names.match(name)) == 1 else name
+
     exits, revived, tallies, winners = ({n: _content(c) for n, c in archive.latest(item).items()} for item in OUTCOME)
     published = {
         number: Published(
-            exits={name: (role, cause) for name, role, cause in _EXIT.findall(exits.get(number, ""))},
-            revived=tuple(filter(None, revived.get(number, "").split(AND))),
-            tally={name: (int(full), int(half or 0)) for name, full, half in _VOTES.findall(tallies.get(number, ""))},
+            exits={today(name): (role, cause) for name, role, cause in _EXIT.findall(exits.get(number, ""))},
+            revived=tuple(today(name) for name in revived.get(number, "").split(AND) if name),
+            tally={
+                today(name): (int(full), int(half or 0)) for name, full, half in _VOTES.findall(tallies.get(number, ""))
+            },
             winner=winners.get(number, ""),
         )
         for number in archive.published.difference(reopened)
     }
     in_force = [_rules(content, rules) for content in archive.latest(RULES_ITEM).values()]
     plans = {number: _plan(content) for number, content in archive.latest(PLAN_ITEM).items()}
-    left_out = ((n.round, *n.content.partition("：")[::2]) for n in archive.on_sheet if n.item == LEFT_OUT_ITEM)
-    return History(published, in_force[-1] if in_force else None, plans, tuple(left_out))
+    deal = {
+        today(name): (role, code)
+        for text in archive.latest(DEAL_ITEM).values()
+        for name, role, code in _SEAT.findall(text)
+    }
+    doubts = ((note.round, *note.content.partition("：")) for note in archive.on_sheet if note.item == LEFT_OUT_ITEM)
+    left_out = ((number, today(name), words) for number, name, _, words in doubts)
+    return History(published, in_force[-1] if in_force else None, plans, deal, tuple(left_out))
 
 
 def _content(text: str) -> str:

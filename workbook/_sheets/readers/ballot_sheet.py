@@ -63,6 +63,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
     ballot = Ballot(round.number, voter, names, floor, moment, channel, edited, struck, entry.source, rough, headings)
+    ballot = replace(ballot, imported=True) if "导入记录" in entry.cells else ballot
     return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
 
 

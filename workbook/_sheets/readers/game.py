@@ -19,7 +19,7 @@ from .ballot_sheet import read_ballots
 from .entry_sheets import read_posts, read_rulings, read_sign_ups
 from .roster_sheet import Roster, read_roles, read_roster
 from .rules_sheet import board_time, read_rules
-from .schedule_sheet import Schedule, read_schedule
+from .schedule_sheet import Schedule, quota_columns, read_schedule
 from .tune_sheet import read_tune_sheet
 
 
@@ -36,10 +36,10 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
     """Read every sheet, whatever is wrong with the others, so that one run reports every problem."""
     rules = read_rules(sheets, findings)
     now, standard = board_time(rules, now), _standard(sheets, around, rules, findings)
-    roles = read_roles(sheets, findings)
+    roles = read_roles(sheets, quota_columns(sheets), findings)
     roster = read_roster(sheets, roles, findings)
     sound = all(finding.level is not Level.ERROR for finding in findings)
-    schedule = read_schedule(sheets, rules.round_length, findings)
+    schedule = read_schedule(sheets, rules.round_length, roles, findings)
     # Without a roster every name would be unknown, and the one real problem lost among them.
     problems = findings if roster.players or sound else []
     near = schedule.rounds[0].deadline if schedule.rounds else now
@@ -54,7 +54,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
         read_ballots(sheets, roster, schedule, problems),
         read_rulings(sheets, roster, schedule, problems),
         standard,
-        read_history(archive, rules, schedule.reopened),
+        read_history(archive, rules, roster.names, schedule.reopened),
     )
     sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
     obstacles = list(_obstacles(game, roster, schedule)) if sound else []

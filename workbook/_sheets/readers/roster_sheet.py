@@ -1,6 +1,6 @@
 """The 身份 and 名单 sheets, and finding players by what other sheets call them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from ..._errors import UnusableError
 from .. import limits
 from ..grid import Sheets
 from ..schema import ROLES, ROSTER
-from ..table import Entry, excerpt, open_table
+from ..table import Entry, as_choice, excerpt, open_table
 from ..values import as_count, as_list, as_round
 
 NO_ROLE = Role("未定", Side.WHITE, 0)  # stands in before the draw, and for a role that cannot be read
@@ -23,7 +23,7 @@ NO_ROLE = Role("未定", Side.WHITE, 0)  # stands in before the draw, and for a 
 _NOBODY = ("无", "空", "-", "--", "—", "——", "/")
 
 
-def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
+def read_roles(sheets: Sheets, quotas: Sequence[Quota], findings: list[Finding]) -> tuple[Role, ...]:
     entries = list(open_table(sheets, ROLES, findings) or ())
     spellings = [_spellings(entry) for entry in entries]
     book = NameBook((own[0] for own in spellings), ((alias, name) for name, *aliases in spellings for alias in aliases))
@@ -39,7 +39,7 @@ def read_roles(sheets: Sheets, findings: list[Finding]) -> tuple[Role, ...]:
             count=min(entry.read("人数", as_count) or 0, limits.PLAYERS),
             code_names=entry.read("代号", as_list) or (),
             aliases=tuple(aliases),
-            quota=entry.choice("出帖", Quota),
+            quota=entry.read("出帖", lambda typed: as_choice(typed, quotas)),
             takes_turns=entry.flag("轮流出帖"),
             knows=tuple(filter(None, knows)),
             powers=tuple(filter(None, powers)),

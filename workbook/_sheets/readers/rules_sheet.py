@@ -7,7 +7,7 @@ from typing import Any
 
 from ....engine._model.findings import Finding, Place, error
 from ....engine._model.names import NameBook, fold
-from ....engine._model.rules import SETTINGS, Rules
+from ....engine._model.rules import DEFAULT, SETTINGS, Rules
 from ....engine._model.setting import Setting, ValueType
 from ..._errors import UnusableError
 from ..dates import Stamp, as_stamp
@@ -28,6 +28,8 @@ def read_rules(sheets: Sheets, findings: list[Finding]) -> Rules:
         name.removeprefix(CLAUSE): entry.text("值" if name.startswith(CLAUSE) else "出处")
         for name, entry in rows.items()
     }
+    # A setting that came after the workbook was made came after its rulebook too.
+    clauses |= {name: DEFAULT for name, setting in SETTINGS.items() if name not in rows and setting.what_if}
     places = {name: entry.source.at("值") for name, entry in rows.items()}
     rules = Rules(values, clauses, places)
     if (rules.format or FORMAT) > FORMAT:

@@ -1,13 +1,14 @@
 """The 进程 sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from ....engine._model.findings import Finding, Source
+from ....engine._model.findings import Finding, Source, error
 from ....engine._model.names import fold
 from ....engine._model.records import Round, round_numbers
-from ....engine._model.rulebook import Quota
+from ....engine._model.role import Role
+from ....engine._model.rulebook import QUOTAS, Quota
 from ..._errors import UnusableError
 from .. import limits
 from ..grid import Sheets
@@ -41,7 +42,14 @@ class Schedule:
         return self.rounds[number - 1] if 0 < number <= len(self.rounds) else None
 
 
-def read_schedule(sheets: Sheets, length: timedelta, findings: list[Finding]) -> Schedule:
+def quota_columns(sheets: Sheets) -> tuple[Quota, ...]:
+    """Any column whose name ends in 帖 may be a role's quota."""
+    table = open_table(sheets, SCHEDULE, [])
+    own = (Quota(heading) for heading in (table.columns if table else ()) if heading.endswith("帖"))
+    return tuple(dict.fromkeys((*QUOTAS, *own)))
+
+
+def read_schedule(sheets: Sheets, length: timedelta, roles: Iterable[Role], findings: list[Finding]) -> Schedule:
     entries: dict[int, Entry] = {}
     for entry in open_table(sheets, SCHEDULE, findings) or ():
         entry.round = entry.read("轮次", as_round, required=True)
@@ -50,10 +58,17 @@ def read_schedule(sheets: Sheets, length: timedelta, findings: list[Finding]) ->
     if len(entries) > limits.ROUNDS:
         raise UnusableError(f"「进程」表有 {len(entries)} 轮，超过了 {limits.ROUNDS} 轮的上限，请删掉多余的行。")
     rounds: list[Round] = []
+    columns, named = quota_columns(sheets), {*QUOTAS, *(role.quota for role in roles)}
     for position, (number, entry) in enumerate(sorted(entries.items(), key=lambda item: item[0])):
         if number != 1 and number - 1 not in entries:
             entry.fail("round-gap", "轮次", f"第{number}轮前面缺了一轮。", "轮次要从 1 起连续编号。")
-        round = _round(entry, number, rounds[-1].deadline if rounds else None, length)
+        # A column that no role names may be the referee's own, such as 结果帖 for its address.
+        quotas = [quota for quota in columns if quota in named or entry.cells.get(quota) in range(1, 10)]
+        round = _round(entry, number, rounds[-1].deadline if rounds else None, length, quotas)
+        if round and rounds and round.opens >= round.deadline > rounds[-1].opens + length * (len(rounds) > 1):
+            # This row keeps step with those before the last, so the last may be the wrong one.
+            problem = f"第{rounds[-1].number}轮的截止时间没有早于下一轮的。"
+            findings.append(error("deadline-order", rounds[-1].source.at("截止时间"), problem, "请核对日期。", number))
         if round and not entry.broken and position == len(rounds):
             rounds.append(round)
     reopened = frozenset(number for number, entry in entries.items() if _reopened(entry))
@@ -64,11 +79,13 @@ def _reopened(entry: Entry) -> bool:
     return fold(as_text(entry.cells.get("已结算", ""))) == REOPEN
 
 
-def _round(entry: Entry, number: int, previous: datetime | None, length: timedelta) -> Round | None:
+def _round(
+    entry: Entry, number: int, previous: datetime | None, length: timedelta, columns: Iterable[Quota]
+) -> Round | None:
     deadline = _deadline(entry, previous)
     votes_each = entry.read("每人票数", as_count, required=True) or 0
     places = entry.read("票出人数", as_count, required=bool(votes_each)) or 0
-    quotas = {quota: entry.read(quota.heading, as_count) or 0 for quota in Quota}
+    quotas = {quota: entry.read(quota, as_count) or 0 for quota in columns}
     deciding, closed = entry.flag("决胜轮"), not _reopened(entry) and entry.flag("已结算")
     stamp = entry.stamp("结果帖时间")
     for heading, count in round_numbers(votes_each, places, quotas).items():

@@ -1,0 +1,45 @@
+"""Debts that look half entered, and revivals that nobody was told of."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._advice.trial import Trial
+from .._model.findings import Finding, critical
+from .._model.records import Ruling, RulingKind
+from .._model.verdict import PostState, Verdict
+
+
+def entries_without_debt(verdict: Verdict) -> Iterator[Finding]:
+    for result in verdict.rounds:
+        trial = Trial(verdict, result)
+        for judged in result.posts:
+            post, place = judged.post, judged.post.source.at
+            if judged.state is PostState.FAILED and post.iou and post.text and not post.makeup:
+                problem = f"{post.author}的白条按没有补算，可「正文」里有内容。是不是补帖贴错了列，或者并不是白条？"
+                remedy = "补了的，请填「补帖时间」和「补帖正文」。"
+                stakes = trial.if_entry(post, replace(post, iou=False))
+                yield critical("misplaced-makeup", place("正文"), problem, remedy, post.round, stakes)
+            if post.revival_confirmed and judged.state is PostState.STANDS:
+                problem = f"{post.author}贴{post.target}的杀帖有效，「确认复活」不起作用。是不是漏填了白条或举报？"
+                remedy = "要让被贴人复活，请补上白条或举报时间，或裁定「杀帖无效」；填错了行的，请清掉。"
+                stakes = trial.if_entry(post, None)
+                yield critical("no-debt", place("确认复活"), problem, remedy, post.round, stakes)
+            for makeup in filter(None, (post.makeup, post.rewrite)) if not post.has_debt else ():
+                problem = f"{post.author}的杀帖没有白条也没有被举报，却填了{makeup.name}。是不是漏填了，或者填错了行？"
+                remedy = "请核对「白条」和「举报时间」。"
+                stakes = trial.if_entry(post, replace(post, iou=True, makeup=makeup))
+                yield critical("no-debt", place(makeup.heading), problem, remedy, post.round, stakes)
+
+
+def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
+    for result in verdict.rounds:
+        trial = Trial(verdict, result)
+        for post in result.untold if trial.vote_is_over else ():  # until then it is a to-do item
+            problem = (
+                f"{post.author}的杀帖失效，{post.target}复活了，却没有公告过，他没投票就要算自杀。"
+                f"若其实按时交了稿，请补上时间；若{post.target}不知道自己复活，可以免他自杀。"
+            )
+            excuse = Ruling(post.round, RulingKind.EXCUSE, "", post.source, post.target)
+            remedy = "请点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请在「确认复活」下选「是」。"
+            place = post.source.at("确认复活")
+            yield critical("untold-revival", place, problem, remedy, post.round, trial.if_entry(None, excuse))

@@ -1,0 +1,72 @@
+"""Secrets in what is about to be published: code names, and the texts of posts."""
+
+import re
+from collections.abc import Iterator
+
+from .._model.findings import Finding, critical
+from .._model.names import fold
+from .._model.records import Game, KillPost, Player
+from .._model.texts import named_in
+from .._model.verdict import Verdict
+
+_HEADER_WORDS = re.compile(
+    r"发表于.{0,3}\d|^[^\w]*(?:发[件信送]人|收[件信]人|发自|发给|来自|from|to)\s*[:：]", re.IGNORECASE
+)
+_TIME = re.compile(r"\d{1,2}[:：]\d\d|\d{4}[-/]\d\d?[-/]\d|(?:秒|分钟|小时|天)前")
+_LONGEST_HEADER = 60  # characters
+
+
+def _spellings(player: Player) -> list[str]:
+    return [spelling for spelling in (player.name, *player.aliases) if fold(spelling)]
+
+
+def _holds(text: str, spelling: str) -> bool:
+    """A name of one character counts only where it stands apart from other words."""
+    key = fold(spelling)
+    return key in fold(text) if len(key) > 1 else key in map(fold, re.split(r"\W+", text))
+
+
+def telling_code_names(verdict: Verdict) -> Iterator[Finding]:
+    players = verdict.game.players.values()
+    official = {code_name for role in verdict.game.roles for code_name in role.code_names}
+    for player in (player for player in players if player.code_name and player.code_name not in official):
+        spellings = (*_spellings(player), *verdict.game.players)
+        if name := next((spelling for spelling in spellings if _holds(player.code_name, spelling)), None):
+            problem = f"代号「{player.code_name}」里有马甲「{name}」，而代号会随杀帖公布。"
+            yield critical("telling-code-name", player.source.at("代号"), problem, "请只填代号，别的话写在「备注」里。")
+
+
+def _header_in(game: Game, words: str) -> str | None:
+    """A line that came along when a private message or a chat was copied."""
+    for line in (line.strip() for line in words.splitlines()):
+        if _HEADER_WORDS.search(line):
+            return line[:_LONGEST_HEADER]
+        if len(line) <= _LONGEST_HEADER and _TIME.search(line):
+            if any(_holds(line, spelling) for player in game.players.values() for spelling in _spellings(player)):
+                return line
+    return None
+
+
+def _own_name_in(game: Game, post: KillPost, words: str) -> str | None:
+    author = game.players[post.author]
+    if post.target == author.name or any(power.must_name_players(post.round) for power in author.role.powers):
+        return None
+    if len(author.name) > 1 and _holds(words, author.name) and author.name in named_in(game, author, words):
+        return author.name
+    unsigned = words.replace(author.code_name, " ") if author.code_name else words
+    return next((alias for alias in author.aliases if len(alias) > 1 and _holds(unsigned, alias)), None)
+
+
+def telling_texts(verdict: Verdict) -> Iterator[Finding]:
+    game = verdict.game
+    for post in game.posts:
+        if not post.latest_text:
+            continue
+        heading, words = post.latest_text
+        if header := _header_in(game, words):
+            problem = f"这篇杀帖里夹着一行消息头「{header}」，照发可能暴露是谁写的、谁转交的。"
+            yield critical("message-header", post.source.at(heading), problem, "请删掉这一行再发。", post.round)
+        if name := _own_name_in(game, post, words):
+            problem = f"这篇杀帖里出现了出帖人自己的马甲「{name}」，照发可能暴露身份。"
+            remedy = "如果是误署了马甲，请改成代号再发。"
+            yield critical("names-author", post.source.at(heading), problem, remedy, post.round)

@@ -1,0 +1,144 @@
+"""No slip of the hand puts the wrong player out unnoticed."""
+
+import random
+from datetime import datetime
+
+import pytest
+
+from fengyun.workbook import _actions
+from fengyun.workbook._sheets.demo import demo_sheets
+from support.games import NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judge, judged, out, sheets_of, words
+from support.slips import SLIPS, outcomes
+
+NIGHT = datetime(2026, 1, 6, 21, 5)
+SCHEDULE = "轮次,截止时间,每人票数,票出人数,联杀帖\n1,2026-01-06 21:00:00,1,1,1\n2,2026-01-07 21:00:00,1,1,0"
+VOTES = "轮次,楼层,时间,投票人,票一\n" + "\n".join(
+    f"1,{n},20:1{n}:05,{name},戊" for n, name in enumerate("甲乙丙戊己庚", 2)
+)
+# These can leave entries that are as plausible as the true ones.
+UNSEEABLE = {"a make-up not entered"}
+
+
+def yes(_):
+    return True
+
+
+def evening(rules="诗词32", **post):
+    post = {"轮次": 1, "出帖人": "甲", "目标": "丁", "白条": "是", "补帖时间": datetime(2026, 1, 6, 11, 30, 5), **post}
+    return MemoryBook(sheets_of(rules, 名单=SEVEN, 进程=SCHEDULE, 杀帖=[post], 投票=VOTES))
+
+
+def alarms(book, now=NIGHT):
+    return [finding.code for finding in judged(book.sheets, now).critical]
+
+
+@pytest.mark.parametrize("rules", ["诗词32", "风云76"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slip_that_changes_the_exits_draws_an_alarm(rules, seed):
+    _, caught = outcomes(rules, seed, random.Random(seed).sample(sorted(SLIPS.keys() - UNSEEABLE), 18))
+    assert caught and [name for name, (alarmed, _) in caught.items() if not alarmed] == []
+
+
+def test_a_clean_evening_and_the_demo_raise_none():
+    questions = []
+    for rules in ("诗词32", "风云76"):
+        assert _actions.resolve(evening(rules), questions.append, NIGHT).assessment.critical == ()
+    assert [question for question in questions if "注意" in question or "要紧" in question] == []
+    assert judged(demo_sheets(), datetime(2026, 2, 1)).critical == ()
+
+
+class TestAMakeUpDatedAYearLate:
+    def book(self):
+        return evening(补帖时间=datetime(2027, 1, 6, 11, 30, 5), 确认复活="是")
+
+    def test_it_names_the_cell_the_meaning_and_the_stakes(self):
+        (finding,) = judged(self.book().sheets, NIGHT).critical
+        assert (str(finding.place), finding.suggestion) == ("杀帖 H3", datetime(2026, 1, 6, 11, 30, 5))
+        assert "2027年1月6日" in finding.message and "甲不出局" in finding.message
+
+    def test_it_is_in_the_closing_question_and_over_the_result(self):
+        book, questions = self.book(), []
+        outcome = _actions.resolve(book, lambda question: not questions.append(question), NIGHT)
+        assert "杀帖 H3" in questions[0] and "先别发" in outcome.message
+        page = words(book.pages["公告"])
+        assert page.index("杀帖 H3") < page.index("第1轮结果")
+
+    def test_it_stands_when_the_round_is_closed_by_hand_and_a_target_has_come_early(self):
+        book = self.book()
+        book.type("进程", 1, 已结算="是")
+        book.type("进程", 2, 联杀帖=1)
+        book.type("杀帖", 0, 轮次=2, 出帖人="乙", 目标="己")
+        _actions.recompute(book, NIGHT)
+        assert "杀帖 H3" in words(book.pages["公告"])
+        book.type("投票", 0, 轮次=2, 投票人="乙", 票一="丙")
+        assert alarms(book) == []
+
+    def test_acknowledged_it_is_quiet_until_its_cell_changes(self):
+        book = self.book()
+        assert not _actions.acknowledge(book, lambda _: False, NIGHT).done
+        assert not _actions.acknowledge(book, yes, NIGHT, keys=["杀帖!H4"]).done
+        assert _actions.acknowledge(book, yes, NIGHT, keys=["杀帖!h3"]).done and alarms(book) == []
+        row = book.rows("杀帖")[0]
+        book.type("杀帖", 0, **row, 备注="挪到了下一行")
+        book.type("杀帖", 1, **dict.fromkeys(row))
+        assert alarms(book) == [] and found(judged(book.sheets, NIGHT), "misread-time")
+        book.type("杀帖", 2, 补帖时间=datetime(2028, 1, 6, 11, 30, 5))
+        assert alarms(book) == ["misread-time"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"), [("8:30", []), ("11:59", []), ("22:30", []), ("1:30", ["misread-time"])]
+)
+def test_a_time_with_no_date_is_doubted_only_where_the_evening_is_likelier(typed, expected):
+    assert alarms(evening(补帖时间=typed)) == expected
+
+
+def test_a_victim_who_was_never_told_is_offered_an_excuse():
+    book = evening(补帖时间=None)
+    assert (alarms(book, datetime(2026, 1, 6, 20, 50)), alarms(book)) == ([], ["untold-revival"])
+    assert _actions.accept_ruling(book, yes, NIGHT).done and alarms(book) == []
+    assert out(_actions.resolve(book, yes, NIGHT).assessment) == {"甲": "判罚", "戊": "票杀"}
+
+
+def test_a_rename_that_keeps_the_old_name_as_an_alias_changes_nothing_on_record():
+    book = evening()
+    _actions.resolve(book, yes, NIGHT)
+    book.type("名单", 5, 马甲="戊戌")
+    book.type("名单", 5, 别名="戊")
+    assert alarms(book) == []
+
+
+def test_the_deal_goes_on_record_with_the_first_entry_and_the_hidden_bomb_with_it():
+    sign_ups = "楼层,马甲\n5,丁\n6,戊"
+    book = MemoryBook(sheets_of("风云76", {"暗蛋楼层": 5}, 名单=SEVEN, 进程=OPEN_VOTE, 报道=sign_ups))
+    _actions.recompute(book, NIGHT)
+    book.type("名单", 6, 身份="剑侠")
+    book.type("投票", 0, 轮次=1, 投票人="甲", 票一="丙")
+    assert _actions.recompute(book, NIGHT).assessment.critical == ()
+    book.type("报道", 1, 已编辑="是")
+    (finding,) = judged(book.sheets, NIGHT).critical
+    assert str(finding.place) == "报道 E3" and "是丁，现在却是戊" in finding.message
+    book.type("名单", 4, 身份="暗蛋")
+    assert alarms(book) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"),
+    [
+        ("听雨(12345) 2026/1/6 11:30:05\n正文", True),
+        ("发件人：某某\n正文", True),
+        ("正文\n——小雨", True),
+        ("夜里 23:00 的钟声\n正文\n——花间意", False),
+    ],
+)
+def test_a_text_that_carries_a_header_or_an_alias(text, leaks):
+    roster = "马甲,身份,代号,别名\n听雨,联杀,花间意,小雨\n丁,游侠\n戊,游侠"
+    game = judge(名单=roster, 进程=NO_VOTE, 杀帖=[{"轮次": 1, "出帖人": "听雨", "目标": "丁", "正文": text}])
+    assert any(finding.code in ("message-header", "names-author") for finding in game.critical) == leaks
+
+
+def test_export_warns_when_a_published_result_has_changed(tmp_path):
+    book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE, 裁定="轮次,裁定,对象\n1,判负,黑"), tmp_path / "game.xlsx")
+    _actions.recompute(book, NIGHT)
+    book.type("裁定", 1, 对象="白")
+    assert "先别分享" in _actions.export_review(book, NIGHT).message
