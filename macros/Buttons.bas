@@ -39,6 +39,21 @@ Public Sub OnExportReview()
     Press "export_review"
 End Sub
 
+' Excel ignores a click on a link to a hidden sheet, but still tells ThisWorkbook, which calls this.
+Public Sub OpenHiddenSheet(ByVal place As String)
+    Dim cut As Long, title As String, sheet As Object
+    On Error GoTo Done
+    cut = InStrRev(place, "!")
+    title = Left(place, cut - 1)
+    If Left(title, 1) = "'" Then title = Replace(Mid(title, 2, Len(title) - 2), "''", "'")
+    Set sheet = ThisWorkbook.Worksheets(title)
+    If sheet.Visible = xlSheetVisible Then Exit Sub
+    sheet.Visible = xlSheetVisible
+    sheet.Activate
+    sheet.Range(Mid(place, cut + 1)).Select
+Done:
+End Sub
+
 Private Sub Press(ByVal action As String)
     On Error GoTo Failed
     ' RunPython would say this in English.

@@ -26,14 +26,19 @@ End Function
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("vba") / "局.xlsm"
-    path.write_bytes(build({}, [], macros=True))
+    path.write_bytes(build({}, [], macros=True, hidden=["复盘"]))
     return path
 
 
-def clicked(path, *, run="", exists=True, interpreter=sys.executable):
+def opened(path, run="", exists=True):
     excel = ExcelApplication.open(path, with_vba=False)
     excel.add_module(XLWINGS.format(run=run, exists=exists), name="xlwings")
     excel.add_module(modules_of(path)["Buttons"], name="Buttons")
+    return excel
+
+
+def clicked(path, *, run="", exists=True, interpreter=sys.executable):
+    excel = opened(path, run, exists)
     excel.sheet("xlwings.conf").set_value("B1", interpreter)
     excel.evaluate('Worksheets("粘贴").Activate')
     excel.run("OnResolve")
@@ -53,3 +58,13 @@ def test_a_missing_interpreter_is_reported_in_chinese(path, fault):
 @pytest.mark.parametrize("run", ["RunPython = -1", "Err.Raise 429"])
 def test_a_failure_to_start_is_reported_in_chinese(path, run):
     assert clicked(path, run=run)[1:] == (settings()["FENGYUN_FAILED"], HOME)
+
+
+def test_a_link_opens_its_hidden_sheet(path):
+    excel = opened(path)
+    assert excel.evaluate('Worksheets("复盘").Visible') == 0
+    excel.run("OpenHiddenSheet", "不是位置")
+    excel.run("OpenHiddenSheet", "'复盘'!B7")
+    shown = ('Worksheets("复盘").Visible', "ActiveSheet.Name", "Selection.Address")
+    assert [excel.evaluate(expression) for expression in shown] == [-1, "复盘", "$B$7"]
+    assert "Buttons.OpenHiddenSheet Target.SubAddress" in modules_of(path)["ThisWorkbook"]

@@ -9,12 +9,22 @@ import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from openpyxl.utils import range_boundaries
 
 from fengyun.engine._model.columns import Kind
 from fengyun.workbook._render.page import PageBuilder
+from fengyun.workbook._sheets import limits
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import BUTTON_ROW, HEADER_ROW, INPUT_SHEETS, OUTPUT_SHEETS, PASTE, setting_choices
+from fengyun.workbook._sheets.schema import (
+    BUTTON_ROW,
+    HEADER_ROW,
+    INPUT_SHEETS,
+    NAME_HEADINGS,
+    OUTPUT_SHEETS,
+    PASTE,
+    setting_choices,
+)
 from fengyun.workbook._storage.build.new_workbook import TAB_ORDER, build, page_workbook
 from fengyun.workbook._storage.build.vba import TOOLBARS, interpreter_key, macros_on_buttons, modules_of
 from fengyun.workbook._storage.file_book import FileBook
@@ -63,6 +73,24 @@ def test_an_input_sheet_reads_back_under_its_hint(path, workbook, sheet):
     made = workbook[sheet.name]
     assert made.sheet_view.pane.ySplit >= HEADER_ROW
     assert not made.merged_cells.ranges
+
+
+@pytest.mark.parametrize("sheet", INPUT_SHEETS, ids=lambda sheet: sheet.name)
+def test_a_filter_covers_the_rows_and_columns_to_come(workbook, sheet):
+    made = workbook[sheet.name].auto_filter
+    if sheet.name in ("粘贴", "试律", "存档"):
+        assert not made.ref
+        return
+    left, top, right, bottom = range_boundaries(made.ref)
+    assert (left, top, bottom) == (1, HEADER_ROW, HEADER_ROW + limits.ROWS)
+    assert right >= len(sheet.columns) + len(NAME_HEADINGS)
+    without_arrow = [column.colId for column in made.filterColumn if column.hiddenButton]
+    assert without_arrow == list(range(len(sheet.columns), right))
+
+
+def test_sheets_start_hidden_but_never_the_one_that_the_workbook_opens_on():
+    made = openpyxl.load_workbook(BytesIO(build(SHEETS, [], macros=False, hidden=["首页", "复盘", "存档"])))
+    assert [sheet.title for sheet in made if sheet.sheet_state != "visible"] == ["复盘", "存档"]
 
 
 def test_columns_are_typed_before_anything_is_entered(workbook):

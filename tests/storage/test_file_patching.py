@@ -250,3 +250,16 @@ def test_renamed_tabs_are_written_and_linked_under_their_own_titles():
     book = loaded(patched(data, [Edit("投票", 1, 1, 1)], [result_page()]))
     assert book.sheetnames == ["投票 ", "結果"]
     assert book["結果"]["A2"].hyperlink.location == "'投票 '!B2"
+
+
+def test_sheets_are_unhidden_when_asked_for_and_a_link_to_a_hidden_one_says_what_to_do():
+    def fill(workbook):
+        workbook.add_worksheet("结果")
+        for title in ("投票", "名單", "笔记"):
+            workbook.add_worksheet(title).hide()
+
+    hidden = patched(written(fill), [], [result_page()], show=["名单", "没有的表"])
+    assert [sheet.title for sheet in loaded(hidden) if sheet.sheet_state == "hidden"] == ["投票", "笔记"]
+    assert "取消隐藏" in loaded(hidden)["结果"]["A2"].hyperlink.tooltip
+    assert not loaded(patched(hidden, [], [result_page()], show=["投票"]))["结果"]["A2"].hyperlink.tooltip
+    assert patched(hidden, [], [], show=["结果", "名单"]) == hidden

@@ -212,3 +212,14 @@ def test_no_page_reports_an_edit_that_failed(path):
     with pytest.raises(UnusableError, match="写不进「进程」表"):
         excel.live().write([Edit("进程", 3, 11, "是")], [page("检查")])
     assert not excel["检查"].values()
+
+
+def test_sheets_are_unhidden_when_asked_for_or_shown_and_never_hidden(tmp_path):
+    path = tmp_path / "局.xlsx"
+    path.write_bytes(build({}, [], macros=False, hidden=["名单", "报道", "结果", "复盘"]))
+    excel = Excel(path)
+    excel["名单"].name = "名單"
+    excel.live().write([Edit("报道", 3, 1, 1)], [page("复盘")], show=["名单", "投票", "没有的表"])
+    excel.live().show("结果")
+    assert [sheet.name for sheet in excel.book.sheets if sheet.hidden] == ["复盘", "报道"]
+    assert excel.book.front == "结果"

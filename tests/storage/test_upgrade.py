@@ -196,3 +196,14 @@ def test_a_full_disk_is_named_without_a_traceback(old, room):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=fill_disk, check=False)
     assert (run.returncode, "磁盘已满" in run.stderr, "Traceback" in run.stderr) == (2, True, False)
     assert list(old.parent.iterdir()) == [old]
+
+
+def test_hidden_sheets_stay_hidden_and_a_missing_optional_column_is_added_inside_the_filter(old):
+    def change(workbook):
+        workbook["复盘"].sheet_state = "hidden"
+        workbook["名单"]["E2"], workbook["名单"]["H9"] = "我的列", "远处"
+
+    workbook = openpyxl.load_workbook(upgraded(old, change)[0])
+    assert (workbook["复盘"].sheet_state, workbook["结果"].sheet_state) == ("hidden", "visible")
+    assert (workbook["名单"]["E2"].value, workbook["名单"]["I2"].value) == ("我的列", "备注")
+    assert workbook["名单"].auto_filter.ref.startswith("A2:U")

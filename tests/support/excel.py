@@ -219,12 +219,14 @@ class Sheet(Com):
         self.cells, self.merges, self.heights, self.widths, self.column_formats = {}, set(), {}, {}, {}
         self.formatted_to = (1, 1)  # the row and column to which empty cells stretch the used range
         self.breaks, self.filtered, self.protected = set(), set(), False
+        self.hidden = False
 
     def load(self, source, results):
         for row in source.iter_rows():
             for cell in row:
                 if cell.value is not None or cell.has_style:
                     self.cells[cell.row, cell.column] = _stored(cell, results)
+        self.hidden = source.sheet_state != "visible"
         self.merges = {str(area) for area in source.merged_cells.ranges}
         self.breaks = {page_break.id for page_break in source.row_breaks.brk}
         self.heights = {number: row.height for number, row in source.row_dimensions.items()}
@@ -252,6 +254,7 @@ class Sheet(Com):
             raise ComError("The cell is on a protected sheet")
 
     Name = property(lambda self: self.name, lambda self, name: setattr(self, "name", name))
+    Visible = property(lambda self: 0 if self.hidden else -1, lambda self, shown: setattr(self, "hidden", not shown))
     Parent = property(lambda self: self.book)
     Index = property(lambda self: self.book.sheets.index(self) + 1)
     Cells = property(lambda self: Range(self, 1, 1, LAST_ROW, LAST_COLUMN))
@@ -271,7 +274,8 @@ class Sheet(Com):
         return float(sum(top <= row <= bottom and left <= column <= right for row, column in self.values()))
 
     def Activate(self):
-        self.book.front = self.name
+        if not self.hidden:
+            self.book.front = self.name
 
     def Copy(self, Before, After):
         twin = copy(self)

@@ -1,6 +1,6 @@
 """What an action needs from a workbook, be it a file or open in Excel."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import Protocol
@@ -16,8 +16,8 @@ class Book(Protocol):
     def read(self) -> Sheets:
         """The input sheets that exist, by their standard names."""
 
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
-        """Set the input cells and replace the output sheets, adding any sheet that is missing."""
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
+        """Set the input cells, replace the output sheets, adding any that is missing, and unhide those in `show`."""
 
 
 def free_name(path: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import errno
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -44,10 +44,10 @@ class FileBook:
                 raise UnusableError("不是风云的工作簿：里面没有「名单」「投票」这些表。请用 fengyun new 新建一个。")
             return read_tabs(package, tabs)
 
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
         old = _load(self._path) if self._seen is None else self._seen
         with _naming_file(self._path):
-            new = patched(old, edits, pages)
+            new = patched(old, edits, pages, show)
         out = self._out or self._path
         with _naming_file(out), _refusing_disk_errors():
             target = _real_path(out)
@@ -67,11 +67,11 @@ def read_any(path: Path) -> Sheets:
         return read_tabs(package, {tab.title: tab for tab in package.tabs if tab.has_cells})
 
 
-def patched(data: bytes, edits: Sequence[Edit], pages: Sequence[Page]) -> bytes:
-    """The workbook with the input cells set and the output sheets replaced."""
+def patched(data: bytes, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> bytes:
+    """The workbook with the input cells set, the output sheets replaced and the sheets in `show` unhidden."""
     with _refusing_damage():
         package = Package(data)
-        patch(package, edits, pages)
+        patch(package, edits, pages, show)
         return package.archive.saved()
 
 

@@ -1,5 +1,6 @@
 """How an input sheet looks and helps: its hint, header, cell formats, dropdowns and print set-up."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -11,6 +12,7 @@ from ..._render.styles import AMBER, FONT, GREY, INK, WHITE
 from ..._sheets import limits
 from ..._sheets.grid import BadCell, Grid, Sheets, Value, column_letter
 from ..._sheets.schema import (
+    ARCHIVE,
     BALLOTS,
     HEADER_ROW,
     INPUT_SHEETS,
@@ -23,6 +25,7 @@ from ..._sheets.schema import (
     RULES,
     SCHEDULE,
     SIGN_UPS,
+    TRIAL,
     YES,
     Column,
     InputSheet,
@@ -30,7 +33,7 @@ from ..._sheets.schema import (
 )
 from ..._sheets.setting_rows import setting_choices
 from ..._sheets.table import open_table
-from ..area import LAST_COLUMN
+from ..area import LAST_COLUMN, Area
 from ..xlsx.package import Package
 
 if TYPE_CHECKING:
@@ -48,6 +51,10 @@ _MOST_LINES = 7
 _ROW_HEIGHTS = {BALLOTS: 20, ROSTER: 20, SCHEDULE: 22, SIGN_UPS: 2 * _LINE_HEIGHT, POSTS: 2 * _LINE_HEIGHT}
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 110, 220  # the most that one page prints legibly
 _A4 = 9
+_UNFILTERED = (PASTE, TRIAL, ARCHIVE)  # the order of their rows is part of what they say
+# Sorting moves only the filter's columns, so it also covers this many that the referee or an import may add.
+_SPARE_COLUMNS = 12
+_ARROW_ROOM = 5  # a filter's arrow covers half of this, and headings are centred
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,8 @@ class InputWriter:
                 write_value(target, row, column, value, self.format_at(sheet, layout, row, column, value))
             if sheet is not PASTE and row > layout.header_row:
                 target.set_row(row - 1, _row_height(sheet, cells, layout))
+        if layout.header_row and sheet not in _UNFILTERED:
+            _add_filter(target, grid, layout)
         if sheet is RULES:
             _setting_dropdowns(target, grid, layout)
         _print_set_up(target, layout)
@@ -123,7 +132,8 @@ class InputWriter:
         if sheet in _ROW_HEIGHTS:
             target.set_default_row(_ROW_HEIGHTS[sheet])
         for number, column in layout.columns.items():
-            target.set_column(number - 1, number - 1, column.width, self._entry(sheet, column))
+            width = max(column.width, text_width(column.heading) + _ARROW_ROOM)
+            target.set_column(number - 1, number - 1, width, self._entry(sheet, column))
             if not (sheet is RULES and column.heading == "值"):
                 last = layout.header_row + limits.ROWS
                 _add_validation(target, layout.header_row + 1, last, number, column.hint, self._dropdown(column))
@@ -235,6 +245,26 @@ def free_row_heights(package: Package) -> None:
     for sheet in INPUT_SHEETS:
         if sheet not in (PASTE, *_ROW_HEIGHTS) and (tab := package.tab(sheet.name)):
             package.archive.write(tab.part, package.archive.read(tab.part).replace(b' customHeight="1"', b""))
+
+
+def _add_filter(target: "Worksheet", grid: Grid, layout: Layout) -> None:
+    """A filter tells Excel which row is the header, so that sorting leaves it on top. It covers rows yet to come."""
+    used = max((*layout.columns, *(column for cells in grid.rows.values() for column in cells)))
+    right = min(used + _SPARE_COLUMNS, LAST_COLUMN)
+    target.autofilter(layout.header_row - 1, 0, layout.header_row + limits.ROWS - 1, right - 1)
+
+
+def hide_spare_arrows(package: Package) -> None:
+    """A filter's spare columns have no heading yet, and need no arrow. XlsxWriter cannot hide one."""
+
+    def with_arrows_hidden(found: re.Match[bytes]) -> bytes:
+        right = Area.parse(found[1].decode()).right
+        spare = (b'<filterColumn colId="%d" hiddenButton="1"/>' % n for n in range(right - _SPARE_COLUMNS, right))
+        return b'<autoFilter ref="%b">%b</autoFilter>' % (found[1], b"".join(spare))
+
+    for tab in package.tabs:
+        xml = package.archive.read(tab.part)
+        package.archive.write(tab.part, re.sub(rb'<autoFilter ref="([^"]+)"/>', with_arrows_hidden, xml))
 
 
 def _add_validation(

@@ -1,6 +1,6 @@
 """A new workbook, made from text sources alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -11,18 +11,19 @@ from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME
 from ..file_book import patched
 from ..xlsx.package import Package
 from ..xlsx.patching import patch
-from .input_format import InputWriter, free_row_heights
+from .input_format import InputWriter, free_row_heights, hide_spare_arrows
 from .vba import add_macros, fix_buttons
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
-# What a referee touches every evening comes first, then what is set once.
-TAB_ORDER = (
+# What a referee touches every evening comes first, then what is set once, then any sheet that is not named here.
+_TABS_FIRST = (
     *("首页", "粘贴", "投票", "杀帖", "裁定", "检查", "结果", "公告", "私信", "态势", "格律", "复盘", "导入"),
     *("名单", "报道", "进程", "规则", "身份", "措辞", "试律", "词谱", "存档"),
 )
+TAB_ORDER = tuple(dict.fromkeys((*_TABS_FIRST, *OUTPUT_SHEETS, *(sheet.name for sheet in INPUT_SHEETS))))
 _INPUT_TAB = "E8B04A"
 _HOME_WIDTHS = (110.0,)
 # Column widths count this font's digits. They are 7 pixels everywhere, whereas the theme's font varies by language.
@@ -30,14 +31,22 @@ _MEASURING_FONT = {"font_name": "Arial", "font_size": 10}
 
 
 def build(
-    sheets: Sheets, pages: Sequence[Page], *, macros: bool, extend: "Callable[[Workbook], None] | None" = None
+    sheets: Sheets,
+    pages: Sequence[Page],
+    *,
+    macros: bool,
+    hidden: Collection[str] = (),
+    extend: "Callable[[Workbook], None] | None" = None,
 ) -> bytes:
     """The bytes of an .xlsm, or without `macros` an .xlsx. `extend` may add to it once the input sheets are written."""
     out = BytesIO()
     with _workbook(out, date1904=any(grid.date1904 for grid in sheets.values())) as workbook:
         for name in TAB_ORDER:
             colour = GREEN if name == ANNOUNCEMENTS else NAVY if name in OUTPUT_SHEETS else _INPUT_TAB
-            workbook.add_worksheet(name).set_tab_color(f"#{colour}")
+            worksheet = workbook.add_worksheet(name)
+            worksheet.set_tab_color(f"#{colour}")
+            if name in hidden and name != HOME:  # the workbook opens on it
+                worksheet.hide()
         writer = InputWriter(workbook, sheets)
         for sheet in INPUT_SHEETS:
             writer.write(sheet)
@@ -49,6 +58,7 @@ def build(
     package = Package(out.getvalue())
     fix_buttons(package)
     free_row_heights(package)
+    hide_spare_arrows(package)
     patch(package, (), pages)
     return package.archive.saved()
 

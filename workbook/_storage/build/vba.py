@@ -23,6 +23,11 @@ CONFIG_SHEET = "xlwings.conf"
 # With its pop-ups off, xlwings puts what Python printed as it died on the sheet of this name.
 ERROR_SHEET = "Error"
 MODULES = ("xlwings", "Dictionary", "Buttons")
+WORKBOOK_EVENTS = (  # the code of the ThisWorkbook module
+    "Private Sub Workbook_SheetFollowHyperlink(ByVal Sh As Object, ByVal Target As Hyperlink)",
+    '    If Target.Address = "" Then Buttons.OpenHiddenSheet Target.SubAddress',
+    "End Sub",
+)
 
 
 @dataclass(frozen=True)
@@ -179,6 +184,7 @@ def _project(sheet_count: int) -> bytes:
             project = file.add_vba_project()
             for name, (source, kind) in zip(MODULES, sources, strict=True):
                 project.add_module(name, source.read_text(encoding="ascii").replace("\n", "\r\n"), kind=kind)
+            file.set_module("ThisWorkbook", "\r\n".join((*WORKBOOK_EVENTS, "")))
             file.save(Path(folder, "made.xlsm"))
         with ZipFile(Path(folder, "made.xlsm")) as made:
             return made.read("xl/vbaProject.bin")

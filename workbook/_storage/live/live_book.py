@@ -3,7 +3,7 @@
 import logging
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -51,12 +51,13 @@ class LiveBook:
                 raise UnusableError(f"填了内容的单元格太多（上限 {limits.CELLS} 个），请删去与本局无关的内容。")
         return grids
 
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
         # Calculation is left as it is, so that the referee's own formulas follow the edits.
         with self._app.properties(screen_updating=False, display_alerts=False):
             self._edit(edits)
             if pages:
                 self._replace(pages)
+            self._unhide(show)
 
     def say(self, message: str) -> None:
         """Put a message where 首页 shows one."""
@@ -118,6 +119,13 @@ class LiveBook:
         for name, values in by_sheet.items():
             with _writing(name):
                 set_cells(self._sheet(name), values, self._date1904)
+
+    def _unhide(self, names: Collection[str]) -> None:
+        try:
+            for sheet in (self._sheets[name] for name in names if name in self._sheets):
+                sheet.visible = True
+        except Exception:  # the workbook's structure is protected, which is no reason to fail the action
+            _log.exception("Could not unhide a sheet")
 
     def _replace(self, pages: Sequence[Page]) -> None:
         """Have Excel copy the pages from a file, whole; failing that, write their bare values."""

@@ -11,11 +11,11 @@ from ..._render.page import Page
 from ..._sheets.grid import Edit, Sheets, edited
 from ..._sheets.history import archive_edits, read_archive, side_file
 from ..._sheets.presets import grid_of, preset_names, preset_sheets
-from ..._sheets.schema import FORMAT, INPUT_SHEETS, RULES, WORDING
+from ..._sheets.schema import FORMAT, INPUT_SHEETS, PASTE, RULES, WORDING
 from ..._sheets.table import open_table
 from ..._sheets.values import as_count
 from ..build.new_workbook import build
-from ..build.vba import MODULES, modules_of
+from ..build.vba import MODULES, WORKBOOK_EVENTS, modules_of
 from ..file_book import FileBook, create_file
 from .user_content import UserContent
 
@@ -29,11 +29,13 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
         raise UnusableError(f"旁边还留着另一局的「{side_file(out).name}」。请把它移走，或换一个文件名。")
     sheets = _completed(found)
     sheets = edited(sheets, _format_edits(sheets))
+    sheets = edited(sheets, _missing_headings(sheets))
     unreadable: list[Finding] = []
     # Rounds that closed while the old file was open are recorded beside it, under its name.
     sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, path, unreadable).beside))
     user_content = UserContent(path, sheets)
-    data = build(sheets, pages_of(sheets, out), macros=out.suffix.lower() == ".xlsm", extend=user_content.copy_into)
+    pages, macros = pages_of(sheets, out), out.suffix.lower() == ".xlsm"
+    data = build(sheets, pages, macros=macros, hidden=user_content.hidden_sheets, extend=user_content.copy_into)
     create_file(out, data)
     return [*_supplied(found), *user_content.notes, *_own_macros(path), *(finding.problem for finding in unreadable)]
 
@@ -55,6 +57,14 @@ def _format_edits(sheets: Sheets) -> Iterator[Edit]:
                 yield from table.set(entry.source.row, {"值": FORMAT})
 
 
+def _missing_headings(sheets: Sheets) -> Iterator[Edit]:
+    """Add the optional columns, such as a newer format's, at the right, so that every cell keeps its address."""
+    for sheet in INPUT_SHEETS:
+        if sheet is not PASTE and (table := open_table(sheets, sheet, [])):
+            missing = {heading: heading for heading in sheet.headings if heading not in table.columns}
+            yield from table.set(table.header_row, missing)
+
+
 def _supplied(found: Sheets) -> Iterator[str]:
     for sheet in INPUT_SHEETS:
         if sheet.name not in found:
@@ -64,6 +74,6 @@ def _supplied(found: Sheets) -> Iterator[str]:
 
 def _own_macros(path: Path) -> Iterator[str]:
     for name, source in modules_of(path).items():
-        has_code = any(line.strip() and not line.startswith(("Attribute ", "Option ")) for line in source.splitlines())
-        if has_code and name not in MODULES:
+        code = {line.strip() for line in source.splitlines() if not line.startswith(("Attribute ", "Option "))}
+        if name not in MODULES and code - {"", *map(str.strip, WORKBOOK_EVENTS)}:
             yield f"宏「{name}」不是本程序的，没有搬过来，还在原文件里。"

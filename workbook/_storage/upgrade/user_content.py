@@ -48,6 +48,11 @@ class UserContent:
         standard = (*(sheet.name for sheet in INPUT_SHEETS), *OUTPUT_SHEETS)
         self._names = {tab.title: name for name in standard if (tab := self._package.tab(name))}  # by old title
 
+    @property
+    def hidden_sheets(self) -> list[str]:
+        """Those of the program's own sheets that the old workbook does not show."""
+        return [self._names[tab.title] for tab in self._package.tabs if tab.hidden and tab.title in self._names]
+
     def copy_into(self, workbook: "Workbook") -> None:
         """Add it all to a workbook whose input sheets have just been written."""
         self._formats = UserFormats(workbook, self._old.loaded_theme)

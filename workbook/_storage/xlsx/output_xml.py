@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from ....engine._model.findings import Place
 from ..._render.page import Cell, Page
 from ..._sheets.grid import column_letter
-from .package import Package
+from .package import Package, Tab
 from .style_sheet import StyleSheet
 from .xml_text import Element, escaped, inline_text
 
@@ -21,6 +20,8 @@ _PROPERTIES_ORDER = ("tabColor", "outlinePr", "pageSetUpPr")
 _OUTDATED = ("cols", "mergeCells", "hyperlinks", "rowBreaks", "colBreaks", "tableParts")
 _MOST_BREAKS, _MOST_LINKS = 1023, 65_530  # Excel's limits
 _A4 = 9
+# Excel does not follow a link to a hidden sheet. The workbook's macro does, where macros run.
+_HIDDEN_TIP = "点了没反应，是因为这张表隐藏着：请右键点下方任一表名，选「取消隐藏」。"
 
 
 def with_page(sheet: Element, page: Page, package: Package, styles: StyleSheet) -> Element:
@@ -73,8 +74,8 @@ def _cells(page: Page, package: Package, styles: StyleSheet) -> Iterator[str]:
                 covered = letters[column + 1 : column + cell.span]
                 xml += (f'<c r="{letter}{n}" s="{style}"/>' for letter in covered)  # they carry the border
                 merges.append(f'<mergeCell ref="{address}:{covered[-1]}{n}"/>')
-            if cell.link and (location := _location(cell.link, package)):
-                links.append(f'<hyperlink ref="{address}" location="{location}"/>')
+            if cell.link and (tab := package.tab(cell.link.sheet)):
+                links.append(_link(address, tab, cell.link.cell))
             column += cell.span
         xml.append("</row>")
     area = f"A1:{letters[-1]}{max(1, len(page.rows))}"
@@ -97,11 +98,11 @@ def _cell(address: str, style: int, cell: Cell) -> str:
     return f'<c r="{address}" s="{style}" t="inlineStr">{inline_text(cell.value)}</c>'
 
 
-def _location(place: Place, package: Package) -> str | None:
-    if (tab := package.tab(place.sheet)) is None:
-        return None
+def _link(address: str, tab: Tab, target: str | None) -> str:
     title = tab.title.replace("'", "''")
-    return escaped(f"'{title}'!{place.cell or 'A1'}")
+    location = escaped(f"'{title}'!{target or 'A1'}")
+    tip = f' tooltip="{_HIDDEN_TIP}"' if tab.hidden else ""
+    return f'<hyperlink ref="{address}" location="{location}"{tip}/>'
 
 
 def _printing(page: Page) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Which part of a workbook's zip is which, and the bookkeeping when one is added or removed."""
 
 import posixpath
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import count
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -37,6 +38,7 @@ class Tab:
     title: str
     part: str
     has_cells: bool = True  # a chart sheet has none
+    hidden: bool = False
 
 
 class Package:
@@ -63,7 +65,8 @@ class Package:
             link_id = next((value for key, value in sheet.items() if key.endswith("}id")), "")
             link = self._links.get(link_id)
             title = decoded(sheet.attrib["name"][:_LONGEST_TITLE])
-            tabs.append(Tab(title, link.part, link.kind == "worksheet") if link else Tab(title, "", has_cells=False))
+            part, has_cells = (link.part, link.kind == "worksheet") if link else ("", False)
+            tabs.append(Tab(title, part, has_cells, hidden=sheet.get("state", "visible") != "visible"))
         parts = [tab.part.lower() for tab in tabs if tab.has_cells]
         if len(set(parts)) < len(parts):
             raise ValueError("two sheets in one part")
@@ -96,6 +99,16 @@ class Package:
         self.archive.write(self._main, document(book.with_children(_WORKBOOK_ORDER, sheets)))
         self.tabs.append(Tab(title, link.part))
         return self.tabs[-1]
+
+    def unhide(self, names: Iterable[str]) -> None:
+        if positions := [self.tabs.index(tab) for tab in map(self.tab, names) if tab and tab.hidden]:
+            book = root_of(self.archive.read(self._main))
+            sheets = book.child("sheets")
+            entries = sheets.children()
+            for position in positions:
+                entries[position] = entries[position].with_attributes(state=None)
+                self.tabs[position] = replace(self.tabs[position], hidden=False)
+            self.archive.write(self._main, document(book.with_children(_WORKBOOK_ORDER, sheets.with_content(entries))))
 
     def add_part(self, kind: str, stem: str, root: Element) -> Relationship:
         folder = posixpath.dirname(self._main)

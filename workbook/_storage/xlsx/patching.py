@@ -1,7 +1,7 @@
 """Puts edits and pages into a workbook's zip, touching no part that need not change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 
 from ..._render.page import Page
@@ -21,7 +21,8 @@ _PREFIXED_FORMULA = re.compile(rb":f[\s/>](?<!xm:f.)")  # xm:f belongs to a vali
 _ROW = re.compile(rb"""<(?:[\w.-]+:)?row\s[^>]*?\br=["']([0-9]+)""")
 
 
-def patch(package: Package, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
+def patch(package: Package, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
+    package.unhide(show)
     styles = StyleSheet(package)
     edited: dict[str, list[Edit]] = {}
     for edit in edits:
