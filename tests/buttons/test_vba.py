@@ -26,7 +26,7 @@ End Function
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("vba") / "局.xlsm"
-    path.write_bytes(build({}, [], macros=True, hidden=["复盘"]))
+    path.write_bytes(build({}, [], macros=True))
     return path
 
 
@@ -62,6 +62,8 @@ def test_a_failure_to_start_is_reported_in_chinese(path, run):
 
 def test_a_link_opens_its_hidden_sheet(path):
     excel = opened(path)
+    excel.add_module('Sub HideReview()\nWorksheets("复盘").Visible = False\nEnd Sub', name="Test")
+    excel.run("HideReview")
     assert excel.evaluate('Worksheets("复盘").Visible') == 0
     excel.run("OpenHiddenSheet", "不是位置")
     excel.run("OpenHiddenSheet", "'复盘'!B7")
