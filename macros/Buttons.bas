@@ -39,6 +39,27 @@ Public Sub OnExportReview()
     Press "export_review"
 End Sub
 
+Public Sub OnSelfCheck()
+    Press "self_check"
+End Sub
+
+' Python calls this, so as to learn in one call what would take it five for each sheet.
+' If it fails it returns nothing, and Python asks each sheet itself.
+Public Function Survey(ByVal mostCells As Double) As Variant
+    Dim answers() As Variant, n As Long, sheet As Object, used As Object, values As Variant
+    On Error GoTo Done
+    ReDim answers(1 To ThisWorkbook.Worksheets.Count)
+    For n = 1 To ThisWorkbook.Worksheets.Count
+        Set sheet = ThisWorkbook.Worksheets(n)
+        Set used = sheet.UsedRange
+        values = Empty
+        If CDbl(used.Rows.Count) * used.Columns.Count <= mostCells Then values = used.Value
+        answers(n) = Array(sheet.Name, sheet.Visible, used.Address, used.MergeCells, values)
+    Next n
+    Survey = answers
+Done:
+End Function
+
 ' Excel ignores a click on a link to a hidden sheet, but still tells ThisWorkbook, which calls this.
 Public Sub OpenHiddenSheet(ByVal place As String)
     Dim cut As Long, title As String, sheet As Object
@@ -55,27 +76,52 @@ Done:
 End Sub
 
 Private Sub Press(ByVal action As String)
+    Dim python As String, code As String
     On Error GoTo Failed
-    ' RunPython would say this in English.
-    If Not HasInterpreter() Then
+    python = FindPython()
+    ' xlwings would say this in English.
+    If python = "" Then
         Alarm "FENGYUN_NO_PYTHON"
         Exit Sub
     End If
     ' Python replaces this line. It stays if Python dies unheard, as on a Mac, where RunPython does not wait.
     Say "FENGYUN_STARTING"
-    If RunPython("from fengyun.macros.buttons import press; press('" & action & "')") = 0 Then Exit Sub
+    code = "from fengyun.macros.buttons import press; press('" & action & "')"
+    If OnMac() Then
+        If RunPython(code) = 0 Then Exit Sub
+    Else
+        ' What RunFrozenPython calls, but with its result. RunPython would import pandas before the code could stop it.
+        ' With -P, a stray .py file in Excel's current folder is not imported.
+        If ExecuteWindows(True, python, python, "", "-P -c """ & code & """") = 0 Then Exit Sub
+    End If
 Failed:
     Alarm "FENGYUN_FAILED"
 End Sub
 
-Private Function HasInterpreter() As Boolean
-    Dim interpreter As String
-    #If Mac Then
+' The installer's Python comes first, since the recorded one may be that of another referee's computer.
+Private Function FindPython() As String
+    Dim candidate As Variant, python As String
+    If OnMac() Then
         ' Excel's sandbox hides most files there, so only the setting can be checked.
-        HasInterpreter = Setting("INTERPRETER_MAC") <> ""
+        FindPython = Setting("INTERPRETER_MAC")
+        Exit Function
+    End If
+    For Each candidate In Array("%LOCALAPPDATA%\fengyun\python.exe", Setting("INTERPRETER_WIN"))
+        python = ExpandEnvironmentStrings(candidate)
+        If python <> "" Then
+            If FileExists(python) Then
+                FindPython = python
+                Exit Function
+            End If
+        End If
+    Next candidate
+End Function
+
+Private Function OnMac() As Boolean
+    #If Mac Then
+        OnMac = True
     #Else
-        interpreter = Setting("INTERPRETER_WIN")
-        If interpreter <> "" Then HasInterpreter = FileExists(ExpandEnvironmentStrings(interpreter))
+        OnMac = False
     #End If
 End Function
 

@@ -7,21 +7,23 @@ from ..workbook._actions import Outcome
 from ..workbook._errors import UnusableError
 from ..workbook._sheets.schema import CHECKS, HOME
 from ..workbook._storage.live.live_book import LiveBook
+from ..workbook._storage.live.xlwings_import import import_xlwings
 from ._log import log, logged
 
 __all__ = ["press"]
 
 
 def press(action: str) -> None:
-    """Run an action on the workbook that called RunPython.
+    """Run an action on the workbook whose button was clicked.
 
     Raises only when the workbook cannot be told of a failure; its VBA then says that the program did not start.
     """
-    import xlwings
-
     with logged() as log_file:
-        book = LiveBook(xlwings.Book.caller())
+        book = LiveBook(import_xlwings().Book.caller())
         try:
+            if action == "self_check":
+                _self_check(book)
+                return
             outcome = _run(action, book)
         except UnusableError as refusal:
             log.warning("%s was refused", action, exc_info=True)
@@ -57,8 +59,27 @@ def _present(book: LiveBook, outcome: Outcome) -> None:
     shown = _tried(lambda: book.show(outcome.sheet))
     # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
     in_view = shown and outcome.done and outcome.sheet in (HOME, CHECKS)
-    if not in_view and not book.declined:
+    if book.caution:
+        book.tell(f"{outcome.message}\n\n{book.caution}", alarm=True)
+    elif not in_view and not book.declined:
         book.tell(outcome.message, alarm=not outcome.done)
+
+
+def _self_check(book: LiveBook) -> None:
+    from ..workbook._storage.clipboard import copy_text
+    from ..workbook._storage.live.self_check import self_check
+
+    report = self_check(book.app)
+    file = book.path.with_name("风云自检.txt")
+    _tried(lambda: book.say(report.text.splitlines()[0]))
+    _tried(lambda: book.show(HOME))
+    where = []
+    if _tried(lambda: file.write_text(report.text, encoding="utf-8-sig")):
+        where.append(f"存为本文件旁边的「{file.name}」")
+    if _tried(lambda: copy_text(report.text)):
+        where.append("复制到剪贴板")
+    kept = f"这份报告已{'，也已'.join(where)}。" if where else "请把这个窗口截图。"
+    book.tell(f"{report.text}\n\n{kept}里面没有本局的任何内容，请发给维护者。", alarm=not report.passed)
 
 
 def _report(book: LiveBook, message: str) -> None:
@@ -67,11 +88,11 @@ def _report(book: LiveBook, message: str) -> None:
     book.tell(message, alarm=True)
 
 
-def _tried(step: Callable[[], None]) -> bool:
-    """For a step that a protected workbook may refuse, and that a dialog can make up for."""
+def _tried(step: Callable[[], object]) -> bool:
+    """For a step that may be refused, as by a protected workbook, and that a dialog can make up for."""
     try:
         step()
     except Exception:
-        log.exception("Could not show the message")
+        log.exception("Could not pass on the message")
         return False
     return True

@@ -1,5 +1,6 @@
-"""Speed and memory of a recompute, as ratios from one run. Usage: python tests/benchmarks/speed.py (Linux or Mac)."""
+"""CPU time and memory of a recompute and a click, as ratios. Usage: python tests/benchmarks/speed.py (Linux or Mac)."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,11 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from fengyun.workbook import recompute
 from fengyun.workbook._actions.creating import create
 from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.grid import Edit
 from fengyun.workbook._sheets.presets import grid_of
-from support.excel import Excel
+from fengyun.workbook._storage.build.vba import CONFIG_SHEET
+from fengyun.workbook._storage.file_book import patched
+from fengyun.workbook._storage.page_digests import DIGESTS_CELL
 from support.games import SHEETS, MemoryBook
 
 RUNS = 7
@@ -42,13 +46,27 @@ def multiplied(times):
 
 def cold(*command):
     """Seconds and peak megabytes of a fresh process. A small parent starts it, or it would inherit this one's peak."""
-    start = time.perf_counter()
     script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
-    script += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    peak = subprocess.run(
-        [sys.executable, "-S", "-c", script, sys.executable, *command], capture_output=True, check=True
+    script += (
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
-    return time.perf_counter() - start, int(peak.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, peak = printed_by("-S", "-c", script, sys.executable, *command)
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def click(path):
+    """Seconds and calls into Excel of 重新计算 in a fresh process."""
+    return printed_by(Path(__file__).with_name("one_click.py"), path, "recompute")
+
+
+def printed_by(*arguments):
+    return tuple(
+        map(float, subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout.split())
+    )
+
+
+def medians(runs):
+    return {name: tuple(map(median, zip(*each, strict=True))) for name, each in runs.items()}
 
 
 def warm(path, out):
@@ -57,9 +75,9 @@ def warm(path, out):
     times = []
     for _ in range(RUNS):
         out.unlink()
-        start = time.perf_counter()
+        start = time.process_time()
         recompute(path, out)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     tracemalloc.start()
     recompute(path, out)
     peak = tracemalloc.get_traced_memory()[1]
@@ -76,26 +94,37 @@ def main(folder):
         "cold recompute": ("-m", "fengyun.macros", "recompute", demo, "-o", out),
         "cold recompute, tenfold game": ("-m", "fengyun.macros", "recompute", big, "-o", out),
     }
-    runs = {name: [] for name in commands}
+    stale = folder / "stale.xlsm"
+    stale.write_bytes(patched(demo.read_bytes(), [Edit(CONFIG_SHEET, *DIGESTS_CELL, None)], []))
+    clicked = {"nothing changed": demo, "every sheet redrawn": stale, "nothing changed, tenfold": big}
+    runs, clicks = {name: [] for name in commands}, {name: [] for name in clicked}
     for _ in range(RUNS):  # interleaved, so that a busy moment slows all alike
         for name, command in commands.items():
             out.unlink(missing_ok=True)
             runs[name].append(cold(*command))
-    figures = {name: tuple(map(median, zip(*each, strict=True))) for name, each in runs.items()}
+        for name, path in clicked.items():
+            clicks[name].append(click(path))
+    figures = medians(runs)
     figures |= {"warm recompute": warm(demo, out), "warm recompute, tenfold game": warm(big, out)}
     for name, (seconds, megabytes) in figures.items():
         print(f"{name:32}{seconds:7.2f} s {megabytes:6.0f} MB")
 
     baseline, small, large, warm_small, warm_large = figures.values()
-    print(f"\ncold recompute / load and save  {small[0] / baseline[0]:.2f} (at most 1.5)")
+    print(f"\ncold recompute / load and save  {small[0] / baseline[0]:.2f} (at most 0.6)")
     for name, (one, ten) in {"cold": (small, large), "warm": (warm_small, warm_large)}.items():
         print(
             f"tenfold / demo, {name}            time {ten[0] / one[0]:.1f}, memory {ten[1] / one[1]:.1f} (at most 10)"
         )
-    calls = [Excel(path).press("recompute") for path in (demo, big)]
-    print(f"calls into Excel, 重新计算       demo {calls[0]}, tenfold {calls[1]} (at most 300)")
+    print(
+        "\nA cold click on 重新计算 (on the demo: at most 0.7 of load and save; 80 calls if nothing changed, else 300)"
+    )
+    for name, (seconds, calls) in medians(clicks).items():
+        print(f"{name:32}{seconds:7.2f} s {seconds / baseline[0]:6.2f} {calls:6.0f} calls")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        # An installed program runs from compiled files, whatever this terminal asks for.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "compiled"))
         main(Path(scratch))

@@ -1,11 +1,12 @@
 ' Takes the place of xlwings' module, which LibreOffice cannot compile. The test fills in the braces.
 
 Function RunPython(command As String)
-    Dim interpreter As String
-    interpreter = ThisWorkbook.Worksheets("xlwings.conf").Range("B1").Value
-    WriteFile "command.txt", command
-    Shell interpreter, 0, """{script}"" ""{folder}""", True
-    RunPython = 0
+End Function
+
+Function ExecuteWindows(frozen As Boolean, program As String, python As String, path As String, arguments As String)
+    WriteFile "command.txt", Split(arguments, """")(1)
+    Shell program, 0, """{script}"" ""{folder}""", True
+    ExecuteWindows = 0
 End Function
 
 Function ExpandEnvironmentStrings(ByVal path As String)

@@ -1,6 +1,9 @@
 """Each button, through xlwings' Book.caller(), against the same action on the file."""
 
+import subprocess
+import sys
 import tempfile
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -12,8 +15,9 @@ from fengyun.workbook._sheets.grid import Edit, Grid, edited
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, RULES, SCHEDULE
 from fengyun.workbook._sheets.table import writable_table
+from fengyun.workbook._storage.disk import BACKUP_FOLDER
 from fengyun.workbook._storage.file_book import FileBook, read_any
-from support.excel import Excel
+from support.excel import BUTTON, PICTURE, TEXT_BOX, Cell, Excel, Shape
 
 MOST_CALLS = 300
 ASKING = ("resolve", "reopen", "adjust_schedule")
@@ -126,6 +130,85 @@ def test_calls_do_not_grow_with_the_ballots(tmp_path):
     assert many[2] > few[2] + 100
 
 
+@pytest.mark.parametrize("times_as_numbers", [False, True])
+def test_a_recompute_that_changes_nothing_redraws_nothing(tmp_path, times_as_numbers):
+    excel = Excel(made(tmp_path, demo_sheets()))
+    excel.times_as_numbers = times_as_numbers
+    for _ in range(2):
+        excel[HOME][MESSAGE_CELL] = "正在计算……"  # as the macro does
+        assert excel.press("recompute") <= 80
+        assert excel[HOME][MESSAGE_CELL].startswith("各表已更新")
+    assert len(excel.opened) == 1
+
+
+def test_a_workbook_made_before_the_survey_macro_and_the_digests_works_within_the_calls(tmp_path):
+    path = made(tmp_path, last_ballots_pasted())
+    old, new = Excel(path), Excel(path)
+    old.book.macros, old["xlwings.conf"]["D1"] = "", ""
+    assert new.press("import_ballots") < old.press("import_ballots") <= MOST_CALLS
+    assert [old[name].cells for name in (*OUTPUT_SHEETS, "投票")] == [
+        new[name].cells for name in (*OUTPUT_SHEETS, "投票")
+    ]
+
+
+def test_a_sheet_that_was_typed_over_or_deleted_is_redrawn_and_no_other(tmp_path):
+    excel = Excel(made(tmp_path, demo_sheets()))
+    before = {name: dict(excel[name].cells) for name in OUTPUT_SHEETS}
+    excel["公告"]["A1"], excel["检查"]["Z900"] = "改" * len(excel["公告"]["A1"]), "远处"
+    excel.book.sheets.remove(excel["私信"])
+    excel["结果"].protected = True  # a redraw would be refused
+    excel.press("recompute")
+    assert {name: excel[name].cells for name in OUTPUT_SHEETS} == before
+
+
+def test_a_change_of_inputs_is_preceded_by_a_backup_with_the_unsaved_edits(tmp_path):
+    excel = Excel(made(tmp_path, demo_sheets()))
+    excel["名单"]["E3"] = "还没保存"
+    excel.press("recompute")
+    assert not (tmp_path / BACKUP_FOLDER).exists()
+    before = excel["进程"].values()
+    excel.press("reopen")
+    (backup,) = (tmp_path / BACKUP_FOLDER).glob("局 备份001 *.xlsm")
+    kept = FileBook(backup).read()
+    assert kept["名单"].rows[3][5] == "还没保存"
+    assert sum(map(len, kept["进程"].rows.values())) == len(before) > len(excel["进程"].values())
+
+
+def test_a_backup_that_fails_is_said_and_does_not_stop_the_result(tmp_path):
+    excel = Excel(made(tmp_path, last_round_open()))
+    excel.failing = {"SaveCopyAs"}
+    excel.press("resolve")
+    assert "已结算" in excel.dialogs[-1] and "没能在「风云备份」" in excel.dialogs[-1]
+
+
+def test_an_import_leaves_the_paste_sheet_fit_for_the_next_page(tmp_path):
+    excel = Excel(made(tmp_path, last_ballots_pasted()))
+    sheet = excel["粘贴"]
+    buttons = list(sheet.shapes)
+    sheet.shapes += [Shape(sheet, kind) for kind in [PICTURE] * 200 + [TEXT_BOX]]
+    sheet.merges.add("C5:D5")
+    sheet.cells[6, 4] = replace(sheet.cell(6, 4), number_format="m/d", look=(9, True, "FFFFFF00"), link="别处")
+    assert excel.press("import_ballots") <= MOST_CALLS
+    assert sheet.shapes == buttons and {shape.kind for shape in buttons} == {BUTTON}
+    assert not sheet.merges
+    assert {cell for (row, _), cell in sheet.cells.items() if row >= PASTE_FIRST_ROW} == {Cell(number_format="@")}
+
+
+def test_a_click_imports_no_pandas_and_kills_no_other_excel():
+    script = """
+import atexit, sys, types
+sys.modules["xlwings._xlwindows"] = types.SimpleNamespace(cleanup=atexit.register(lambda: print("taskkill")))
+from fengyun.macros.buttons import press
+try:
+    press("check")
+except Exception:  # no workbook has called
+    print(sorted({"xlwings", "pandas", "numpy", "openpyxl"} & set(sys.modules)))
+import pandas
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["['xlwings']"]
+
+
 def test_export_writes_beside_the_workbook(tmp_path):
     excel = Excel(made(tmp_path, demo_sheets()))
     assert excel.press("export_review") <= MOST_CALLS
@@ -169,6 +252,6 @@ def test_a_fault_is_shown_in_chinese_and_its_traceback_logged(tmp_path, scratch,
 
 def test_a_dialog_says_what_a_protected_home_sheet_cannot(tmp_path):
     excel = Excel(made(tmp_path, fresh()))
-    excel[HOME].protected = True
+    excel[HOME][MESSAGE_CELL], excel[HOME].protected = "上一次的消息", True
     excel.press("recompute")
     assert "写不进「首页」表" in excel.dialogs[0]

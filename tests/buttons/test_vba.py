@@ -1,61 +1,73 @@
-"""Buttons.bas as it is embedded, run by pyOpenVBA's interpreter against a RunPython that only takes notes."""
+"""Buttons.bas as it is embedded, run by pyOpenVBA's interpreter against an xlwings that only takes notes."""
 
-import sys
+from datetime import date
 
 import pytest
 from pyopenvba.apps.excel import ExcelApplication
 
+from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import HOME, MESSAGE_CELL
 from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._storage.build.vba import modules_of, settings
+from support.excel import Excel
 
 XLWINGS = """
 Function RunPython(command As String)
-    Debug.Print command
+End Function
+Function ExecuteWindows(IsFrozen As Boolean, program As String, python As String, _
+                        Optional path As String, Optional arguments As String) As Integer
+    If IsFrozen Then Debug.Print program & " " & arguments
     {run}
 End Function
 Function FileExists(ByVal path As String) As Boolean
-    FileExists = {exists}
+    FileExists = InStr("{existing}", path) > 0
 End Function
 Function ExpandEnvironmentStrings(ByVal path As String)
-    ExpandEnvironmentStrings = path
+    ExpandEnvironmentStrings = Replace(path, "%LOCALAPPDATA%", "C:\\Local")
 End Function
 """
+INSTALLED, RECORDED = r"C:\Local\fengyun\python.exe", r"D:\venv\python.exe"
 
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("vba") / "局.xlsm"
-    path.write_bytes(build({}, [], macros=True))
+    path.write_bytes(build(preset_sheets("风云76", date(2026, 1, 6)), [], macros=True))
     return path
 
 
-def opened(path, run="", exists=True):
+def opened(path, run="", existing=RECORDED):
     excel = ExcelApplication.open(path, with_vba=False)
-    excel.add_module(XLWINGS.format(run=run, exists=exists), name="xlwings")
+    excel.add_module(XLWINGS.format(run=run, existing=existing), name="xlwings")
     excel.add_module(modules_of(path)["Buttons"], name="Buttons")
     return excel
 
 
-def clicked(path, *, run="", exists=True, interpreter=sys.executable):
-    excel = opened(path, run, exists)
-    excel.sheet("xlwings.conf").set_value("B1", interpreter)
+def clicked(path, *, run="", existing=RECORDED, recorded=RECORDED):
+    excel = opened(path, run, existing)
+    excel.sheet("xlwings.conf").set_value("B1", recorded)
     excel.evaluate('Worksheets("粘贴").Activate')
     excel.run("OnResolve")
     return excel.console, excel.sheet(HOME).value(MESSAGE_CELL), excel.evaluate("ActiveSheet.Name")
 
 
 def test_a_click_starts_python_and_leaves_word_in_case_it_never_answers(path):
-    command = "from fengyun.macros.buttons import press; press('resolve')"
+    command = f"""{RECORDED} -P -c "from fengyun.macros.buttons import press; press('resolve')\""""
     assert clicked(path) == ([command], settings()["FENGYUN_STARTING"], "粘贴")
 
 
-@pytest.mark.parametrize("fault", [{"exists": False}, {"interpreter": ""}])
+@pytest.mark.parametrize("recorded", [RECORDED, r"E:\another referee\python.exe", ""])
+def test_the_installers_python_is_used_whichever_is_recorded(path, recorded):
+    (command,), *_ = clicked(path, existing=f"{INSTALLED} {RECORDED}", recorded=recorded)
+    assert command.startswith(INSTALLED)
+
+
+@pytest.mark.parametrize("fault", [{"existing": ""}, {"recorded": ""}])
 def test_a_missing_interpreter_is_reported_in_chinese(path, fault):
     assert clicked(path, **fault) == ([], settings()["FENGYUN_NO_PYTHON"], HOME)
 
 
-@pytest.mark.parametrize("run", ["RunPython = -1", "Err.Raise 429"])
+@pytest.mark.parametrize("run", ["ExecuteWindows = -1", "Err.Raise 429"])
 def test_a_failure_to_start_is_reported_in_chinese(path, run):
     assert clicked(path, run=run)[1:] == (settings()["FENGYUN_FAILED"], HOME)
 
@@ -70,3 +82,18 @@ def test_a_link_opens_its_hidden_sheet(path):
     shown = ('Worksheets("复盘").Visible', "ActiveSheet.Name", "Selection.Address")
     assert [excel.evaluate(expression) for expression in shown] == [-1, "复盘", "$B$7"]
     assert "Buttons.OpenHiddenSheet Target.SubAddress" in modules_of(path)["ThisWorkbook"]
+
+
+def test_the_survey_answers_as_the_stand_in_imitates_it(path):
+    def filled(answers):
+        """The two differ in how far formatting stretches a used range."""
+        return {
+            title: (address.partition(":")[0], merged, values and [list(row) for row in values if any(row)])
+            for title, _, address, merged, values in answers
+            if title in ("投票", "进程", "规则")
+        }
+
+    real, imitated = filled(opened(path).run("Survey", 150)), filled(Excel(path).book.survey(150))
+    assert (real["投票"], real["规则"]) == (imitated["投票"], imitated["规则"])
+    assert real["投票"][2] and real["规则"][2] is None
+    assert real["进程"][2][2][1] == imitated["进程"][2][2][1].replace(tzinfo=None)

@@ -26,8 +26,9 @@ from fengyun.workbook._sheets.schema import (
     setting_choices,
 )
 from fengyun.workbook._storage.build.new_workbook import TAB_ORDER, build, page_workbook
-from fengyun.workbook._storage.build.vba import TOOLBARS, interpreter_key, macros_on_buttons, modules_of
+from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons, modules_of
 from fengyun.workbook._storage.file_book import FileBook
+from fengyun.workbook._storage.interpreter import interpreter_key
 
 SHEETS = preset_sheets("诗词32", date(2026, 1, 6))
 
@@ -148,7 +149,7 @@ def test_each_button_has_its_macro(path):
 def test_the_home_buttons_stay_put_within_their_row(path):
     drawing = ZipFile(path).read("xl/drawings/vmlDrawing1.vml").decode()
     anchors = [anchor.split(", ") for anchor in re.findall("<x:Anchor>(.*?)<", drawing)]
-    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == 9
+    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == sum(map(len, TOOLBARS[0].lines))
     assert {int(anchor[side]) + 1 for anchor in anchors for side in (2, 6)} == {BUTTON_ROW}
 
 
@@ -161,7 +162,7 @@ def test_xlwings_is_embedded_unchanged_and_every_sheet_has_its_module(path, work
 
 
 def test_the_interpreter_is_recorded(workbook):
-    assert dict(workbook["xlwings.conf"].values)[interpreter_key()] == sys.executable
+    assert dict(row[:2] for row in workbook["xlwings.conf"].values)[interpreter_key()] == sys.executable
 
 
 def test_an_xlsx_has_no_trace_of_macros():

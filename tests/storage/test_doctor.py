@@ -4,15 +4,17 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from pyopenvba import ExcelFile
 
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._storage import doctor
 from fengyun.workbook._storage.build.new_workbook import build
-from fengyun.workbook._storage.build.vba import interpreter_key, settings
+from fengyun.workbook._storage.build.vba import settings
 from fengyun.workbook._storage.doctor import diagnose, relink
 from fengyun.workbook._storage.file_book import FileBook, patched, read_any
+from fengyun.workbook._storage.interpreter import INSTALLED, interpreter_key
 
 SHEETS = preset_sheets("风云76", date(2026, 1, 6))
 OWN_ROW = list(settings()).index(interpreter_key()) + 1
@@ -151,3 +153,48 @@ def test_the_last_failure_to_start_is_quoted(path, started):
     said = "Traceback (most recent call last):\r\nModuleNotFoundError: No module named 'fengyun'\x1b\r\n"
     path.write_bytes(patched(path.read_bytes(), [Edit("Error", 1, 1, said)], []))
     assert any(line.endswith("No module named 'fengyun'") for line in diagnose(path).lines)
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    python = tmp_path / "fengyun" / "python.exe"
+    python.parent.mkdir()
+    python.touch()
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    return python
+
+
+def make_old(path):
+    """As the first release made it: no macro that looks for the installer's Python, and fewer buttons."""
+    with ExcelFile(path) as file:
+        file.set_module("Buttons", file.get_module("Buttons").replace(INSTALLED, "").replace("OnSelfCheck", "Gone"))
+        file.save()
+    with ZipFile(path) as old:
+        buttons = old.read("xl/drawings/vmlDrawing1.vml").replace(b"OnSelfCheck", b"")
+    replace_parts(path, "Drawing1.vml", buttons)
+
+
+def test_with_the_installer_a_co_referees_workbook_needs_no_relinking(path, started, installed):
+    record(path, OWN_ROW, r"Z:\没有\python.exe")
+    assert not problems(path)
+    assert started[0][0] == str(installed)
+
+
+def test_an_old_workbook_is_linked_to_the_installer_by_the_variable(path, started, installed, monkeypatch):
+    make_old(path)
+    monkeypatch.setattr(sys, "executable", str(installed.with_name("pythonw.exe")))
+    assert diagnose(path).needs_relink
+    relink(path)
+    assert read_any(path)["xlwings.conf"].rows[OWN_ROW][2] == INSTALLED
+    assert not problems(path)
+    assert any("新版另有" in line and "自检" in line for line in diagnose(path).lines)
+
+
+def test_a_python_that_hangs_is_given_up_on(path, monkeypatch):
+    python = path.with_name("python")
+    python.write_text("#!/bin/sh\nexec sleep 30\n", encoding="ascii")
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setattr(doctor, "_START_PATIENCE", 0.2)
+    relink(path)
+    assert "载入不了" in problems(path)

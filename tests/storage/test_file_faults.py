@@ -79,7 +79,10 @@ def test_a_copy_that_cannot_be_made(path, name, words):
     refused(path, words, out=path.parent / name)
 
 
-@pytest.mark.parametrize("marker", ["~$诗词 (决赛).xlsx", "~$词 (决赛).xlsx", ".~lock.诗词 (决赛).xlsx#"])
+@pytest.mark.parametrize(
+    "marker",
+    ["~$诗词 (决赛).xlsx", ".~诗词 (决赛).xlsx", ".~ (决赛).xlsx", "~$词 (决赛).xlsx", ".~lock.诗词 (决赛).xlsx#"],
+)
 def test_a_file_open_in_a_spreadsheet_is_left_alone_and_the_marker_is_named(path, marker):
     path.with_name(marker).touch()
     refused(path, "请保存并关闭.*隐藏文件「.*决赛")

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._render.page import Page
 from fengyun.workbook._sheets.grid import Edit, edited
+from fengyun.workbook._sheets.paste_sheet import emptying
+from fengyun.workbook._sheets.schema import PASTE
 from fengyun.workbook._storage.file_book import FileBook, patched, read_any
 from support.tools import need
 from support.xlsx import SHEET, by_hand, child_names, parts_of, result_page, rows, small_game, written, zipped
@@ -263,3 +265,26 @@ def test_sheets_are_unhidden_when_asked_for_and_a_link_to_a_hidden_one_says_what
     assert "取消隐藏" in loaded(hidden)["结果"]["A2"].hyperlink.tooltip
     assert not loaded(patched(hidden, [], [result_page()], show=["投票"]))["结果"]["A2"].hyperlink.tooltip
     assert patched(hidden, [], [], show=["结果", "名单"]) == hidden
+
+
+def test_emptying_the_paste_sheet_takes_the_merges_formats_and_pictures_too(tmp_path):
+    def fill(workbook):
+        sheet = workbook.add_worksheet("粘贴")
+        sheet.set_column(0, 9, 20, workbook.add_format({"num_format": "@"}))
+        sheet.write_row(1, 0, PASTE.headings)
+        sheet.write("A3", 2)
+        sheet.insert_button("A4", {"macro": "OnImportBallots"})
+        sheet.merge_range("A5:C6", "一楼", workbook.add_format({"num_format": "m/d"}))
+        sheet.write_url("A7", "https://forum.example/", None, "甲")
+        sheet.insert_textbox("B8", "头像")
+
+    path = tmp_path / "局.xlsx"
+    path.write_bytes(written(fill))
+    book = FileBook(path)
+    book.write([Edit("粘贴", 3, 1, 3)], [])
+    assert loaded(path.read_bytes())["粘贴"].merged_cells
+    book.write(emptying(book.read()), [])
+    sheet, parts = loaded(path.read_bytes())["粘贴"], parts_of(path.read_bytes())
+    assert (sheet.max_row, sheet["A3"].value, sheet.merged_cells.ranges) == (3, 3, set())
+    assert not child_names(parts["xl/drawings/drawing1.xml"])
+    assert "legacyDrawing" in child_names(parts[SHEET.format(1)])

@@ -70,7 +70,10 @@ def other_titles(workbook):
 @pytest.mark.parametrize("change", [odd_values, merged_cells, other_epoch, other_titles])
 def test_reads_what_the_file_reader_reads(path, change):
     changed(path, change)
-    assert Excel(path).live().read() == FileBook(path).read()
+    asked, surveyed = Excel(path), Excel(path)
+    surveyed.book.macros = "Function Survey("
+    assert asked.live().read() == surveyed.live().read() == FileBook(path).read()
+    assert surveyed.calls < asked.calls - 50
 
 
 def test_reads_unsaved_edits_and_errors(path):
@@ -96,6 +99,7 @@ def test_a_stray_cell_in_the_last_row_is_read(path):
 
 def test_a_number_too_large_for_its_time_cell_spoils_only_that_cell(path):
     excel = Excel(path)
+    excel.book.macros = "Function Survey("
     excel["投票"]["C3"] = "20260106205807"
     rows = excel.live().read()["投票"].rows
     assert rows[3][3] == 20260106205807
@@ -152,9 +156,11 @@ def test_edits_land_in_their_rows_under_a_filter(path):
     assert [excel["投票"][f"F{row}"] for row in (3, 4, 5)] == ["乙", None, "丙"]
 
 
-def test_calls_do_not_grow_with_the_rows_added(path):
+@pytest.mark.parametrize("times_as_numbers", [False, True])
+def test_calls_do_not_grow_with_the_rows_added(path, times_as_numbers):
     def calls(count):
         excel = Excel(path)
+        excel.times_as_numbers = times_as_numbers
         rows = range(13, 13 + count)
         edits = [Edit("投票", row, 3, MOMENT) for row in rows] + [Edit("投票", row, 4 + row % 3, "甲") for row in rows]
         excel.live().write(edits, [page(lines=count)])
@@ -223,3 +229,22 @@ def test_sheets_are_unhidden_when_asked_for_or_shown_and_never_hidden(tmp_path):
     excel.live().show("结果")
     assert [sheet.name for sheet in excel.book.sheets if sheet.hidden] == ["复盘", "报道"]
     assert excel.book.front == "结果"
+
+
+def test_a_page_is_redrawn_when_only_a_link_or_a_format_has_changed_or_it_was_left_unformatted(tmp_path):
+    def linking(cell, style=Style.LINK):
+        builder = PageBuilder("结果", [10])
+        builder.row(Cell("位置", style, link=Place("投票", cell)))
+        return builder.build()
+
+    path = tmp_path / "局.xlsm"
+    path.write_bytes(build({}, [linking("D3")], macros=True))
+    excel = Excel(path)
+    excel.live().write([], [linking("D4")])
+    assert excel["结果"].cell(1, 1).link == "'投票'!D4"
+    excel.failing = {"Open"}
+    excel.live().write([], [linking("D4", Style.BAD)])
+    assert not excel["结果"].cell(1, 1).look
+    excel.failing = set()
+    excel.live().write([], [linking("D4", Style.BAD)])
+    assert excel["结果"].cell(1, 1).look[1]

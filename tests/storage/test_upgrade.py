@@ -20,7 +20,7 @@ from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import FORMAT
 from fengyun.workbook._storage.beside import Beside
 from fengyun.workbook._storage.build.new_workbook import build
-from fengyun.workbook._storage.build.vba import macros_on_buttons
+from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons
 from fengyun.workbook._storage.doctor import diagnose
 from fengyun.workbook._storage.file_book import FileBook, read_any
 from fengyun.workbook._storage.upgrade.upgrading import upgrade
@@ -60,7 +60,7 @@ def upgraded(path, change=None):
 def test_an_xlsx_gains_buttons_and_pages_and_loses_nothing(old):
     out, notes = upgraded(old)
     assert FileBook(out).read() == FileBook(old).read()
-    assert len(macros_on_buttons(out, "首页")) == 9
+    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
     assert read_any(out)["首页"].rows == {1: {1: 4}}
     assert not notes
 
@@ -74,7 +74,7 @@ def test_buttons_come_back_after_libreoffice_has_saved_the_file(tmp_path):
     assert any("LibreOffice 保存过" in line for line in diagnose(tmp_path / "saved" / path.name).lines)
     out, notes = upgraded(tmp_path / "saved" / path.name)
     assert FileBook(out).read() == FileBook(path).read()
-    assert len(macros_on_buttons(out, "首页")) == 9
+    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
     assert openpyxl.load_workbook(out).sheetnames == openpyxl.load_workbook(path).sheetnames
     assert not notes
 

@@ -5,13 +5,14 @@
 
 Every property read, property write, method call and step of an enumeration counts as one call, since each is a round
 trip to Excel. Only the members that the product uses exist, and they coerce values as Excel is documented to.
+The two macros that Excel would run for Python are imitated here; tests/buttons/test_vba.py runs the real ones.
 """
 
 import atexit
 import importlib.util
 import re
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -20,18 +21,23 @@ from pathlib import Path
 from unittest import mock
 
 import openpyxl
-import xlwings
+import xlsxwriter
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.merge import MergedCellRange
 
 from fengyun.macros import buttons
+from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons, modules_of
 from fengyun.workbook._storage.live.live_book import LiveBook
+from fengyun.workbook._storage.live.xlwings_import import import_xlwings
+
+xlwings = import_xlwings()
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 ERRORS = {"#DIV/0!": -2146826281, "#N/A": -2146826246, "#REF!": -2146826265, "#VALUE!": -2146826273}
 _YES, _NO = 6, 7
+BUTTON, PICTURE, TEXT_BOX = 8, 13, 17  # kinds of shape
 
 
 class ComError(Exception):
@@ -123,6 +129,9 @@ class Range(Com):
     Column = property(lambda self: self.columns[0])
     Rows = property(lambda self: Items(self.excel, self.rows))
     Columns = property(lambda self: Items(self.excel, self.columns))
+    ColumnWidth = property(lambda self: self.sheet.widths.get(self.columns[0], 8.43))
+    RowHeight = property(lambda self: self.sheet.heights.get(self.rows[0]) or 15.0)
+    Interior = property(lambda self: Interior(self.excel, self.sheet.cell(self.rows[0], self.columns[0])))
     Value2 = property(lambda self: self.block(lambda cell: cell.value))
     Formula = property(lambda self: self.block(lambda c: c.formula or ("" if c.value is None else str(c.value))))
 
@@ -139,6 +148,8 @@ class Range(Com):
 
     def dated(self, cell):
         if type(cell.value) is not float or not is_date_format(cell.number_format):
+            return cell.value
+        if self.excel.times_as_numbers and "ss" in cell.number_format:  # as in xlwings' issue 2105
             return cell.value
         if cell.value > 2_958_465:
             raise ComError("Overflow")
@@ -170,8 +181,9 @@ class Range(Com):
         for line in self.places():
             self.sheet.cells |= {place: replace(self.sheet.cell(*place), number_format=code) for place in line}
 
-    @property
-    def Address(self):
+    Address = property(lambda self: self.address())
+
+    def address(self):
         top, bottom = self.rows[0], self.rows[-1]
         left, right = get_column_letter(self.columns[0]), get_column_letter(self.columns[-1])
         if len(self.columns) == LAST_COLUMN:
@@ -180,21 +192,30 @@ class Range(Com):
             return f"${left}:${right}"
         return f"${left}${top}" + ("" if (top, left) == (bottom, right) else f":${right}${bottom}")
 
-    def merges(self):
-        return [
-            (top, left, bottom, right)
-            for left, top, right, bottom in map(range_boundaries, self.sheet.merges)
-            if top <= self.rows[-1] and bottom >= self.rows[0] and left <= self.columns[-1] and right >= self.columns[0]
-        ]
+    def touches(self, area):
+        left, top, right, bottom = range_boundaries(area)
+        return top <= self.rows[-1] and bottom >= self.rows[0] and left <= self.columns[-1] and right >= self.columns[0]
 
-    @property
-    def MergeCells(self):
+    def merges(self):
+        bounds = map(range_boundaries, filter(self.touches, self.sheet.merges))
+        return [(top, left, bottom, right) for left, top, right, bottom in bounds]
+
+    def merged(self):
         return (len(self.rows) == len(self.columns) == 1 or None) if self.merges() else False
+
+    MergeCells = property(merged)
 
     @property
     def MergeArea(self):
         assert len(self.rows) == len(self.columns) == 1
         return Range(self.sheet, *self.merges()[0]) if self.merges() else self
+
+    def Merge(self):
+        self.sheet.merges.add(self.address().replace("$", ""))
+
+    def UnMerge(self):
+        self.sheet.check_unprotected()
+        self.sheet.merges = {area for area in self.sheet.merges if not self.touches(area)}
 
     def set_break(self, kind):
         self.sheet.breaks = {*self.sheet.breaks, self.rows[0] - 1} if kind == -4135 else set()
@@ -202,9 +223,13 @@ class Range(Com):
     PageBreak = property(fset=set_break)
 
     def Clear(self):
-        assert len(self.rows) == LAST_ROW
         self.sheet.check_unprotected()
-        self.sheet.cells, self.sheet.merges = {}, set()
+        self.sheet.merges = {area for area in self.sheet.merges if not self.touches(area)}
+        inside = [(row, column) for row, column in self.sheet.cells if row in self.rows and column in self.columns]
+        for place in inside:
+            del self.sheet.cells[place]
+        if len(self.rows) < LAST_ROW:  # these cells lose their columns' formats too
+            self.sheet.cells |= {place: Cell() for line in self.places() for place in line}
 
     def Copy(self, Destination):
         assert (len(self.rows), len(self.columns)) == (LAST_ROW, LAST_COLUMN)
@@ -213,13 +238,48 @@ class Range(Com):
             setattr(Destination.sheet, part, copy(getattr(self.sheet, part)))
 
 
+class Interior(Com):
+    def __init__(self, excel, cell):
+        self.excel, self.rgb = excel, cell.look[2][2:] if cell.look else None
+
+    ColorIndex = property(lambda self: 1 if self.rgb else -4142)
+    Color = property(lambda self: float(int.from_bytes(bytes.fromhex(self.rgb), "little")))
+
+
+class Hyperlink(Com):
+    def __init__(self, book, place):
+        self.excel, self.book, self.place = book.excel, book, place
+
+    Address = ""
+    SubAddress = property(lambda self: self.place)
+
+    def Follow(self):
+        sheet = next(sheet for sheet in self.book.sheets if self.place.startswith(f"'{sheet.name}'!"))
+        sheet.hidden = sheet.hidden and not self.book.has_macro("OpenHiddenSheet")
+
+
+class Shape(Com):
+    def __init__(self, sheet, kind):
+        self.excel, self.sheet, self.kind = sheet.excel, sheet, kind
+
+    Type = property(lambda self: self.kind)
+
+    def Delete(self):
+        self.sheet.shapes.remove(self)
+
+
+class Pictures(Shape):
+    def Delete(self):
+        self.sheet.shapes = [shape for shape in self.sheet.shapes if shape.kind != PICTURE]
+
+
 class Sheet(Com):
     def __init__(self, book, name):
         self.excel, self.book, self.name = book.excel, book, name
         self.cells, self.merges, self.heights, self.widths, self.column_formats = {}, set(), {}, {}, {}
         self.formatted_to = (1, 1)  # the row and column to which empty cells stretch the used range
         self.breaks, self.filtered, self.protected = set(), set(), False
-        self.hidden = False
+        self.hidden, self.shapes = False, []
 
     def load(self, source, results):
         for row in source.iter_rows():
@@ -259,8 +319,10 @@ class Sheet(Com):
     Index = property(lambda self: self.book.sheets.index(self) + 1)
     Cells = property(lambda self: Range(self, 1, 1, LAST_ROW, LAST_COLUMN))
 
-    @property
-    def UsedRange(self):
+    Shapes = property(lambda self: Items(self.excel, self.shapes))
+    UsedRange = property(lambda self: self.used())
+
+    def used(self):
         rows, columns = zip(*self.cells or [(1, 1)], strict=True)
         bottom, right = self.formatted_to
         return Range(self, min(rows), min(columns), max(*rows, bottom), max(*columns, right))
@@ -272,6 +334,12 @@ class Sheet(Com):
     def Evaluate(self, formula):
         left, top, right, bottom = range_boundaries(re.fullmatch(r"COUNTA\((.*)\)", formula)[1])
         return float(sum(top <= row <= bottom and left <= column <= right for row, column in self.values()))
+
+    def Pictures(self):
+        return Pictures(self, PICTURE)
+
+    def Hyperlinks(self, number):
+        return Hyperlink(self.book, [cell.link for _, cell in sorted(self.cells.items()) if cell.link][number - 1])
 
     def Activate(self):
         if not self.hidden:
@@ -323,7 +391,22 @@ class Book(Com):
         self.date1904 = written.epoch.year == 1904
         results = cache(lambda: openpyxl.load_workbook(path, data_only=True))
         self.sheets = [Sheet(self, sheet.title).load(sheet, results) for sheet in written]
+        self.macros = modules_of(path).get("Buttons", "") if path.suffix == ".xlsm" else ""
+        for sheet in self.sheets:
+            if self.macros and sheet.name in [toolbar.sheet for toolbar in TOOLBARS]:
+                sheet.shapes = [Shape(sheet, BUTTON) for _ in macros_on_buttons(path, sheet.name)]
         excel.opened.append(path)
+
+    def has_macro(self, name):
+        return f" {name}(" in self.macros
+
+    def survey(self, most_cells):
+        answers = []
+        for sheet in self.sheets:
+            used = sheet.used()
+            values = used.block(used.dated) if len(used.rows) * len(used.columns) <= most_cells else None
+            answers.append((sheet.name, 0 if sheet.hidden else -1, used.address(), used.merged(), values))
+        return tuple(answers)
 
     Name = property(lambda self: self.name)
     FullName = property(lambda self: self.full_name)
@@ -334,6 +417,14 @@ class Book(Com):
     def Activate(self):
         pass
 
+    def SaveCopyAs(self, path):
+        """The values alone."""
+        with xlsxwriter.Workbook(path, {"in_memory": True, "strings_to_formulas": False}) as workbook:
+            for sheet in self.sheets:
+                target = workbook.add_worksheet(sheet.name)
+                for (row, column), value in sheet.values().items():
+                    target.write(row - 1, column - 1, value)
+
     def Close(self, SaveChanges):
         self.excel.books.remove(self)
 
@@ -341,15 +432,23 @@ class Book(Com):
 class Excel(Com):
     """Excel with one file open. Nothing is ever saved; `excel["投票"]` is a sheet as it now stands."""
 
-    Hwnd, ScreenUpdating, DisplayAlerts = 1, True, True
+    Hwnd, ScreenUpdating, DisplayAlerts, Version = 1, True, True, "16.0"
     Workbooks = property(lambda self: Items(self, self.books))
 
     def __init__(self, path):
         self.excel = self
         self.calls, self.failing, self.opened = 0, set(), []
-        self.dialogs, self.agrees = [], True
+        self.dialogs, self.agrees, self.times_as_numbers = [], True, False
         self.book = Book(self, Path(path))
         self.books = [self.book]
+
+    def Run(self, macro, *arguments):
+        file, name = re.fullmatch(r"'(.*)'!(\w+)", macro).groups()
+        book = next(book for book in self.books if book.name == file.replace("''", "'"))
+        if name != "Survey" or not book.has_macro(name):
+            raise ComError("Cannot run the macro")
+        with suppress(ComError):  # the macro gives nothing when it fails
+            return book.survey(*arguments)
 
     def count(self, member):
         self.calls += 1

@@ -6,6 +6,7 @@ Errors of the system pass through as OSError. A refusal's message continues a se
 import os
 import re
 import stat
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,29 @@ BACKUP_FOLDER = "风云备份"
 BACKUPS_KEPT = 10
 _LOCK_PATIENCE = 3.0  # seconds; a save holds the lock for a few hundredths
 _SWAP_TRIES = 10
+
+
+def read_shared(path: Path, most: int = -1) -> bytes:
+    """The file's bytes, whoever else has it open."""
+    with open(path, "rb", opener=_open_sharing_all) as stream:
+        return stream.read(most)
+
+
+def _open_sharing_all(path: str, flags: int) -> int:
+    """On Windows a plain open fails if another program may delete the file, as Excel on OneDrive may."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+        from ctypes import wintypes
+
+        generic_read, share_read_write_delete, open_existing = wintypes.DWORD(0x8000_0000), 7, 3
+        create_file = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
+        create_file.restype = wintypes.HANDLE
+        handle = create_file(os.fspath(path), generic_read, share_read_write_delete, None, open_existing, 0, None)
+        if handle == wintypes.HANDLE(-1).value:
+            raise ctypes.WinError(ctypes.get_last_error())
+        return msvcrt.open_osfhandle(handle, flags)
+    return os.open(path, flags)
 
 
 def check_writable(path: Path) -> None:
@@ -39,10 +63,11 @@ def check_writable(path: Path) -> None:
 
 def _open_markers(path: Path) -> list[str]:
     """The hidden files by which spreadsheet programs say that they have the file open."""
-    # Office drops up to two characters from the front of a long name.
-    shortened = [path.name[n:] for n in (1, 2) if len(path.stem) > 5 + n]
-    names = [path.name, *(name for name in shortened if not _exists(path.with_name(name)))]
-    return [f".~lock.{path.name}#", *(f"~${name}" for name in names)]
+    # Excel and WPS may drop up to two characters from the front of the name; Excel only from a long one.
+    shortened = [path.name[n:] for n in (1, 2) if len(path.stem) > n and not _exists(path.with_name(path.name[n:]))]
+    by_excel = [f"~${name}" for name in shortened if len(name) > len(path.suffix) + 5]
+    by_wps = [f".~{name}" for name in shortened]
+    return [f".~lock.{path.name}#", f"~${path.name}", f".~{path.name}", *by_excel, *by_wps]
 
 
 def _exists(path: Path) -> bool:
@@ -53,7 +78,7 @@ def replace_file(path: Path, data: bytes, *, expected: bytes | None = None, back
     """Swap in new content. With `expected`, refuse if the file no longer holds it."""
     with _locked(path):
         check_writable(path)
-        old = path.read_bytes() if path.exists() else None
+        old = read_shared(path) if path.exists() else None
         if old == data:
             return
         if expected is not None and old != expected:
@@ -63,9 +88,13 @@ def replace_file(path: Path, data: bytes, *, expected: bytes | None = None, back
                 _back_up(path, old)
             _swap(draft, path, old)
         if backup:
-            with suppress(OSError):  # the save itself has succeeded
-                for _, outdated in _backups(path)[:-BACKUPS_KEPT]:
-                    outdated.unlink()
+            _drop_old_backups(path)
+
+
+def keep_backup(path: Path, data: bytes) -> None:
+    """For a workbook that is about to be changed in Excel."""
+    _back_up(path, data)
+    _drop_old_backups(path)
 
 
 def create(path: Path, data: bytes) -> None:
@@ -90,7 +119,7 @@ def _swap(draft: Path, path: Path, old: bytes | None) -> None:
     for tries_left in reversed(range(_SWAP_TRIES)):
         # Excel does not heed our lock, so look once more at the last moment.
         check_writable(path)
-        if (path.read_bytes() if path.exists() else None) != old:
+        if (read_shared(path) if path.exists() else None) != old:
             raise _changed()
         try:
             draft.replace(path)
@@ -133,6 +162,12 @@ def _backups(path: Path) -> list[tuple[int, Path]]:
     pattern = re.compile(rf"{re.escape(_backup_stem(path))} 备份(\d+) \d\d月\d\d日\d\d时\d\d分{re.escape(path.suffix)}")
     files = (path.parent / BACKUP_FOLDER).iterdir()
     return sorted((int(found[1]), file) for file in files if (found := pattern.fullmatch(file.name)))
+
+
+def _drop_old_backups(path: Path) -> None:
+    with suppress(OSError):  # one too many does no harm
+        for _, outdated in _backups(path)[:-BACKUPS_KEPT]:
+            outdated.unlink()
 
 
 def _back_up(path: Path, data: bytes) -> None:

@@ -17,8 +17,10 @@ from pathlib import Path
 from .._errors import UnusableError
 from .._sheets.grid import Edit, Grid
 from .._sheets.values import as_text
-from .build.vba import CONFIG_SHEET, ERROR_SHEET, TOOLBARS, interpreter_key, macros_on_buttons, modules_of, settings
+from .build.vba import CONFIG_SHEET, ERROR_SHEET, TOOLBARS, macros_on_buttons, modules_of, settings
+from .disk import read_shared
 from .file_book import FileBook, read_any
+from .interpreter import INSTALLED, installed_python, interpreter_key
 from .xlsx.zip_file import ZipParts
 
 _UPGRADE = "请用 fengyun upgrade 把内容搬进一个新的 .xlsm 文件。"
@@ -29,7 +31,7 @@ _ADVICE = (
 )
 _INTERNET_ZONES = re.compile(rb"ZoneId=[34]")
 _PROPERTIES = "docProps/app.xml"
-_START_PATIENCE = 120  # seconds
+_START_PATIENCE = 60  # seconds
 
 
 class _State(Enum):
@@ -53,11 +55,12 @@ def diagnose(path: Path) -> Diagnosis:
     if path.suffix.lower() != ".xlsm":
         checks = [(_State.FAULT, f"只有 .xlsm 文件才有按钮。{_UPGRADE}")]
     else:
-        sheets = read_any(path)
+        sheets, modules = read_any(path), modules_of(path)
+        button_macros = modules.get("Buttons", "")
         checks = [
-            _macros(path),
-            _buttons(path),
-            *_link(_settings_on(sheets.get(CONFIG_SHEET, Grid()))),
+            _macros(modules),
+            *([_buttons(path, button_macros)] if button_macros else []),
+            *_link(_settings_on(sheets.get(CONFIG_SHEET, Grid())), button_macros),
             *_blocking(path),
             *_this_computer(path),
             *_last_failure(sheets.get(ERROR_SHEET, Grid())),
@@ -94,8 +97,7 @@ def _settings_on(grid: Grid) -> Mapping[str, str]:
     return {as_text(row[1]).upper(): as_text(row.get(2, "")) for row in grid.rows.values() if 1 in row}
 
 
-def _macros(path: Path) -> _Check:
-    modules = modules_of(path)
+def _macros(modules: Mapping[str, str]) -> _Check:
     embedded = re.search(r'XLWINGS_VERSION As String = "([\d.]+)"', modules.get("xlwings", ""))
     if not embedded or "Buttons" not in modules:
         return _State.FAULT, f"文件里的宏丢了或损坏了，多半是用别的软件保存过。{_UPGRADE}"
@@ -104,47 +106,56 @@ def _macros(path: Path) -> _Check:
     return _State.WELL, f"宏完好，xlwings 的版本（{installed}）与这台电脑上的一致。"
 
 
-def _buttons(path: Path) -> _Check:
-    archive = ZipParts(path.read_bytes())
+def _buttons(path: Path, button_macros: str) -> _Check:
+    archive = ZipParts(read_shared(path))
     if _PROPERTIES in archive and b"<Application>LibreOffice" in archive.read_small(_PROPERTIES):
         return _State.FAULT, f"文件被 LibreOffice 保存过，按钮和宏的连接已被改动。{_UPGRADE}"
+    newer = []
     for toolbar in TOOLBARS:
         present = macros_on_buttons(path, toolbar.sheet)
-        if lost := [button.caption for line in toolbar.lines for button in line if button.macro not in present]:
+        absent = [button for line in toolbar.lines for button in line if button.macro not in present]
+        if lost := [button.caption for button in absent if f"Sub {button.macro}(" in button_macros]:
             return _State.FAULT, f"「{toolbar.sheet}」表上少了按钮：{'、'.join(lost)}。{_UPGRADE}"
+        newer += [button.caption for button in absent]
+    if newer:
+        return _State.WELL, f"按钮齐全。新版另有{'、'.join(dict.fromkeys(newer))}；想用的话，{_UPGRADE}"
     return _State.WELL, "按钮齐全。"
 
 
-def _link(recorded: Mapping[str, str]) -> Iterator[_Check]:
+def _link(recorded: Mapping[str, str], button_macros: str) -> Iterator[_Check]:
     interpreter = recorded.get(interpreter_key(), "")
     shown = _printable(interpreter)
-    if not interpreter:
+    # The macros of a newer workbook prefer the installer's Python to the recorded one.
+    if (installed := installed_python()) and (interpreter == INSTALLED or INSTALLED in button_macros):
+        yield _started(installed)
+    elif not interpreter:
         yield _State.UNLINKED, f"文件里没有记下这种电脑该用哪个 Python。{_RELINK}"
     elif os.path.normcase(interpreter) == os.path.normcase(sys.executable):
-        yield _own_python()
+        yield _started(Path(sys.executable))
     elif interpreter.replace("\\", "/").startswith("//"):  # even looking would log in to that host
         yield _State.UNLINKED, f"文件里记的 Python（{shown}）在网络上的另一台电脑里。{_RELINK}"
     elif not os.path.isfile(interpreter):  # noqa: PTH113 - unlike Path.is_file, it never raises
         yield _State.UNLINKED, f"这台电脑上没有文件里记的 Python（{shown}），文件多半来自另一位哨子。{_RELINK}"
     elif Path(interpreter).parent == Path(sys.executable).parent and Path(interpreter).samefile(sys.executable):
-        yield _own_python()
+        yield _started(Path(sys.executable))
     else:
         yield _State.UNLINKED, f"文件里记的是另一个 Python（{shown}），那里不一定装有这一版 fengyun。{_RELINK}"
     if recorded and not settings().keys() <= recorded.keys():
         yield _State.UNLINKED, f"按钮的设置不全。{_RELINK}"
 
 
-def _own_python() -> _Check:
-    """Start this interpreter as Excel would: from its own folder, and without the terminal's PYTHONPATH."""
+def _started(python: Path) -> _Check:
+    """Start it as a click would: without the terminal's folder and PYTHONPATH."""
     engine = {"win32": "xlwings._xlwindows", "darwin": "xlwings._xlmac"}.get(sys.platform, "xlwings")
-    command = [sys.executable, "-E", "-c", f"import {engine}, fengyun.macros.buttons"]
+    code = f"from fengyun.macros.buttons import import_xlwings; import_xlwings(); import {engine}"
+    # No pipes: one that is left open would keep this waiting, past the time limit too.
+    silent = subprocess.DEVNULL
     try:
-        subprocess.run(
-            command, cwd=Path(sys.executable).parent, capture_output=True, check=True, timeout=_START_PATIENCE
-        )
+        command = [str(python), "-E", "-P", "-c", code]
+        subprocess.run(command, stdin=silent, stdout=silent, stderr=silent, check=True, timeout=_START_PATIENCE)
     except (OSError, subprocess.SubprocessError):
-        return _State.FAULT, f"Python（{sys.executable}）载入不了 fengyun 或 xlwings。请照说明重新安装一遍。"
-    return _State.WELL, f"已连接到这台电脑上的 Python（{sys.executable}），它能载入 fengyun。"
+        return _State.FAULT, f"Python（{python}）载入不了 fengyun 或 xlwings。请照说明重新安装一遍。"
+    return _State.WELL, f"已连接到这台电脑上的 Python（{python}），它能载入 fengyun。"
 
 
 def _zone(path: Path) -> bytes:

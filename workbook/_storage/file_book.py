@@ -101,8 +101,7 @@ def _load(path: Path) -> bytes:
                 raise UnusableError("是一个文件夹。请给出里面那个工作簿的文件名。")
             if not path.is_file():
                 raise UnusableError("不存在。请检查文件名和所在的文件夹。")
-            with path.open("rb") as stream:
-                return stream.read(min(path.stat().st_size, limits.FILE_BYTES) + 1)
+            return disk.read_shared(path, min(path.stat().st_size, limits.FILE_BYTES) + 1)
         except PermissionError:
             raise UnusableError("读不了：没有权限，或正被别的程序独占。请关闭那个程序，或复制一份再试。") from None
         except OSError as error:

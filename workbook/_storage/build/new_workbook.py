@@ -9,6 +9,7 @@ from ..._render.styles import GREEN, NAVY
 from ..._sheets.grid import Sheets
 from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
+from ..page_digests import digest_of, digests_text
 from ..xlsx.package import Package
 from ..xlsx.patching import patch
 from .input_format import InputWriter, free_row_heights, hide_spare_arrows
@@ -54,7 +55,7 @@ def build(
             extend(workbook)
         if macros:
             _size_home(workbook.get_worksheet_by_name(HOME), pages)
-            add_macros(workbook)
+            add_macros(workbook, digests_text({page.name: digest_of(page) for page in pages}))
     package = Package(out.getvalue())
     fix_buttons(package)
     free_row_heights(package)

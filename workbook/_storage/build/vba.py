@@ -1,7 +1,6 @@
 """What makes a workbook an .xlsm: the buttons, the VBA project behind them and the settings that it reads."""
 
 import re
-import sys
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +13,9 @@ from zipfile import ZipFile
 from ..._errors import UnusableError
 from ..._render.styles import FONT
 from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
+from ..disk import read_shared
+from ..interpreter import INSTALLED, interpreter_key, own_interpreter
+from ..page_digests import DIGESTS_CELL
 from ..xlsx.package import Package
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ TOOLBARS = (
                 Button("采纳进程", "OnAdjustSchedule"),
                 Button("撤销结算", "OnReopen"),
                 Button("导出复盘", "OnExportReview"),
+                Button("自检", "OnSelfCheck"),
             ),
         ),
     ),
@@ -68,18 +71,12 @@ TOOLBARS = (
 _WIDTH, _HEIGHT, _GAP = 112, 36, 8  # pixels
 
 
-def interpreter_key() -> str:
-    """The setting that names Python on this kind of computer."""
-    return "INTERPRETER_MAC" if sys.platform == "darwin" else "INTERPRETER_WIN"
-
-
 def settings() -> Mapping[str, str]:
     """The rows of the xlwings.conf sheet: xlwings' own settings, then those that Buttons.bas reads."""
     return {
-        "INTERPRETER_WIN": "",
+        "INTERPRETER_WIN": INSTALLED,
         "INTERPRETER_MAC": "",
-        # Not resolved: a virtual environment's Python is a link, and its target knows nothing of fengyun.
-        interpreter_key(): sys.executable,
+        interpreter_key(): own_interpreter(),
         # Otherwise a stray .py file beside the workbook would be imported, and a OneDrive path can fail the start.
         "ADD_WORKBOOK_TO_PYTHONPATH": "False",
         "SHOW CONSOLE": "False",
@@ -91,12 +88,12 @@ def settings() -> Mapping[str, str]:
         "FENGYUN_SHEET": HOME,
         "FENGYUN_CELL": MESSAGE_CELL,
         "FENGYUN_STARTING": "正在计算……这行字若一直不变，请保存并关闭本文件，用 fengyun doctor 查原因。",
-        "FENGYUN_NO_PYTHON": "找不到 Python，本文件可能来自另一台电脑。请保存并关闭，再用 fengyun doctor 重新连接。",
+        "FENGYUN_NO_PYTHON": "这台电脑上找不到风云，请先运行安装程序。用 pip 装的，请关闭本文件，运行 fengyun doctor。",
         "FENGYUN_FAILED": "程序没能启动。请保存并关闭，用 fengyun doctor 查原因；WPS 请改用 fengyun watch。",
     }
 
 
-def add_macros(workbook: "Workbook") -> None:
+def add_macros(workbook: "Workbook", page_digests: str) -> None:
     """Call once every other sheet has been added."""
     config = workbook.add_worksheet(CONFIG_SHEET)
     text = workbook.add_format({"num_format": "@"})
@@ -106,6 +103,7 @@ def add_macros(workbook: "Workbook") -> None:
         config.write_string(row, 0, key)
         if value:
             config.write_string(row, 1, value)
+    config.write_string(DIGESTS_CELL[0] - 1, DIGESTS_CELL[1] - 1, page_digests)
     config.hide()
     workbook.add_worksheet(ERROR_SHEET).hide()
     for toolbar in TOOLBARS:
@@ -143,14 +141,17 @@ def modules_of(path: Path) -> Mapping[str, str]:
     from pyopenvba import ExcelFile
 
     try:
-        with ExcelFile(path) as file:
-            return dict(file.vba_modules())
+        with tempfile.TemporaryDirectory() as folder:  # pyOpenVBA could not open the file itself while Excel holds it
+            copy = Path(folder, f"copy{path.suffix}")
+            copy.write_bytes(read_shared(path))
+            with ExcelFile(copy) as file:
+                return dict(file.vba_modules())
     except Exception:  # damage surfaces as whatever the parser trips on
         return {}
 
 
 def macros_on_buttons(path: Path, sheet: str) -> set[str]:
-    package = Package(path.read_bytes())
+    package = Package(read_shared(path))
     drawings = b"".join(map(package.archive.read_small, _drawings(package, sheet))).decode("utf-8", "replace")
     return set(re.findall(r"FmlaMacro>[^<]*?(\w+)\s*</", drawings))
 

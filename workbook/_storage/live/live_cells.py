@@ -4,10 +4,10 @@ Values travel through `raw_value`: xlwings' converters cost dozens of calls a bl
 from the text.
 """
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from decimal import Decimal
 from math import isqrt
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from ..._sheets.grid import BadCell, Grid, Value
 from ..area import LAST_ROW, Area
 from ..build.input_format import TIME_FORMAT
 from ..date_serials import DateParts, date_parts_of, to_serial
+from .survey import BLOCK, ON_MAC, UsedRange
 
 if TYPE_CHECKING:
     from xlwings import Book, Sheet
@@ -25,39 +26,42 @@ if TYPE_CHECKING:
 NewValue = str | int | float | datetime | None
 _Rows = dict[int, dict[int, Value]]
 
-_MAC = sys.platform == "darwin"  # where `api` is AppleScript's object model, not COM's
-_BLOCK = 100_000  # cells fetched in one call
 _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A", 45: "#SPILL!"}
 _FIRST_ERROR = -2146826288  # COM's number for #NULL!; a real number always arrives as a float
 _DAY_ZERO = (date(1899, 12, 30), date(1904, 1, 1))
+_HALF_SECOND = 0.5 / 86_400  # in days
 _NO_BREAK, _MANUAL_BREAK = -4142, -4135  # xlPageBreakNone, xlPageBreakManual
 
 
 def uses_1904(book: "Book") -> bool:
-    return bool(book.api.date_1904.get() if _MAC else book.api.Date1904)
+    return bool(book.api.date_1904.get() if ON_MAC else book.api.Date1904)
 
 
 def set_page_breaks(sheet: "Sheet", after_rows: Sequence[int]) -> None:
     """On Windows only. Breaks belong to the sheet, so copying its cells does not bring them."""
-    if after_rows and not _MAC:
+    if after_rows and not ON_MAC:
         sheet.api.Cells.PageBreak = _NO_BREAK
         for row in after_rows:
             sheet.range(f"{row + 1}:{row + 1}").api.PageBreak = _MANUAL_BREAK
 
 
-def read_grid(sheet: "Sheet", date1904: bool) -> Grid:
-    used = sheet.used_range
+def read_grid(sheet: "Sheet", used: UsedRange, date1904: bool) -> Grid:
     rows: _Rows = {}
-    count = 0
-    for area in _filled_parts(sheet, Area.parse(used.address)):
-        for row, column, value in _fetch(sheet, area):
-            rows.setdefault(row, {})[column] = value
-            count += 1
+    for count, (row, column, value) in enumerate(filled_cells(sheet, used), 1):
+        rows.setdefault(row, {})[column] = value
         _check_size(sheet, len(rows), count)
     _mark_bare_dates(sheet, rows)
-    if rows and used.merge_cells is not False:  # None when only some cells are merged
+    if used.has_merges:
         _fill_merged(sheet, rows)
     return Grid({row: dict(sorted(rows[row].items())) for row in sorted(rows)}, date1904)
+
+
+def filled_cells(sheet: "Sheet", used: UsedRange) -> Iterator[tuple[int, int, Value]]:
+    if used.values is not None:
+        yield from _values_in(used.area, used.values)
+    else:
+        for area in _filled_parts(sheet, used.area):
+            yield from _fetch(sheet, area)
 
 
 def _check_size(sheet: "Sheet", rows: int, cells: int = 0) -> None:
@@ -68,7 +72,7 @@ def _check_size(sheet: "Sheet", rows: int, cells: int = 0) -> None:
 
 def _filled_parts(sheet: "Sheet", area: Area) -> Iterator[Area]:
     """Blocks that cover every filled cell. Counting, unlike Find and End, also sees hidden and filtered rows."""
-    if len(area.rows) * len(area.columns) <= _BLOCK:
+    if len(area.rows) * len(area.columns) <= BLOCK:
         yield area
     elif _count(sheet, area):
         for part in _halves(area):
@@ -85,7 +89,7 @@ def _halves(area: Area) -> tuple[Area, Area]:
 
 
 def _count(sheet: "Sheet", area: Area) -> float:
-    if _MAC:
+    if ON_MAC:
         return float(sheet.book.app.api.evaluate(name=f"COUNTA({sheet.range(str(area)).get_address(external=True)})"))
     return float(sheet.api.Evaluate(f"COUNTA({area})"))
 
@@ -96,9 +100,13 @@ def _fetch(sheet: "Sheet", area: Area) -> Iterator[tuple[int, int, Value]]:
         raw = block.raw_value
     except Exception:
         # One number too large for a date, in a cell formatted as one, fails the block. Value2 leaves dates as numbers.
-        raw = block.api.value2.get() if _MAC else block.api.Value2
+        raw = block.api.value2.get() if ON_MAC else block.api.Value2
+    return _values_in(area, raw)
+
+
+def _values_in(area: Area, raw: Any) -> Iterator[tuple[int, int, Value]]:
     for row, column, item in _cells(area, raw):
-        if (value := _value(item)) is not None:
+        if item is not None and (value := _value(item)) is not None:
             yield row, column, value
 
 
@@ -111,7 +119,7 @@ def _cells(area: Area, raw: Any) -> Iterator[tuple[int, int, object]]:
 
 def _value(raw: object) -> Value | None:
     if isinstance(raw, str):
-        return BadCell(raw) if _MAC and raw in _ERRORS.values() else raw or None
+        return BadCell(raw) if ON_MAC and raw in _ERRORS.values() else raw or None
     if isinstance(raw, bool | float):
         return raw
     if isinstance(raw, int) and _FIRST_ERROR <= raw < _FIRST_ERROR + 100:
@@ -183,8 +191,22 @@ def set_cells(sheet: "Sheet", values: Mapping[tuple[int, int], NewValue], date19
         found = {(row, column): value for row, column, value in _fetch(sheet, area)}
         for row in area.rows:
             for column in area.columns:
-                if not _matches(found.get((row, column)), values.get((row, column))):
+                if not _matches(found.get((row, column)), values.get((row, column)), date1904):
                     put_block(sheet, Area(row, column, row, column), values, date1904)
+
+
+def clear_paste_area(sheet: "Sheet", used: Area, first_row: int) -> None:
+    """Make 粘贴 as it was made, from that row down, and take every merge and picture off it."""
+    sheet.range(str(used)).unmerge()
+    if used.bottom >= first_row:
+        pasted = sheet.range(str(replace(used, top=first_row)))
+        pasted.clear()
+        pasted.number_format = "@"
+    with suppress(Exception):  # all pictures in one call, where Excel offers it: a page can bring hundreds
+        sheet.api.Pictures().Delete()
+    for shape in list(sheet.shapes):
+        if shape.type not in ("form_control", "comment"):
+            shape.delete()
 
 
 def put_block(sheet: "Sheet", area: Area, values: Mapping[tuple[int, int], NewValue], date1904: bool = False) -> None:
@@ -215,7 +237,9 @@ def _typed(value: NewValue, date1904: bool) -> str | float:
     return "" if value is None else float(value)
 
 
-def _matches(found: Value | None, wanted: NewValue) -> bool:
-    if isinstance(found, datetime) and isinstance(wanted, datetime):
-        return abs(found - wanted) < timedelta(seconds=1)
+def _matches(found: Value | None, wanted: NewValue, date1904: bool) -> bool:
+    if isinstance(wanted, datetime):
+        # Excel gives a time as a date or as its serial number, depending on the cell's format.
+        serial = to_serial(found, date1904) if isinstance(found, datetime) else found
+        return isinstance(serial, float) and abs(serial - to_serial(wanted, date1904)) < _HALF_SECOND
     return found == (None if wanted == "" else wanted)

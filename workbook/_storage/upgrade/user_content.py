@@ -16,6 +16,7 @@ from ..._sheets.grid import BadCell, Grid, Sheets, Value
 from ..._sheets.schema import INPUT_SHEETS, OUTPUT_SHEETS, PASTE, InputSheet
 from ..build.input_format import InputWriter, is_marked, layout_of, write_value
 from ..build.vba import CONFIG_SHEET, ERROR_SHEET
+from ..disk import read_shared
 from ..file_book import read_any
 from ..xlsx.package import Package
 from .user_formats import UserFormats
@@ -42,7 +43,7 @@ class UserContent:
         self.notes: list[str] = []
         self._sheets = sheets
         self._values = read_any(path)
-        data = path.read_bytes()
+        data = read_shared(path)
         self._package = Package(data)
         self._old = _loaded(path, data)
         standard = (*(sheet.name for sheet in INPUT_SHEETS), *OUTPUT_SHEETS)

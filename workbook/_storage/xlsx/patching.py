@@ -7,8 +7,9 @@ from itertools import chain, pairwise
 from ..._render.page import Page
 from ..._sheets import limits
 from ..._sheets.grid import Edit
-from ..._sheets.schema import INPUT_SHEETS
-from .grid_reader import SHEET_DATA
+from ..._sheets.schema import INPUT_SHEETS, PASTE
+from ..paste_leftovers import first_emptied_row
+from .grid_reader import SHEET_DATA, read_tabs
 from .input_xml import with_edits
 from .output_xml import SHEET_ORDER, columns_xml, with_page
 from .package import Package, Tab
@@ -31,7 +32,10 @@ def patch(package: Package, edits: Sequence[Edit], pages: Sequence[Page], show: 
     inputs = [(package.tab(name) or _new_input(package, name, own), own) for name, own in edited.items()]
     outputs = [(package.tab(page.name) or package.add_tab(page.name), page) for page in pages]
     for tab, own in inputs:
+        first_emptied = _first_emptied_row(package, tab, own)
         _edit(package, tab, own, styles)
+        if first_emptied:
+            _clear_paste_area(package, tab, first_emptied)
     for tab, page in outputs:
         _draw(package, tab, page, styles)
     styles.save()
@@ -50,6 +54,28 @@ def _edit(package: Package, tab: Tab, edits: Sequence[Edit], styles: StyleSheet)
         cut = _end_of_rows(new)
         new = b"".join((new[:cut], memoryview(old)[start:end], new[cut:]))
     package.archive.write(tab.part, new)
+
+
+def _first_emptied_row(package: Package, tab: Tab, edits: Sequence[Edit]) -> int | None:
+    if edits[0].sheet != PASTE.name:
+        return None
+    return first_emptied_row(read_tabs(package, {PASTE.name: tab})[PASTE.name], edits)
+
+
+def _clear_paste_area(package: Package, tab: Tab, first_row: int) -> None:
+    """Drop the rows from there down, so that the columns' text format shows again, and every merge and picture."""
+    old = package.archive.read(tab.part)
+    if package.part("calcChain") and _count_formulas(old):
+        package.drop_calculation_chain()
+    end = _end_of_rows(old)
+    start = next((row.start() for row in _ROW.finditer(old, 0, end) if int(row[1]) >= first_row), end)
+    sheet = root_of(_outside(old, start, end))
+    package.archive.write(tab.part, document(sheet.with_children(SHEET_ORDER, without=["mergeCells", "hyperlinks"])))
+    for link in package.links_of(tab.part):
+        if link.kind == "drawing" and link.part in package.archive:
+            drawing = root_of(package.archive.read_small(link.part))
+            buttons = [child for child in drawing.children() if child.name == "AlternateContent"]  # as Excel saves them
+            package.archive.write(link.part, document(drawing.with_content(buttons)))
 
 
 def _draw(package: Package, tab: Tab, page: Page, styles: StyleSheet) -> None:
