@@ -1,8 +1,10 @@
 """The verdict as scripts see it: the same facts as the JSON, typed, with pandas views."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..engine._model.rulebook import Weight
@@ -90,9 +92,9 @@ class Result:
 
     def crosstab(self) -> "DataFrame":
         """How often each voter (rows) voted for each player (columns), over the whole game."""
+        votes = self.votes_frame()
         from pandas import crosstab
 
-        votes = self.votes_frame()
         return crosstab(votes["voter"], votes["player"])
 
 
@@ -101,6 +103,9 @@ def _columns(record: type[Out | Tally | Vote | Finding]) -> list[str]:
 
 
 def _frame(columns: Sequence[str], rows: Iterable[tuple[object, ...]]) -> "DataFrame":
+    if not find_spec("pandas"):  # the Windows installer leaves it out
+        command = f'"{sys.executable}" -m pip install pandas'
+        raise ModuleNotFoundError(f"这种表格要用 pandas，还没有装。请联网后在命令窗口里运行：{command}", name="pandas")
     from pandas import DataFrame
 
     return DataFrame(list(rows), columns=list(columns))

@@ -81,7 +81,7 @@ class MemoryBook:
     def read(self):
         return self.sheets
 
-    def write(self, edits, pages):
+    def write(self, edits, pages, show=()):
         self.sheets = edited(self.sheets, edits)
         self.pages |= {page.name: page for page in pages}
 

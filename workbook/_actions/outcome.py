@@ -1,6 +1,6 @@
 """How every action ends: its edits, the archive and all the output sheets go into the book in one write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -74,6 +74,7 @@ class HeldBook:
     book: Book
     edits: Sequence[Edit] = field(default=(), init=False)
     pages: Sequence[Page] = field(default=(), init=False)
+    show: Collection[str] = field(default=(), init=False)
 
     @property
     def path(self) -> Path:
@@ -82,8 +83,8 @@ class HeldBook:
     def read(self) -> Sheets:
         return self.book.read()
 
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
-        self.edits, self.pages = edits, pages
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
+        self.edits, self.pages, self.show = edits, pages, show
 
     def release(self) -> None:
-        self.book.write(self.edits, self.pages)
+        self.book.write(self.edits, self.pages, self.show)
