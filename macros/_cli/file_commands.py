@@ -7,7 +7,7 @@ import click
 
 from ...workbook import _actions
 from ...workbook._errors import UnusableError
-from ...workbook._sheets.presets import preset_names, preset_sheets
+from ...workbook._sheets.presets import preset_names
 from ...workbook._storage.book import free_name
 from . import terminal
 from .options import DONE, HAS_ERRORS, PATH, as_day, command, file_argument, out_option
@@ -28,15 +28,21 @@ def demo(file: Path | None) -> None:
 
 @command()
 @file_argument
-@click.option("--rules", required=True, type=click.Choice(preset_names()), help="用哪一届的规则。")
+@click.option("--rules", type=click.Choice(preset_names()), help="用哪一届的规则。")
+@click.option("--like", "old", type=PATH, metavar="旧文件", help="沿用这一局的规则、身份、进程和措辞，不带玩家。")
 @click.option("--start", type=as_day, metavar="日期", help="第一轮投票截止的那一天；不写则是明天。")
-def new(file: Path, rules: str, start: date | None) -> None:
+def new(file: Path, rules: str | None, old: Path | None, start: date | None) -> None:
     """新建工作簿：.xlsm 带按钮，.xlsx 不带。"""
-    from ...workbook._actions.creating import create, tomorrow_in_beijing
+    from ...workbook._actions.creating import new_game
     from .._desk.launcher import write_launcher
 
-    create(file, preset_sheets(rules, start or tomorrow_in_beijing()))
-    say(f"已新建：{file.resolve()}\n请打开它，照「首页」的提示往下做。")
+    source = rules or old
+    if source is None:
+        raise UnusableError(f"缺少 --rules，可选：{'、'.join(preset_names())}。也可以用 --like 沿用一局旧的。")
+    if rules and old:
+        raise UnusableError("--rules 和 --like 只能选一个。")
+    advice = new_game(file, source, start)
+    say(f"已新建：{file.resolve()}\n{advice}")
     try:
         say(f"用 WPS 或不能启用宏时，双击「{write_launcher(file).name}」打开看板。")
     except UnusableError as refusal:

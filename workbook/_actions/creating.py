@@ -8,14 +8,32 @@ from .._errors import UnusableError
 from .._sheets.archive import archive_edits
 from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
+from .._sheets.next_season import next_season
+from .._sheets.presets import preset_sheets
 from .._storage.beside import Beside, side_file
 from .._storage.build.new_workbook import build
-from .._storage.file_book import create_file
+from .._storage.file_book import FileBook, create_file
 from . import pages_of
 
 
 def tomorrow_in_beijing() -> date:
     return datetime.now(BEIJING).date() + timedelta(days=1)
+
+
+def new_game(path: Path, source: str | Path, start: date | None = None) -> str:
+    """Begin a game from a preset, given by name, or from an old game's workbook. Gives what to do next.
+
+    `start` is the day on which the first round's vote closes, by default tomorrow.
+    """
+    start = start or tomorrow_in_beijing()
+    if isinstance(source, str):
+        create(path, preset_sheets(source, start))
+        return "请打开它，照「首页」的提示往下做。"
+    create(path, next_season(FileBook(source).read(), Beside(source), start))
+    return (
+        f"规则、身份、进程、措辞和词谱沿用「{source.name}」，没有带上玩家和任何秘密。"
+        "请改好「规则」表里的本局名称；上一局中途调整过进程的，请核对「进程」表。"
+    )
 
 
 def create(path: Path, sheets: Sheets) -> None:

@@ -1,0 +1,116 @@
+"""How two copies of a game differ, as a value. `sections` lays it out for a web page, and `text` for a terminal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ....engine._model.findings import Place
+
+
+@dataclass(frozen=True)
+class LoneRow:
+    """A row that only one copy has."""
+
+    place: Place  # in that copy
+    content: str
+    reason: str = ""  # why it is not added, and what to do
+
+
+@dataclass(frozen=True)
+class CellDifference:
+    what: str  # the row and the column, in words
+    here: Place
+    ours: str
+    there: Place
+    theirs: str
+
+
+@dataclass(frozen=True)
+class RoundExits:
+    """Who goes out in a round. None where a copy cannot tell, because of an error or an earlier open round."""
+
+    round: int
+    now: tuple[str, ...] | None
+    merged: tuple[str, ...] | None
+    theirs: tuple[str, ...] | None
+
+    @property
+    def changes(self) -> bool:
+        return self.now != self.merged
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: tuple[str, ...]
+    pressing: bool = False  # the referee has something to decide
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """It names authors and roles, so it is for referees only."""
+
+    other: str  # the other copy's file name
+    new: tuple[LoneRow, ...]  # a yes adds these
+    held: tuple[LoneRow, ...]  # the other copy's too, but never added
+    differences: tuple[CellDifference, ...]
+    only_here: tuple[LoneRow, ...]
+    exits: tuple[RoundExits, ...]  # tonight's, and those of any closed round that is not the same throughout
+    remarks: tuple[str, ...]
+
+    @property
+    def headline(self) -> str:
+        counts = (
+            (self.new, "可以添入 {} 行"),
+            (self.held, "有 {} 行不会添入，要你来定"),
+            (self.differences, "有 {} 格不同"),
+            (self.only_here, "有 {} 行只在本表里"),
+        )
+        found = "；".join(words.format(len(items)) for items, words in counts if items)
+        return f"与「{self.other}」相比：{found or '两份填的内容一致'}。"
+
+    @property
+    def question(self) -> str:
+        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。"
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        unsettled = any(not (exits.now == exits.merged == exits.theirs) for exits in self.exits)
+        sections = (
+            Section("只有对方有，可以添入", tuple(f"对方 {row.place}　{row.content}" for row in self.new)),
+            Section(
+                "只有对方有，不会添入",
+                tuple(f"对方 {row.place}　{row.content}。{row.reason}" for row in self.held),
+                pressing=True,
+            ),
+            Section("两份填得不同（不会改动；对方填得对的，请自己改）", tuple(map(_cell, self.differences)), True),
+            Section("只有本表有", tuple(f"{row.place}　{row.content}" for row in self.only_here)),
+            Section("请留意", self.remarks, pressing=True),
+            Section("出局名单", tuple(line for exits in self.exits for line in _exit_lines(exits)), unsettled),
+        )
+        return tuple(section for section in sections if section.lines)
+
+    @property
+    def text(self) -> str:
+        blocks = ("\n　".join((f"【{section.title}】", *section.lines)) for section in self.sections)
+        return "\n\n".join((self.headline, *blocks))
+
+
+def _cell(cell: CellDifference) -> str:
+    ours, theirs = (f"是「{text}」" if text else "没有填" for text in (cell.ours, cell.theirs))
+    return f"{cell.here}　{cell.what}：本表{ours}，对方（{cell.there}）{theirs}。"
+
+
+def _exit_lines(exits: RoundExits) -> Iterator[str]:
+    round = f"第{exits.round}轮"
+    if exits.changes:
+        yield f"{round}的出局名单会变！现在：{_named(exits.now)}。添入后：{_named(exits.merged)}。"
+    elif exits.now is None:
+        yield f"{round}的出局名单还算不出，请先改正「检查」表里的错误。"
+    else:
+        yield f"{round}的出局名单不变：{_named(exits.now)}。"
+    if exits.theirs is not None and exits.theirs != exits.merged:
+        yield f"对方算出的{round}却是：{_named(exits.theirs)}。请核对上面列出的不同之处。"
+
+
+def _named(exits: tuple[str, ...] | None) -> str:
+    return "有错误，算不出" if exits is None else "、".join(exits) or "无人出局"

@@ -1,0 +1,76 @@
+"""Tries new rows on this copy, and keeps back those that are in error or would change a published result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..._sheets.assessment import Assessment, assess
+from ..._sheets.grid import Edit, cell_address, edited
+from ..._sheets.table import Table, writable_table
+from .copy_rows import CopyRow
+
+
+@dataclass(frozen=True)
+class Trial:
+    rows: dict[tuple[str, int], CopyRow]  # by the sheet and row number that each takes here
+    edits: list[Edit]
+    after: Assessment
+
+
+def admit(before: Assessment, rows: Sequence[CopyRow]) -> tuple[Trial, dict[CopyRow, str]]:
+    """The rows that may be added, and the reason against each of the others."""
+    held: dict[CopyRow, str] = {}
+    while True:
+        trial = _tried(before, [row for row in rows if row not in held])
+        if not (objections := _in_error(trial) or _against_the_published(before, trial)):
+            return trial, held
+        held |= objections
+
+
+def _tried(before: Assessment, rows: Sequence[CopyRow]) -> Trial:
+    tables: dict[str, Table] = {}
+    placed: dict[tuple[str, int], CopyRow] = {}
+    edits: list[Edit] = []
+    for row in rows:
+        if row.sheet.name not in tables:
+            tables[row.sheet.name] = writable_table(before.sheets, row.sheet)
+        edits += tables[row.sheet.name].append(row.new_cells)
+        placed[row.sheet.name, edits[-1].row] = row
+    after = assess(edited(before.sheets, edits), before.around, before.verdict.now) if edits else before
+    return Trial(placed, edits, after)
+
+
+def _in_error(trial: Trial) -> dict[CopyRow, str]:
+    faulty: dict[CopyRow, str] = {}
+    for error in trial.after.errors:
+        number, _ = cell_address(error.place.cell or "A0")
+        if row := trial.rows.get((error.place.sheet, number)):
+            faulty.setdefault(row, f"添入会出错：{error.problem}请改正后再合并，或者自己手填。")
+    return faulty
+
+
+def _against_the_published(before: Assessment, trial: Trial) -> dict[CopyRow, str]:
+    """The rows of the earliest round that upsets a published result. Those of no round count as earliest."""
+    if not _upset(before, trial.after):
+        return {}
+    rows = list(trial.rows.values())
+    for last in sorted({row.round or 0 for row in rows}):
+        if change := _upset(before, _tried(before, [row for row in rows if (row.round or 0) <= last]).after):
+            reason = f"{change}确要改判的，请先「撤销结算」，再合并一次。"
+            return {row: reason for row in rows if (row.round or 0) == last}
+    return {}
+
+
+def _upset(before: Assessment, after: Assessment) -> str:
+    """How a round would come out neither as it was published nor as it does now."""
+    then = {result.round.number: result.published for result in before.verdict.closed_rounds}
+    now = {result.round.number: result.published for result in after.verdict.closed_rounds}
+    drifting = {finding.round for finding in after.drift}
+    for number, published in sorted(before.reading.game.history.published.items()):
+        if number in then and number not in now:
+            return f"第{number}轮的结果已经发布，添入后却会算不出来。"
+        if number in drifting and now.get(number) != then.get(number):
+            old, new = published.parts(), now[number].parts()
+            items = "、".join(item for item in old if set(old[item]) != set(new[item]))
+            exits = f"（出局的将是{'、'.join(new['出局']) or '无人'}）" if old["出局"] != new["出局"] else ""
+            return f"第{number}轮的结果已经发布，添入这一批会改变{items}{exits}。"
+    return ""
