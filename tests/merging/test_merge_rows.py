@@ -167,6 +167,14 @@ def test_a_merged_row_that_was_then_deleted_stays_deleted():
     assert copies.book.rows("投票") == []
 
 
+def test_a_second_row_like_a_merged_one_is_not_taken_for_a_deleted_one():
+    warning = RULING | {"裁定": "警告"}
+    copies = Copies({}, {"裁定": [warning]})
+    copies.merge()
+    copies.theirs = Copies({}, {"裁定": [warning, warning | {"理由": "灌水"}]}).theirs
+    assert len(copies.compare().new) == 1
+
+
 def test_a_row_in_error_stays_out_and_the_rest_come_in():
     copies = Copies({}, {"投票": [ballot("路人", "甲", 2, "19:00:01"), OWN]})
     assert "没有「路人」" in copies.compare().held[0].reason

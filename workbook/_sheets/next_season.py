@@ -63,7 +63,7 @@ def _settings(entries: list[Entry], rules: Rules) -> Iterator[tuple[str, tuple[V
         if not (entry := by_place.get(rules.place(setting))):
             continue
         value = entry.cells.get("值", "") if setting.public or setting in _KEPT else ""
-        if value != "" and setting.type is ValueType.CLOCK:  # as a time cell, it would depend on the file's epoch
+        if setting.type is ValueType.CLOCK and not isinstance(value, str):  # a time cell depends on its file's epoch
             value = setting.shown(rules[setting])
         yield name, (value, entry.text("出处"))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from ....engine._model.findings import Place
 
@@ -70,19 +71,15 @@ class Comparison:
 
     @property
     def question(self) -> str:
-        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。"
+        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。其中若有你有意删掉的行，添入后再删一次，以后就不会再添。"
 
     @property
     def sections(self) -> tuple[Section, ...]:
         unsettled = any(not (exits.now == exits.merged == exits.theirs) for exits in self.exits)
         sections = (
             Section("只有对方有，可以添入", tuple(f"对方 {row.place}　{row.content}" for row in self.new)),
-            Section(
-                "只有对方有，不会添入",
-                tuple(f"对方 {row.place}　{row.content}。{row.reason}" for row in self.held),
-                pressing=True,
-            ),
-            Section("两份填得不同（不会改动；对方填得对的，请自己改）", tuple(map(_cell, self.differences)), True),
+            Section("只有对方有，不会添入", tuple(_held_lines(self.held)), pressing=True),
+            Section("两份填得不同，要改请自己改", tuple(map(_cell, self.differences)), pressing=True),
             Section("只有本表有", tuple(f"{row.place}　{row.content}" for row in self.only_here)),
             Section("请留意", self.remarks, pressing=True),
             Section("出局名单", tuple(line for exits in self.exits for line in _exit_lines(exits)), unsettled),
@@ -93,6 +90,12 @@ class Comparison:
     def text(self) -> str:
         blocks = ("\n　".join((f"【{section.title}】", *section.lines)) for section in self.sections)
         return "\n\n".join((self.headline, *blocks))
+
+
+def _held_lines(held: tuple[LoneRow, ...]) -> Iterator[str]:
+    for reason, rows in groupby(held, key=lambda row: row.reason):
+        yield from (f"对方 {row.place}　{row.content}" for row in rows)
+        yield f"↑ {reason}"
 
 
 def _cell(cell: CellDifference) -> str:

@@ -51,8 +51,9 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
         if sheet in _NOT_BY_ROW:
             continue
         pairing = pair_rows(reader.rows(sheet, _table(ours, sheet)), reader.rows(sheet, _table(theirs, sheet)))
+        deleted = merged_before - {mark_of(pair.ours) for pair in pairing.pairs}
         for row in pairing.new:
-            if mark_of(row) in merged_before:
+            if mark_of(row) in deleted:
                 held[row] = "这一行以前合并过，后来在本表里删掉或改掉了。还要它的话，请自己手填。"
             else:
                 new.append(row)

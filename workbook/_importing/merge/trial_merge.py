@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ....engine._model.phrasing import listed
 from ..._sheets.assessment import Assessment, assess
 from ..._sheets.grid import Edit, cell_address, edited
 from ..._sheets.table import Table, writable_table
@@ -70,7 +71,7 @@ def _upset(before: Assessment, after: Assessment) -> str:
             return f"第{number}轮的结果已经发布，添入后却会算不出来。"
         if number in drifting and now.get(number) != then.get(number):
             old, new = published.parts(), now[number].parts()
-            items = "、".join(item for item in old if set(old[item]) != set(new[item]))
-            exits = f"（出局的将是{'、'.join(new['出局']) or '无人'}）" if old["出局"] != new["出局"] else ""
-            return f"第{number}轮的结果已经发布，添入这一批会改变{items}{exits}。"
+            items = listed(item for item in old if set(old[item]) != set(new[item]))
+            exits = f"出局名单将是：{listed(new['出局'], '无人')}。" if old["出局"] != new["出局"] else ""
+            return f"第{number}轮的结果已经发布，添入后{items}会与发布的不同。{exits}"
     return ""
