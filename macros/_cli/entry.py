@@ -10,6 +10,7 @@ from . import file_commands as other
 from . import game_commands as game
 from . import terminal
 from .import_command import import_
+from .merge_command import merge
 from .options import DONE, UNUSABLE
 from .terminal import complain
 from .usage import Group, usage_problem
@@ -22,6 +23,7 @@ _COMMANDS = [
     game.resolve,
     game.reopen,
     import_,
+    merge,
     game.draw,
     game.adjust,
     game.acknowledge,

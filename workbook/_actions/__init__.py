@@ -5,6 +5,7 @@ from .dealing import draw
 from .deciding import accept_ruling, acknowledge
 from .exporting import export_review
 from .importing import import_ballots, import_sign_ups
+from .merging import compare, merge
 from .outcome import Confirm, HeldBook, Outcome
 from .viewing import check, pages_of, preview, recompute
 
@@ -16,10 +17,12 @@ __all__ = [
     "acknowledge",
     "adjust_schedule",
     "check",
+    "compare",
     "draw",
     "export_review",
     "import_ballots",
     "import_sign_ups",
+    "merge",
     "pages_of",
     "preview",
     "recompute",
