@@ -1,6 +1,8 @@
 """A round-2 import on an empty 投票 sheet, and threads made up in Discuz!'s shapes."""
 
 import csv
+import subprocess
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +14,7 @@ from fengyun.engine._model.rulebook import Machine
 from fengyun.workbook._importing import Material, from_file, plan_ballots
 from fengyun.workbook._sheets.grid import Grid, edited
 from fengyun.workbook._sheets.schema import BALLOTS, HEADER_ROW, ROSTER, SIGN_UPS
+from support.tools import need
 
 SAMPLES = Path(__file__).parents[1] / "importing" / "samples"
 PLAYERS = (
@@ -104,3 +107,16 @@ def saved(*posts):
         for n, (floor, author, when, body) in enumerate(posts)
     )
     return f"<html><body>{''.join(boxes)}</body></html>"
+
+
+@contextmanager
+def own_display(monkeypatch):
+    """An X server for this test alone, so that its clipboard is nobody else's."""
+    command = [need("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
+            monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+            yield
+        finally:
+            server.terminate()

@@ -20,6 +20,7 @@ from .._sheets.paste_sheet import emptying
 from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
 from .._sheets.table import excerpt
 from .._storage.book import Book
+from .._storage.clipboard import Copied
 from .outcome import Outcome, applied, assess_book, finish, summary
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 def import_ballots(
     book: Book,
     now: datetime | None = None,
-    sources: Sequence[Path] = (),
+    sources: Sequence[Path | Copied] = (),
     *,
     round: int | None = None,
     channel: Channel | None = None,
@@ -47,7 +48,7 @@ def import_ballots(
     return _apply(book, before, plan, pasted=not sources, round=_round(before, asked.round).number)
 
 
-def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path] = ()) -> Outcome:
+def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path | Copied] = ()) -> Outcome:
     before = assess_book(book, now)
     return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources)
 
@@ -70,11 +71,11 @@ def pasted_page(assessment: Assessment) -> Page:
     return import_page(plan, preview=True)
 
 
-def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["Material"], "Paste"]:
-    from .._importing import Paste, from_file, from_paste
+def _materials(assessment: Assessment, sources: Sequence[Path | Copied]) -> tuple[list["Material"], "Paste"]:
+    from .._importing import Paste, from_copied, from_file, from_paste
 
     if sources:
-        return [from_file(source) for source in sources], Paste(None)
+        return [from_copied(each) if isinstance(each, Copied) else from_file(each) for each in sources], Paste(None)
     problems: list[Finding] = []
     paste = from_paste(assessment.sheets, problems)
     if problems:

@@ -3,6 +3,7 @@
 from .rows.ballot_plan import plan_ballots
 from .rows.plan import Difference, Fate, Plan, ReportItem
 from .rows.sign_up_plan import plan_sign_ups
+from .sources.clipboard_content import from_copied
 from .sources.material import Material
 from .sources.pasted_cells import Paste, from_paste
 from .sources.source_files import decoded, file_bytes, from_file
@@ -16,6 +17,7 @@ __all__ = [
     "ReportItem",
     "decoded",
     "file_bytes",
+    "from_copied",
     "from_file",
     "from_paste",
     "plan_ballots",
