@@ -25,7 +25,7 @@ def natural_ending(game: Game, alive: Sequence[str]) -> Ending | None:
     duel = f"只剩{black.role.name}{black.name}对{white.role.name}{white.name}"
     if any(power.draws_duel() for power in white.role.powers):
         return Ending(Winner.DRAW, f"{duel}，平局{cite(Rules.duel_table)}。")
-    clause = cite("暗蛋单挑") if white.role.disguise else cite(Rules.duel_table)
+    clause = cite('暗蛋单挑') if white.role.disguise else cite(Rules.duel_table)
     return Ending(Winner.BLACK, f"{duel}，黑方胜{clause}。")
 
 

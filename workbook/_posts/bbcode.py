@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ...engine._model.codes import Code
 from .wording import Block, Listing
 
 _HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
