@@ -1,5 +1,6 @@
-"""The command that imports ballots and sign-ups."""
+"""The commands that import ballots and sign-ups."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -8,13 +9,18 @@ import click
 from ...engine._model.records import Channel
 from ...workbook import _actions
 from ...workbook._sheets.values import as_round
-from .options import PATH, command, file_argument, now_option
+from ...workbook._storage import clipboard
+from .options import command, file_argument, now_option
 from .running import run_action
+from .terminal import say
+
+_ADDRESS = re.compile(r"[A-Za-z]{2,}://")  # one letter is a drive
 
 
 @command("import")
 @file_argument
-@click.argument("sources", type=PATH, metavar="[来源...]", nargs=-1)
+@click.argument("sources", metavar="[文件或网址...]", nargs=-1)
+@click.option("--clipboard", "copied", is_flag=True, help="读剪贴板里复制好的页面。")
 @click.option("--round", type=as_round, metavar="轮次", help="导入到第几轮；不写则是当前这一轮。")
 @click.option("--source", "channel", type=click.Choice(["投票机", "版面"]), help="来源是谁的记录；不写则自动判断。")
 @click.option("--last-floor", type=int, metavar="楼层", help="页面没有确切时间时，截止前的最后一楼。")
@@ -22,17 +28,34 @@ from .running import run_action
 @now_option
 def import_(
     file: Path,
-    sources: tuple[Path, ...],
+    sources: tuple[str, ...],
+    copied: bool,
     round: int | None,
     channel: str | None,
     last_floor: int | None,
     sign_ups: bool,
     now: datetime | None,
 ) -> int:
-    """导入投票或报道；不给来源则读「粘贴」表。"""
+    """导入投票或报道；不给来源则读「粘贴」表或「投票楼」的网址。"""
+    origins: list[Path | str | clipboard.Copied] = [each if _ADDRESS.match(each) else Path(each) for each in sources]
+    if copied:
+        origins.append(clipboard.read_clipboard())
     if sign_ups:
-        return run_action(file, lambda book: _actions.import_sign_ups(book, now, sources))
+        return run_action(file, lambda book: _actions.import_sign_ups(book, now, origins))
     how = Channel(channel) if channel else None
     return run_action(
-        file, lambda book: _actions.import_ballots(book, now, sources, round=round, channel=how, last_floor=last_floor)
+        file, lambda book: _actions.import_ballots(book, now, origins, round=round, channel=how, last_floor=last_floor)
     )
+
+
+@command()
+@click.option("--copy", is_flag=True, help="放进剪贴板，不显示。")
+def bookmarklet(copy: bool) -> None:
+    """给出「复制全楼」书签的网址；论坛要登录时用。"""
+    from ...workbook import _importing
+
+    if copy:
+        clipboard.copy_text(_importing.bookmarklet())
+        say("已复制。请在浏览器里新建一个书签，把它贴到「网址」一栏。")
+    else:
+        say(_importing.bookmarklet())

@@ -5,8 +5,12 @@ from datetime import datetime
 import pytest
 
 from fengyun.workbook import _actions
+from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit, Grid
 from fengyun.workbook._sheets.schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
+from fengyun.workbook._storage import clipboard
+from fengyun.workbook._storage.clipboard import Copied
+from support.forum import VOTE_THREAD, copied, saved
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of, words
 
 NINE = datetime(2026, 1, 6, 21, 1)
@@ -38,13 +42,13 @@ def test_a_paste_over_the_headings_is_read_and_the_headings_come_back(book):
     assert tuple(book.sheets["粘贴"].rows[HEADER_ROW].values()) == PASTE.headings
 
 
-def test_a_post_that_was_left_out_is_remembered_when_its_author_would_be_a_suicide(book):
+def test_a_post_that_was_left_out_is_remembered_until_its_author_gets_a_typed_row(book):
     for _ in range(2):
         imported(book, HEAD, ("甲", "不票丁", "20:00:01"))
     imported(book, HEAD, ("乙", "丁", "20:00:02"))
     asked = []
     _actions.resolve(book, asked.append, NINE)
-    assert asked[0].count("甲算没有投票，但他有一帖") == 1
+    assert asked[0].count("甲的一帖「甲 不票丁 20:00:01」没有导入") == 1
     book.type("投票", 0, 轮次=1, 投票人="甲", 票一="戊")
     assert not found(_actions.recompute(book, NINE).assessment, "left-out")
 
@@ -85,3 +89,125 @@ def test_a_round_with_no_ballots_is_refused_on_the_sheet_that_says_why(book):
     outcome = _actions.resolve(book, lambda _: True, NINE)
     assert not outcome.done
     assert outcome.message in words(book.pages[outcome.sheet])
+
+
+def from_page(book, *posts, footer="", **options):
+    return _actions.import_ballots(book, NINE, [Copied(saved(*posts, footer=footer))], **options).assessment
+
+
+def from_text(book, *posts, **options):
+    return _actions.import_ballots(book, NINE, [Copied(text=copied(*posts))], **options).assessment
+
+
+def test_a_button_reads_the_paste_first_and_else_the_clipboard(book, monkeypatch):
+    monkeypatch.setattr(clipboard, "read_clipboard", lambda: Copied(saved(*VOTE_THREAD[:2]), "只是文字"))
+    book.write([Edit("粘贴", PASTE_FIRST_ROW, 1, "20:00:01 乙 投给 丁")], [])
+    for voters in (["乙"], ["乙", "甲"]):
+        _actions.import_ballots(book, NINE, or_clipboard=True)
+        assert [row["投票人"] for row in book.rows("投票")] == voters
+    with pytest.raises(UnusableError, match="是空的"):
+        _actions.import_ballots(book, NINE)
+
+
+@pytest.mark.parametrize("text", ["hunter2", "甲是联杀，别告诉乙", " "])
+def test_what_else_a_clipboard_holds_never_reaches_the_book(book, text):
+    for action in (_actions.import_ballots, _actions.import_sign_ups):
+        with pytest.raises(UnusableError, match="剪贴板里"):
+            action(book, NINE, [Copied(text=text)])
+    assert not book.pages
+
+
+@pytest.mark.parametrize("has_the_sheet", [True, False])
+def test_a_withdrawal_warns_until_it_is_ticked_and_does_not_come_back(book, has_the_sheet):
+    book.sheets = {name: grid for name, grid in book.sheets.items() if has_the_sheet or name != "待核对"}
+    book.type("投票", 0, 轮次=1, 投票人="甲", 票一="丁")
+    posts = (VOTE_THREAD[1], (3, "甲", "2026-1-6 20:30:01", "撤票"))
+    from_page(book, *posts)
+    (finding,) = found(from_page(book, *posts), "left-out")
+    assert (str(finding.place), finding.round) == ("待核对 G3", 1)
+    book.type("待核对", 1, 已核对="是")
+    assert not found(from_text(book, *posts), "left-out")
+
+
+def test_a_better_source_answers_a_doubt_and_a_worse_one_does_not(book):
+    assert found(from_text(book, (2, "甲", "3 分钟前", "票丁")), "left-out")
+    assert not found(from_page(book, VOTE_THREAD[1]), "left-out")
+    from_page(book, (3, "乙", "2026-1-6 20:30:01", "<s>票丁</s>"))
+    assert found(from_text(book, (3, "乙", "2026-1-6 20:30:01", "票丁")), "left-out")
+
+
+def test_ballots_of_another_night_are_one_doubt(book):
+    assert len(found(from_page(book, *VOTE_THREAD, round=2), "left-out")) == 1
+
+
+def missing(assessment):
+    return [finding.problem.partition("：")[2] for finding in found(assessment, "missing-floors")]
+
+
+def test_missing_floors_follow_the_pages_as_they_come(book):
+    more = '<a class="nxt" href="x">下一页</a>'
+    assert missing(from_page(book, *VOTE_THREAD[:2], footer=more)) == ["3 楼。"]
+    assert missing(from_page(book, *VOTE_THREAD[6:])) == ["3-6 楼。"]
+    assert missing(from_page(book, *VOTE_THREAD[4:6], footer=more)) == ["3-4 楼。"]
+    assert missing(from_text(book, (3, "乙", "刚刚", "看看"), (4, "丙", "刚刚", "看看"))) == []
+    assert missing(from_page(book, (10, "丙", "2026-1-6 20:50:01", "看看"))) == ["9 楼。"]
+    book.type("待核对", 2, 已核对="是")
+    assert missing(from_page(book, *VOTE_THREAD[:2], footer=more)) == []
+
+
+def test_floors_after_the_deadline_are_not_missed(book):
+    late = (3, "乙", "2026-1-6 21:00:05", "票丁")
+    assert missing(from_page(book, *VOTE_THREAD[:2], late, footer='<a class="nxt" href="x">下一页</a>')) == []
+
+
+@pytest.mark.parametrize("when", ["3 分钟前", "2026-1-6 20:00:01"])
+def test_last_rounds_thread_is_refused(book, when):
+    posts = [(floor, voter, when, words) for floor, voter, _, words in VOTE_THREAD]
+    from_text(book, *posts, last_floor=8)
+    book.type("进程", 1, 已结算="是")
+    with pytest.raises(UnusableError, match="第 1 轮已经导入过"):
+        from_text(book, *posts, last_floor=8)
+
+
+def paste(book, text):
+    lines = enumerate(text.split("\n"), PASTE_FIRST_ROW)
+    book.write([Edit("粘贴", n, 1, line or None) for n, line in lines], [])
+
+
+def previewed(book):
+    return words(_actions.preview(book, NINE)[-1])
+
+
+def test_last_rounds_last_floor_is_not_used_after_a_round_is_closed_by_typing(book, tmp_path):
+    book.path = tmp_path / "game.xlsx"
+    book.type("粘贴", 1, 最后有效楼层=40)
+    paste(book, copied((2, "甲", "3 分钟前", "票戊")))
+    assert "已导入 1" in previewed(book)
+    for voter in "甲乙丙丁戊己庚":
+        book.type("投票", 0, 轮次=1, 投票人=voter, 票一="丁")
+    book.type("进程", 1, 已结算="是")
+    assert "还是上一轮填的" in previewed(book) and "已导入 0" in previewed(book)
+    assert "还是上一轮填的" in _actions.import_ballots(book, NINE).message
+    book.type("粘贴", 1, 最后有效楼层=40)
+    paste(book, copied((2, "甲", "3 分钟前", "票戊")))
+    assert "已导入 1" in previewed(book)
+
+
+def test_the_preview_names_an_option_that_it_cannot_read(book, tmp_path):
+    book.path = tmp_path / "game.xlsx"
+    book.type("粘贴", 1, 最后有效楼层="四十多")
+    paste(book, copied(VOTE_THREAD[1]))
+    assert "看不懂「最后有效楼层」" in previewed(book)
+
+
+def test_sign_ups_are_previewed_after_the_draw_and_counted_as_the_check_counts(book):
+    poem = "登鹳雀楼（五绝）\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。\n甲"  # 王之涣
+    paste(book, copied((2, "甲", "2026-1-4 20:00:01", poem)))
+    assert "报道：共 1 条" in previewed(book) and "\n20 字\n" in previewed(book)
+    assert "只有 20 字" in found(_actions.import_sign_ups(book, NINE).assessment, "short-text")[0].problem
+
+
+def test_a_paste_into_a_page_is_told_apart_by_what_it_holds(book):
+    for posts in ([(2, "甲", "2026-1-4 20:00:01", "诗" * 40)], VOTE_THREAD):
+        _actions.import_either(book, NINE, [Copied(saved(*posts))])
+    assert (len(book.rows("报道")), len(book.rows("投票"))) == (1, 7)

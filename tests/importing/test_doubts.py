@@ -3,10 +3,10 @@
 import pytest
 
 from fengyun.engine._model.names import NameBook
-from fengyun.workbook._importing import Material, plan_sign_ups
+from fengyun.workbook._importing import Material
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.schema import BALLOTS, HEADER_ROW
-from support.forum import NAMES, blank_sheets, copied, fates, rows, run, saved
+from support.forum import NAMES, blank_sheets, copied, fates, rows, run, saved, sign_up_plan
 
 AT = "2026-1-7 20:30:09"
 
@@ -38,7 +38,7 @@ def test_a_doubt_once_deleted_stays_deleted():
 def test_a_doubtful_sign_up(typed):
     def planned(sheets):
         source = Material("文本", copied((2, "听雨", AT, "诗" * 28)))
-        return plan_sign_ups([source], sheets, names=NAMES, start_roster=False)
+        return sign_up_plan([source], sheets, names=NAMES, start_roster=False)
 
     sheets = edited(blank_sheets(报道=typed), planned(blank_sheets(报道=typed)).edits)
     assert rows(sheets, "备注", sheet="报道") == [("待核对：只有 28 个字，请看是不是报道。" + " 短信" * len(typed),)]

@@ -7,12 +7,23 @@ from hypothesis import strategies as st
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from fengyun.workbook._errors import UnusableError
-from fengyun.workbook._importing import Material, from_file, from_paste, plan_sign_ups
+from fengyun.workbook._importing import Material, from_file, from_paste
 from fengyun.workbook._importing.votes.vote_text import read_vote
 from fengyun.workbook._pages.import_page import import_page, plan_text
 from fengyun.workbook._sheets.grid import BadCell, Grid, edited
 from fengyun.workbook._sheets.schema import BALLOTS, PASTE
-from support.forum import BOARD_RULES, MACHINE_RULES, NAMES, SAMPLES, blank_sheets, copied, rows, run, sample_text
+from support.forum import (
+    BOARD_RULES,
+    MACHINE_RULES,
+    NAMES,
+    SAMPLES,
+    blank_sheets,
+    copied,
+    rows,
+    run,
+    sample_text,
+    sign_up_plan,
+)
 
 FACTS = [heading for heading in BALLOTS.headings if heading != "备注"]  # a doubt goes to the row that came second
 FILES = sorted(path.name for path in SAMPLES.glob("[a-z]*"))
@@ -36,7 +47,7 @@ def damaged(draw):
 
 def assert_sound(material):
     plan, sheets = run(material, last_floor=10)
-    signed = plan_sign_ups([material], blank_sheets(), names=NAMES, start_roster=True)
+    signed = sign_up_plan([material], blank_sheets(), names=NAMES, start_roster=True)
     for each in (plan, signed):
         shown = [cell.value for row in import_page(each).rows for cell in row.cells]
         written = "".join(map(str, [plan_text(each), *shown, *(edit.value for edit in each.edits)]))
@@ -44,7 +55,7 @@ def assert_sound(material):
         written.encode()
         assert all(line.why for line in each.lines if line.fate == "待核对")
     assert run(material, sheets=sheets, last_floor=10)[0].new_rows == ()
-    again = plan_sign_ups([material], edited(blank_sheets(), signed.edits), names=NAMES, start_roster=True)
+    again = sign_up_plan([material], edited(blank_sheets(), signed.edits), names=NAMES, start_roster=True)
     assert again.new_rows == ()
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from fengyun.engine._model.names import NameBook
-from fengyun.workbook._importing import Material, plan_sign_ups
-from support.forum import blank_sheets, fates, rows, run
+from fengyun.workbook._importing import Material
+from support.forum import blank_sheets, fates, rows, run, sign_up_plan
 
 AUTHORS = ["哨子", "听雨", "007", "東方", "墨池"]
 ROSTER = NameBook([*AUTHORS[1:], "疏影"])
@@ -34,7 +34,7 @@ def thread(panel, body="票疏影", top="", buttons=BUTTONS, authors=AUTHORS):
 
 
 def sign_ups(text):
-    return plan_sign_ups([Material("文本", text)], blank_sheets(), names=NOBODY, start_roster=True)
+    return sign_up_plan([Material("文本", text)], blank_sheets(), names=NOBODY, start_roster=True)
 
 
 @pytest.mark.parametrize("panel", PANELS)

@@ -20,7 +20,8 @@ def mixed_plan():
 def test_the_empty_page_says_how_to_import():
     page = import_page(None)
     assert page.name == "导入"
-    assert "粘贴" in texts(page)[-1][0]
+    assert "粘贴" in texts(page)[2][0]
+    assert texts(page)[-1][0].startswith("javascript:")
 
 
 def test_doubts_come_first_then_differences_then_every_other_line():
@@ -32,12 +33,12 @@ def test_doubts_come_first_then_differences_then_every_other_line():
 
 def test_the_clip_pastes_as_the_new_rows():
     plan = mixed_plan()
-    (clip,) = import_page(plan).clips
+    clip, _ = import_page(plan).clips
     assert [tuple(row) for row in csv.reader(io.StringIO(clip.text), delimiter="\t")] == list(plan.new_rows)
 
 
 def test_a_players_text_does_not_paste_as_a_formula():
-    (clip,) = import_page(run(copied((2, "=1+1", AT, "票疏影")))[0]).clips
+    clip, _ = import_page(run(copied((2, "=1+1", AT, "票疏影")))[0]).clips
     assert "\t =1+1\t" in clip.text
 
 
@@ -56,7 +57,7 @@ def test_a_preview_lists_the_cells_to_change_by_hand():
 
 
 def test_a_problem_takes_the_place_of_the_hint():
-    assert texts(import_page(None, problem="名单还是空的。"))[-1] == ["名单还是空的。"]
+    assert texts(import_page(None, problem="名单还是空的。"))[2] == ["名单还是空的。"]
 
 
 def test_the_summary_is_a_warning_only_if_the_plan_warns():

@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
 from fengyun.engine._model.names import NameBook
-from fengyun.workbook._importing import Material, plan_sign_ups
+from fengyun.workbook._importing import Material
 from fengyun.workbook._sheets.grid import Edit, edited
-from support.forum import NAMES, blank_sheets, copied, fates, rows, saved
+from support.forum import NAMES, VERSE_RULES, blank_sheets, copied, fates, rows, saved, sign_up_plan
 
 # 王维, 山居秋暝
 POEM = "空山新雨后，天气晚来秋。\n明月松间照，清泉石上流。\n\n竹喧归浣女，莲动下渔舟。\n随意春芳歇，王孙自可留。"
@@ -20,7 +22,7 @@ THREAD = copied(
 
 def run(text, sheets=None, names=NAMES, start_roster=False):
     sheets = sheets or blank_sheets()
-    plan = plan_sign_ups([Material("文本", text)], sheets, names=names, start_roster=start_roster)
+    plan = sign_up_plan([Material("文本", text)], sheets, names=names, start_roster=start_roster)
     return plan, edited(sheets, plan.edits)
 
 
@@ -51,7 +53,9 @@ def test_without_start_roster_a_stranger_needs_a_look():
 
 
 def test_a_reply_that_may_be_a_comment_is_imported_and_shown():
-    plan, _ = run(copied((3, "墨池", AT, f"听雨 发表于 2026-1-4 20:10\n空山\n\n{POEM}"), (4, "画屏", AT, POEM[:26])))
+    plan, _ = run(
+        copied((3, "墨池", AT, f"听雨 发表于 2026-1-4 20:10\n空山 ...\n\n{POEM}"), (4, "画屏", AT, POEM[:26]))
+    )
     assert (len(plan.new_rows), plan.needs_look) == (2, 2)
 
 
@@ -86,3 +90,39 @@ def test_a_table(table, text):
     _, sheets = run(table)
     assert signed(sheets, "楼层", "时间", "马甲", "正文") == [("2", AT, "听雨", text)]
     assert run(table, sheets)[0].edits == ()
+
+
+PROSE_RULES = SimpleNamespace(**{**vars(VERSE_RULES), "sign_up_length": 60, "sign_up_faults": None})
+STORY = "那年冬天，我背着一把旧剑路过渡口。船家问我要去哪里，我说不知道，只听说对岸有人在等一封信。" * 2
+TALK = "各位诗友大家好，我是路过的，看到这么多好诗，实在佩服，祝大家玩得开心，比赛顺利，下次我也来参加，前排围观。"
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "joins"),
+    [
+        (POEM, VERSE_RULES, True),
+        (f"大家好，我来报道了，请多多关照啊\n{POEM}", VERSE_RULES, True),
+        (POEM[:26], VERSE_RULES, False),
+        (TALK, VERSE_RULES, False),
+        (
+            "三楼那首的颔联对得真工整，不过第六句的那个字是不是出律了？我查了一下平水韵，好像应该是仄声才对吧。",
+            VERSE_RULES,
+            False,
+        ),
+        (STORY, PROSE_RULES, True),
+        (POEM, PROSE_RULES, True),
+        (TALK * 2, PROSE_RULES, False),
+    ],
+)
+def test_a_stranger_joins_the_roster_only_with_what_reads_as_a_sign_up(text, rules, joins):
+    def planned(*players):
+        source = Material("文本", saved((2, "路人", AT, text.replace("\n", "<br>"))))
+        return sign_up_plan([source], blank_sheets(), names=NameBook(players), start_roster=True, rules=rules)
+
+    assert (bool(planned().new_players), bool(planned().edits), bool(planned().doubts)) == (joins, joins, not joins)
+    assert len(planned("路人").new_rows) == 1
+
+
+def test_a_few_words_from_someone_who_has_signed_up_need_no_look():
+    plan, _ = run(copied((2, "听雨", "2026-1-4 20:00:09", "占个位"), (3, "听雨", AT, POEM)))
+    assert fates(plan) == ["不是报道", "已导入"]

@@ -1,17 +1,21 @@
 """A round-2 import on an empty 投票 sheet, and threads made up in Discuz!'s shapes."""
 
 import csv
+import re
 import subprocess
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 from fengyun.engine._model.findings import Source
 from fengyun.engine._model.names import NameBook
 from fengyun.engine._model.records import Round
-from fengyun.engine._model.rulebook import Machine
-from fengyun.workbook._importing import Material, from_file, plan_ballots
+from fengyun.engine._model.rulebook import Counting, Machine
+from fengyun.engine._model.rules import BEIJING
+from fengyun.workbook._importing import FloorsRead, Material, from_file, plan_ballots, plan_sign_ups
 from fengyun.workbook._sheets.grid import Grid, edited
 from fengyun.workbook._sheets.schema import BALLOTS, HEADER_ROW, ROSTER, SIGN_UPS
 from support.tools import need
@@ -35,9 +39,10 @@ ROUND = Round(
     result_posted=None,
     source=Source("进程", 4),
 )
-# The two rules that an import consults, as 诗词32 and 风云76 set them.
-MACHINE_RULES = SimpleNamespace(machine_prevails=Machine.RECORD, board_ballots_void=True)
-BOARD_RULES = SimpleNamespace(machine_prevails=Machine.TIME, board_ballots_void=False)
+# The rules that an import consults, as 诗词32 and 风云76 set them.
+MACHINE_RULES = SimpleNamespace(machine_prevails=Machine.RECORD, board_ballots_void=True, zone=BEIJING)
+BOARD_RULES = SimpleNamespace(machine_prevails=Machine.TIME, board_ballots_void=False, zone=BEIJING)
+VERSE_RULES = SimpleNamespace(counting=Counting.BODY, sign_up_length=40, sign_up_faults=2, zone=BEIJING)
 COMPARED = ("楼层", "时间", "投票人", "票一", "票二", "已编辑")
 
 
@@ -65,9 +70,22 @@ def run(*materials, sheets=None, names=NAMES, rules=BOARD_RULES, channel=None, l
     sheets = sheets or blank_sheets()
     materials = [Material("文本", each) if isinstance(each, str) else each for each in materials]
     plan = plan_ballots(
-        materials, sheets, round=ROUND, names=names, rules=rules, channel=channel, last_floor=last_floor
+        materials,
+        sheets,
+        round=ROUND,
+        names=names,
+        rules=rules,
+        channel=channel,
+        last_floor=last_floor,
+        floors_before=FloorsRead(),
     )
     return plan, edited(sheets, plan.edits)
+
+
+def sign_up_plan(materials, sheets, *, names, start_roster, rules=VERSE_RULES):
+    return plan_sign_ups(
+        materials, sheets, names=names, rules=rules, start_roster=start_roster, floors_before=FloorsRead()
+    )
 
 
 def rows(sheets, *headings, sheet="投票"):
@@ -96,7 +114,7 @@ def copied(*posts):
     )
 
 
-def saved(*posts):
+def saved(*posts, footer=""):
     """A saved page of posts given as (floor, author, time, body in HTML)."""
     boxes = (
         f'<table id="pid{n}"><tr><td class="pls">'
@@ -106,7 +124,7 @@ def saved(*posts):
         f'<table><tr><td class="t_f" id="postmessage_{n}">{body}</td></tr></table></td></tr></table>'
         for n, (floor, author, when, body) in enumerate(posts)
     )
-    return f"<html><body>{''.join(boxes)}</body></html>"
+    return f"<html><body>{''.join(boxes)}{footer}</body></html>"
 
 
 @contextmanager
@@ -120,3 +138,63 @@ def own_display(monkeypatch):
             yield
         finally:
             server.terminate()
+
+
+class Board(ThreadingHTTPServer):
+    """A board on loopback with one thread, number 77. `faults` maps a page's number to what answers in its place."""
+
+    def __init__(self, posts, per_page=2):
+        super().__init__(("127.0.0.1", 0), _BoardHandler)
+        self.pages = [posts[n : n + per_page] for n in range(0, len(posts), per_page)]
+        self.faults, self.requests, self.needs_login = {}, [], False
+        self.root = f"http://127.0.0.1:{self.server_port}"
+        self.address = f"{self.root}/forum.php?mod=viewthread&tid=77"
+
+    def page(self, number):
+        link = f'<a class="nxt" href="forum.php?mod=viewthread&amp;tid=77&amp;page={number + 1}">下一页</a>'
+        pager = f'<div class="pg">{link}</div>' if number < len(self.pages) else ""
+        return saved(*self.pages[number - 1], footer=f"{pager}<p>GMT+8, 2026-1-6 21:01</p>")
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+LOGIN_WALL = '<html><body><div id="messagetext"><p>抱歉，您尚未登录，没有权限访问该版块</p></div></body></html>'
+
+
+class _BoardHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        board, cookie = self.server, self.headers["Cookie"]
+        board.requests.append((self.path, cookie))
+        number = int(found[1]) if (found := re.search(r"(?:page=|thread-77-)(\d+)", self.path)) else 1
+        with suppress(ConnectionError):
+            if number in board.faults:
+                board.faults[number](self)
+            elif board.needs_login and "auth=1" not in (cookie or ""):
+                self.send(LOGIN_WALL)
+            else:
+                self.send(board.page(number))
+
+    def send(self, html, status=200, **headers):
+        data = html.encode("gbk")
+        self.send_response(status)
+        usual = {"Content-Type": "text/html; charset=gbk", "Content-Length": len(data), "Set-Cookie": "sid=1"}
+        for name, value in (usual | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+# The vote of the seven players in support.games, in round 1.
+VOTE_THREAD = [
+    (1, "哨子", "2026-1-6 09:00:01", "请投票"),
+    *((n, voter, f"2026-1-6 20:00:0{n}", "票丁") for n, voter in enumerate("甲乙丙丁戊己庚", 2)),
+]

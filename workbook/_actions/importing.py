@@ -1,110 +1,179 @@
-"""Importing ballots and sign-ups, from files or from the 粘贴 sheet.
+"""Importing ballots and sign-ups: from the sources named, else from 粘贴, the thread's address or the clipboard.
 
 The forum readers are imported where they are used, so that a plain recompute does not pay for them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...engine._model.findings import Finding
 from ...engine._model.records import Channel, Round
 from .._errors import UnusableError
 from .._render.page import Page
-from .._sheets.archive import archive_edits, left_out_notes
+from .._sheets.archive import Note, archive_edits
 from .._sheets.assessment import Assessment
-from .._sheets.grid import Edit
-from .._sheets.paste_sheet import emptying
-from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
-from .._sheets.table import excerpt
+from .._sheets.grid import Edit, edited
+from .._sheets.paste_sheet import emptying, resetting_options, stale_options
+from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS, SCHEDULE
+from .._sheets.table import excerpt, open_table
+from .._sheets.values import as_text
 from .._storage.book import Book
-from .._storage.clipboard import Copied
 from .outcome import Outcome, applied, assess_book, finish, summary
 
 if TYPE_CHECKING:
-    from .._importing import Material, Paste, Plan
+    from .._importing import FloorsRead, Material, Origin, Paste, Plan
+
+# The items of 存档 that keep the floors read. The sign-up thread's stands under round 1.
+_VOTE_FLOORS, _SIGN_UP_FLOORS = "已读投票楼", "已读报道楼"
+
+
+@dataclass(frozen=True)
+class _Input:
+    """What is to be imported, and what taking it does to 粘贴."""
+
+    materials: Sequence[Material] = ()
+    edits: Sequence[Edit] = ()
+    remark: str = ""
 
 
 def import_ballots(
     book: Book,
     now: datetime | None = None,
-    sources: Sequence[Path | Copied] = (),
+    sources: Sequence[Origin] = (),
+    *,
+    round: int | None = None,
+    channel: Channel | None = None,
+    last_floor: int | None = None,
+    or_clipboard: bool = False,
+) -> Outcome:
+    """`or_clipboard` lets the clipboard be read if no source is named and 粘贴 is empty, as a button does."""
+    from .._importing import Paste
+
+    before = assess_book(book, now)
+    paste, stale = (Paste(None), _Input()) if sources else _paste(before)
+    voting_in = _round(before, paste.round if round is None else round)
+    given = _input(before, sources, paste, voting_in, or_clipboard=or_clipboard)
+    plan = _ballot_plan(before, given.materials, voting_in, channel or paste.channel, last_floor or paste.last_floor)
+    return _apply(book, before, plan, (*given.edits, *stale.edits), given.remark + stale.remark)
+
+
+def import_sign_ups(
+    book: Book, now: datetime | None = None, sources: Sequence[Origin] = (), *, or_clipboard: bool = False
+) -> Outcome:
+    from .._importing import Paste
+
+    before = assess_book(book, now)
+    given = _input(before, sources, Paste(None) if sources else _paste(before)[0], None, or_clipboard=or_clipboard)
+    return _apply(book, before, _sign_up_plan(before, given.materials), given.edits, given.remark)
+
+
+def import_either(
+    book: Book,
+    now: datetime | None = None,
+    sources: Sequence[Origin] = (),
     *,
     round: int | None = None,
     channel: Channel | None = None,
     last_floor: int | None = None,
 ) -> Outcome:
+    """Import the sources as ballots or as sign-ups, whichever they are: a paste into a page does not say."""
+    from .._importing import Paste, from_origins
+
     before = assess_book(book, now)
-    materials, paste = _materials(before, sources)
-    asked = replace(
-        paste,
-        round=paste.round if round is None else round,
-        channel=channel or paste.channel,
-        last_floor=last_floor or paste.last_floor,
-    )
-    plan = _ballot_plan(before, materials, asked)
-    return _apply(book, before, plan, pasted=not sources, round=_round(before, asked.round).number)
+    materials = from_origins(sources, before.reading.roster.names)
+    return _apply(book, before, _likelier_plan(before, materials, Paste(None, round, channel, last_floor)), (), "")
 
 
-def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path | Copied] = ()) -> Outcome:
-    before = assess_book(book, now)
-    return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources)
+def pasted_plan(assessment: Assessment, round: int | None = None) -> Plan | None:
+    """What importing 粘贴 would do. `round` stands in for a blank 导入到第几轮."""
+    paste, stale = _paste(assessment)
+    if not paste.material:
+        return None
+    plan = _likelier_plan(assessment, [paste.material], replace(paste, round=paste.round or round))
+    return replace(plan, summary=stale.remark + plan.summary, warns=True) if stale.remark else plan
 
 
 def pasted_page(assessment: Assessment) -> Page:
-    """What importing 粘贴 would add, for a referee without macros to copy into the sheet himself."""
-    from .._importing import from_paste
+    """The 导入 page for a referee without macros, who copies the new rows into the sheet himself."""
     from .._pages.import_page import import_page
 
-    paste = from_paste(assessment.sheets, [])
-    if not paste.material:
-        return import_page(None)
     try:
-        dealt = assessment.reading.roster.dealt
-        plan = (
-            _ballot_plan(assessment, [paste.material], paste) if dealt else _sign_up_plan(assessment, [paste.material])
-        )
+        plan = pasted_plan(assessment)
     except UnusableError as refusal:
         return import_page(None, problem=str(refusal))
-    return import_page(plan, preview=True)
+    return import_page(plan, preview=bool(plan))
 
 
-def _materials(assessment: Assessment, sources: Sequence[Path | Copied]) -> tuple[list["Material"], "Paste"]:
-    from .._importing import Paste, from_copied, from_file, from_paste
+def _likelier_plan(assessment: Assessment, materials: Sequence[Material], asked: Paste) -> Plan:
+    """Sign-ups before the draw. After it ballots, unless more of the posts are sign-ups."""
+    from .._importing import Fate
 
-    if sources:
-        return [from_copied(each) if isinstance(each, Copied) else from_file(each) for each in sources], Paste(None)
+    sign_ups = _sign_up_plan(assessment, materials)
+    if not assessment.reading.roster.dealt:
+        return sign_ups
+    ballots = _ballot_plan(assessment, materials, _round(assessment, asked.round), asked.channel, asked.last_floor)
+    taken = (item for item in sign_ups.lines if item.place)
+    texts = sum(bool(item.post.text) and not item.post.listed for item in taken)
+    votes = sum(bool(item.read) or item.fate is Fate.DUPLICATE for item in ballots.lines)
+    return sign_ups if texts > votes else ballots
+
+
+def _paste(assessment: Assessment) -> tuple[Paste, _Input]:
+    """The 粘贴 sheet without the options that are left over from a closed round, and what is to be said of those."""
+    from .._importing import from_paste
+
+    sheets = assessment.sheets
+    stale = stale_options(sheets, assessment.reading.archive, len(assessment.verdict.closed_rounds))
+    edits = resetting_options(sheets, stale)
     problems: list[Finding] = []
-    paste = from_paste(assessment.sheets, problems)
+    paste = from_paste(edited(sheets, edits), problems)
     if problems:
         raise UnusableError(f"{problems[0].place}：{problems[0].message}")
-    if not paste.material:
-        raise UnusableError(f"「粘贴」表是空的。请先把论坛页面或投票机记录贴到第 {PASTE_FIRST_ROW} 行起的空白处。")
-    return [paste.material], paste
+    left_over = "".join(f"「{heading}」" for heading in stale)
+    remark = f"「粘贴」表的{left_over}还是上一轮填的，没有照办；本轮也要用的，请清空、保存后重新填。" if stale else ""
+    return paste, _Input(edits=edits, remark=remark)
 
 
-def _ballot_plan(assessment: Assessment, materials: Sequence["Material"], asked: "Paste") -> "Plan":
-    from .._importing import plan_ballots
+def _input(
+    assessment: Assessment, sources: Sequence[Origin], paste: Paste, round: Round | None, *, or_clipboard: bool
+) -> _Input:
+    from .._importing import from_origins, from_what_is_at_hand
 
-    reading = assessment.reading
-    if not reading.roster.players:
-        raise UnusableError("名单还是空的，认不出票上的名字。请先填好名单。")
-    if flaws := assessment.set_up_errors:
-        raise UnusableError(f"请先改正这处错误再导入。{flaws[0].place}：{flaws[0].message}")
-    return plan_ballots(
-        materials,
-        assessment.sheets,
-        round=_round(assessment, asked.round),
-        names=reading.roster.names,
-        rules=reading.game.rules,
-        channel=asked.channel,
-        last_floor=asked.last_floor,
-    )
+    names = assessment.reading.roster.names
+    if sources:
+        return _Input(from_origins(sources, names))
+    if paste.material:
+        return _Input([paste.material], emptying(assessment.sheets), "「粘贴」表已清空。")
+    address = _address(assessment, round) if round else ""
+    if not (address or or_clipboard):
+        raise UnusableError(
+            f"「粘贴」表是空的。请把要导入的内容贴到第 {PASTE_FIRST_ROW} 行起的空白处，"
+            "或者写明文件、帖子的网址，或者加上 --clipboard 读剪贴板。"
+        )
+    gathered = from_what_is_at_hand(address, names, use_clipboard=or_clipboard)
+    return _Input(gathered.materials, remark=gathered.remark)
+
+
+def _address(assessment: Assessment, round: Round) -> str:
+    entries = open_table(assessment.sheets, SCHEDULE, []) or ()
+    row = next(entry for entry in entries if entry.source.row == round.source.row)
+    address = as_text(row.cells.get("投票楼", ""))
+    if address and not address.lower().startswith(("http://", "https://")):
+        remedy = "请从浏览器的地址栏复制，以 http:// 或 https:// 开头；或者清空这一格。"
+        raise UnusableError(f"{row.source.at('投票楼')}：「{excerpt(address)}」不是网址。{remedy}")
+    return address
 
 
 def _round(assessment: Assessment, number: int | None) -> Round:
+    """The round to import into, if the game is fit for an import."""
+    if not assessment.reading.roster.players:
+        raise UnusableError("名单还是空的，认不出票上的名字。请先填好名单。")
+    if flaws := assessment.set_up_errors:
+        raise UnusableError(f"请先改正这处错误再导入。{flaws[0].place}：{flaws[0].message}")
     rounds = assessment.reading.schedule.rounds
     if number is None:
         if not assessment.verdict.ending and (current := next((r for r in rounds if not r.closed), None)):
@@ -115,35 +184,60 @@ def _round(assessment: Assessment, number: int | None) -> Round:
     return rounds[number - 1]
 
 
-def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "Plan":
+def _ballot_plan(
+    assessment: Assessment, materials: Sequence[Material], round: Round, channel: Channel | None, last_floor: int | None
+) -> Plan:
+    from .._importing import plan_ballots
+
+    return plan_ballots(
+        materials,
+        assessment.sheets,
+        round=round,
+        names=assessment.reading.roster.names,
+        rules=assessment.reading.game.rules,
+        channel=channel,
+        last_floor=last_floor,
+        floors_before=_floors_read(assessment, round.number),
+    )
+
+
+def _sign_up_plan(assessment: Assessment, materials: Sequence[Material]) -> Plan:
     from .._importing import plan_sign_ups
 
     roster = assessment.reading.roster
-    return plan_sign_ups(materials, assessment.sheets, names=roster.names, start_roster=not roster.dealt)
+    return plan_sign_ups(
+        materials,
+        assessment.sheets,
+        names=roster.names,
+        rules=assessment.reading.game.rules,
+        start_roster=not roster.dealt,
+        floors_before=_floors_read(assessment, None),
+    )
 
 
-def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round: int | None = None) -> Outcome:
-    """`round` is that of the ballots, and None for sign-ups."""
+def _floors_entry(round: int | None) -> tuple[int, str]:
+    return (round, _VOTE_FLOORS) if round else (1, _SIGN_UP_FLOORS)
+
+
+def _floors_read(assessment: Assessment, round: int | None) -> FloorsRead:
+    from .._importing import FloorsRead
+
+    number, item = _floors_entry(round)
+    return FloorsRead.parse(assessment.reading.archive.latest(item).get(number, ""))
+
+
+def _apply(book: Book, before: Assessment, plan: Plan, paste_edits: Sequence[Edit], remark: str) -> Outcome:
+    from .._importing import doubt_edits
     from .._pages.import_page import import_page, plan_text
 
-    edits = (*plan.edits, *(emptying(before.sheets) if pasted else ()), *_left_out(before, plan, round))
+    edits = [*plan.edits, *paste_edits, *doubt_edits(before.sheets, plan, before.reading.roster.names)]
+    if plan.floors != _floors_read(before, plan.round):
+        note = Note(*_floors_entry(plan.round), str(plan.floors), str(before.verdict.now))
+        edits += archive_edits(before.sheets, [note])
     after = applied(before, edits)
-    message = f"{plan.summary}{'「粘贴」表已清空。' if pasted else ''}{summary(after)}"
-    quiet = round and plan.edits and not (plan.needs_look or plan.differences or after.errors)
+    plan = replace(plan, summary=plan.summary + remark)
+    quiet = plan.round and plan.edits and not (plan.needs_look or plan.warns or plan.differences or after.errors)
     sheet = RESULTS if quiet and any(r.count and r.count.tally for r in after.verdict.rounds[-1:]) else IMPORT_REPORT
-    outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=bool(round))
+    message = plan.summary + summary(after)
+    outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=bool(plan.round))
     return replace(outcome, details=plan_text(plan))
-
-
-def _left_out(assessment: Assessment, plan: "Plan", round: int | None) -> list[Edit]:
-    """Log the doubtful posts that got no row, since the next import rewrites 导入 and their authors may be suicides."""
-    from .._importing import Fate
-
-    if not round:
-        return []
-    names = assessment.reading.roster.names
-    doubtful = (line.post for line in plan.lines if line.fate is Fate.NEEDS_LOOK and not line.place)
-    posts = {name: excerpt(post.text, 60) for post in doubtful for name in names.match(post.author)}
-    return archive_edits(
-        assessment.sheets, left_out_notes(assessment.reading.archive, round, posts, assessment.verdict.now)
-    )

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from .._importing import Fate, Plan, ReportItem
+from .._importing import BOOKMARKLET_NAME, Fate, Plan, ReportItem, bookmarklet
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.schema import IMPORT_REPORT, ROSTER
@@ -14,7 +14,14 @@ from .parts import link_cell
 _WIDTHS = (10, 14, 14, 20, 34, 20, 44, 11)
 _HEADINGS = ("去向", "出处", "马甲", "时间", "原文", "读到的", "说明", "所在行")
 _QUOTED = 100  # characters of a post
-_HINT = "还没有导入过。把投票机记录、投票楼或报道楼贴到「粘贴」表，再点「导入投票」或「导入报道」。"
+_HINT = (
+    "还没有导入过。在投票楼、报道楼或投票机的页面全选、复制，再点「导入投票」或「导入报道」，不用粘贴。"
+    "在「进程」表填了「投票楼」网址的，直接点「导入投票」。"
+)
+_BOOKMARK_STEPS = (
+    f"论坛要登录、帖子又有好几页时用。在浏览器里新建一个书签，名称填「{BOOKMARKLET_NAME}」，网址填下面这一格的全部内容。"
+    "以后打开帖子，点一下这个书签，各页就一起复制好了。"
+)
 _PREVIEW = "这是「粘贴」表的导入预览，工作簿还没有改动；下面说的「已导入」「已写入」，要等你把新行贴过去才算数。"
 _STYLES = {Fate.IMPORTED: Style.GOOD, Fate.MERGED: Style.COOL, Fate.NEEDS_LOOK: Style.WARN}
 
@@ -25,6 +32,7 @@ def import_page(plan: Plan | None, *, preview: bool = False, problem: str = "") 
     page.heading("导入", _PREVIEW if preview else "最近一次导入的每一帖、每一行都列在这里。本表只在导入时更新。")
     if plan is None:
         page.line(problem or _HINT, Style.BAD_TEXT if problem else Style.TEXT)
+        _bookmark(page)
         return page.build(landscape=True)
     page.line(plan.summary, Style.WARN_TEXT if plan.needs_look or plan.warns else Style.GOOD_TEXT)
     _additions(page, plan, preview=preview)
@@ -36,6 +44,7 @@ def import_page(plan: Plan | None, *, preview: bool = False, problem: str = "") 
             sides = Cell(each.machine, span=2), Cell(each.board, span=2)
             page.row(Cell(each.voter, Style.NAME, 2), *sides, each.outcome, link_cell(each.place))
     _lines(page, "其余各条" if plan.needs_look else "明细", [x for x in plan.lines if x.fate is not Fate.NEEDS_LOOK])
+    _bookmark(page)
     return page.build(landscape=True)
 
 
@@ -62,6 +71,13 @@ def _additions(page: PageBuilder, plan: Plan, *, preview: bool) -> None:
         page.line(f"已有的行还须手工改 {len(plan.changes)} 处：", Style.WARN_TEXT)
         for place, text in plan.changes:
             page.row(Cell(str(place), Style.LINK, 2, place), Cell(excerpt(text, _QUOTED) or "（清空）", span=6))
+
+
+def _bookmark(page: PageBuilder) -> None:
+    page.section(f"「{BOOKMARKLET_NAME}」书签")
+    page.line(_BOOKMARK_STEPS, Style.NOTE)
+    page.row(Cell(bookmarklet(), Style.SMALL, len(_WIDTHS)), height=16)
+    page.clip("复制书签的网址", bookmarklet())
 
 
 def _lines(page: PageBuilder, title: str, lines: Sequence[ReportItem]) -> None:

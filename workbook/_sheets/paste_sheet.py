@@ -1,11 +1,15 @@
 """The 粘贴 sheet: where its options stand, whatever the referee has inserted, and keeping it fit for the next paste."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import datetime
 
 from ...engine._model.columns import Heading
 from ...engine._model.names import fold
+from .archive import NOTHING, Archive, Note
 from .grid import Edit, Grid, Sheets, Value
 from .schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
+from .table import excerpt
+from .values import as_text, is_blank
 
 ROUND, CHANNEL, LAST_FLOOR = PASTE.headings
 
@@ -38,8 +42,35 @@ def emptying(sheets: Sheets) -> list[Edit]:
     return [Edit(PASTE.name, row, column, value) for (row, column), value in cells.items()]
 
 
-def resetting_options(sheets: Sheets) -> list[Edit]:
+def resetting_options(sheets: Sheets, headings: Collection[Heading] = PASTE.headings) -> list[Edit]:
     """They hold for the pages of one round: last night's 最后有效楼层 would let tonight's late ballots in."""
+    return [Edit(PASTE.name, *cell, None) for heading, (cell, _) in _options(sheets).items() if heading in headings]
+
+
+def option_notes(sheets: Sheets, archive: Archive, round: int, now: datetime) -> list[Note]:
+    """Log the round in which each option took its value, since a round that is closed by typing 是 resets nothing."""
+    filled, notes = _options(sheets), []
+    for heading in PASTE.headings:
+        typed = filled[heading][1] if heading in filled else NOTHING
+        if typed != _last_logged(archive, heading)[1]:
+            notes.append(Note(round, heading, typed, str(now)))
+    return notes
+
+
+def stale_options(sheets: Sheets, archive: Archive, closed: int) -> list[Heading]:
+    """The options that have stood unchanged since a round that is now closed."""
+    logged = {heading: _last_logged(archive, heading) for heading in PASTE.headings}
+    unchanged = (heading for heading, (_, typed) in _options(sheets).items() if typed == logged[heading][1])
+    return [heading for heading in unchanged if logged[heading][0] <= closed]
+
+
+def _options(sheets: Sheets) -> dict[Heading, tuple[tuple[int, int], str]]:
+    """Each filled option's cell and text."""
     rows = sheets.get(PASTE.name, Grid()).rows
     top, columns = find_headings(rows)
-    return [Edit(PASTE.name, top + 1, column, None) for column in columns.values() if column in rows.get(top + 1, {})]
+    below = rows.get(top + 1, {})
+    return {h: ((top + 1, c), excerpt(as_text(below[c]))) for h, c in columns.items() if not is_blank(below.get(c))}
+
+
+def _last_logged(archive: Archive, heading: Heading) -> tuple[int, str]:
+    return next(reversed(archive.latest(heading).items()), (0, NOTHING))

@@ -95,5 +95,7 @@ _SEATS = {"楼主": 1, "沙发": 2, "板凳": 3, "地板": 4}
 
 
 def as_floor(value: Value) -> int:
-    seat = _SEATS.get(fold(as_text(value)))
-    return seat or _counted(value, r"(?:来自|楼层:?)?[第#]?(.+?)(?:#?楼层?|层|#|f|l)?", "请填楼层的数字，如 12。")
+    seat = _SEATS.get(fold(as_text(value)).rstrip("#"))
+    return seat or _counted(
+        value, r"(?:(?:置?顶(?:回复)?)?来自|楼层:?)?[第#]?(.+?)(?:#?楼层?|层|#|f|l)?", "请填楼层的数字，如 12。"
+    )

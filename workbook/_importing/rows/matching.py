@@ -51,6 +51,18 @@ class RoundRows:
         rows = ((row, row.cells) for row in self._near(post) if row.cells and not row.seen and not row.is_proxy)
         return next((row for row, cells in rows if cells.same_floor(post) or agree(cells.time, post.time)), None)
 
+    def row_with(self, ballot: ShownBallot) -> BallotRow | None:
+        """The row of this very post, whatever names are read in it now."""
+        for row in self._near(ballot):
+            for shown in filter(None, (row.seen.get(ballot.channel), row.cells)):
+                if agree(shown.time, ballot.time) if shown.time and ballot.time else shown.same_floor(ballot):
+                    return row
+        return None
+
+    def has(self, ballot: ShownBallot) -> bool:
+        row = self.row_with(ballot)
+        return bool(row and any(shown and shown.same_names(ballot) for shown in (row.cells, *row.seen.values())))
+
     def admit(self, incoming: Sequence[IncomingBallot]) -> None:
         """Give rows to the ballots of one channel."""
         fresh: list[IncomingBallot] = []

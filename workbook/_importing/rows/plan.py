@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ....engine._model.findings import Place
 from ..._sheets.grid import Edit, column_letter
 from ..._sheets.schema import DOUBT
-from ..._sheets.table import Table
-from ..sources.forum_post import Post
+from ..._sheets.table import Table, excerpt
+from ..sources.forum_post import Contents, Post
+from .floors_read import FloorsRead
 
 
 class Fate(StrEnum):
@@ -32,6 +33,10 @@ class ReportItem:
     read: str = ""  # what was taken from it, such as the names voted for
     place: Place | None = None  # its row on the input sheet; None if it has none
 
+    @property
+    def is_left_out(self) -> bool:
+        return self.fate is Fate.NEEDS_LOOK and not self.place
+
 
 @dataclass(frozen=True, slots=True)
 class Difference:
@@ -44,9 +49,18 @@ class Difference:
     place: Place
 
 
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A post that got no row but may deserve one. With no author, it stands for several, or for a whole source."""
+
+    post: Post
+    why: str
+
+
 @dataclass(frozen=True)
 class Plan:
     sheet: str  # 投票 or 报道
+    round: int | None  # None for sign-ups
     edits: tuple[Edit, ...]
     lines: tuple[ReportItem, ...]
     summary: str
@@ -55,6 +69,9 @@ class Plan:
     differences: tuple[Difference, ...] = ()
     new_players: tuple[str, ...] = ()
     warns: bool = False  # the summary holds a warning about the import as a whole
+    doubts: tuple[Doubt, ...] = ()
+    floors: FloorsRead = field(default_factory=FloorsRead)  # by this import and the earlier ones
+    missing_floors: frozenset[int] | None = None  # None if this import brings no numbered floors
 
     @property
     def needs_look(self) -> int:
@@ -66,10 +83,24 @@ def remarked(remark: str, doubts: str) -> str:
     return f"{Fate.NEEDS_LOOK}：{doubts} {remark}".strip() if doubts else remark
 
 
+def doubts_of(sources: Iterable[Contents], left_out: Sequence[ReportItem]) -> list[Doubt]:
+    doubts = [Doubt(item.post, item.why) for item in left_out if item.post.author]
+    doubts += as_one_doubt([item for item in left_out if not item.post.author], "认不出是谁发的")
+    return doubts + [Doubt(Post("", source.warning), source.warning) for source in sources if source.warning]
+
+
+def as_one_doubt(items: Sequence[ReportItem], cause: str) -> list[Doubt]:
+    """Posts that were left out for one cause are dealt with all at once."""
+    if not items:
+        return []
+    words = " / ".join(excerpt(item.post.raw or f"{item.post.author} {item.post.text}", 30) for item in items[:5])
+    return [Doubt(Post("", words), f"有 {len(items)} 条{cause}，没有导入，如「{excerpt(words, 60)}」。")]
+
+
 def counts(lines: Sequence[ReportItem], chat: Fate) -> str:
     fates = Counter(line.fate for line in lines)
     order = (Fate.IMPORTED, Fate.MERGED, Fate.DUPLICATE, chat, Fate.NEEDS_LOOK)
-    left_out = sum(line.fate is Fate.NEEDS_LOOK and not line.place for line in lines)
+    left_out = sum(line.is_left_out for line in lines)
     rest = f"（其中 {left_out} 条没有写入）" if left_out else ""
     return f"共 {len(lines)} 条，{'，'.join(f'{fate} {fates[fate]}' for fate in order)}{rest}。"
 

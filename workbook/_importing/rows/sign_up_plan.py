@@ -7,6 +7,8 @@ from datetime import datetime
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Place
 from ....engine._model.names import NameBook, fold
+from ....engine._model.rules import Rules
+from ....engine._model.texts import counted_words
 from ..._sheets.dates import Stamp, as_stamp
 from ..._sheets.grid import Edit, Sheets
 from ..._sheets.limits import PLAYERS, TEXT_LENGTH
@@ -18,8 +20,10 @@ from ..sources.material import Material
 from ..sources.recognising import read_all
 from ..stamps import agree, finer, gap, stamp_cell, stamp_of, stamp_text
 from ..votes.typed_names import resolved, unknown
-from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts, remarked
+from .floors_read import FloorsRead
+from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts, doubts_of, remarked
 from .post_index import PostIndex
+from .small_talk import is_small_talk
 
 _SHORTEST_POEM = 20  # characters; anything shorter is chat
 _SHORTEST_SIGN_UP = 40  # the least that an edition has asked for
@@ -60,8 +64,16 @@ class _Row:
     remark: str = ""
 
 
-def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameBook, start_roster: bool) -> Plan:
-    sources = read_all(materials, names)
+def plan_sign_ups(
+    materials: Sequence[Material],
+    sheets: Sheets,
+    *,
+    names: NameBook,
+    rules: Rules,
+    start_roster: bool,
+    floors_before: FloorsRead,
+) -> Plan:
+    sources = read_all(materials, names, rules.zone)
     posts = [(source.label, post) for source in sources for post in source.posts]
     if all(post.floor for _, post in posts if post.author):
         posts.sort(key=lambda labelled: labelled[1].floor or 0)
@@ -69,20 +81,40 @@ def plan_sign_ups(materials: Sequence[Material], sheets: Sheets, *, names: NameB
         writable_table(sheets, SIGN_UPS),
         writable_table(sheets, ROSTER) if start_roster else None,
         names,
+        rules,
         frozenset(fold(post.author) for _, post in posts if post.opening or post.by_starter) - {""},
     )
-    lines = tuple(sheet.enter(ReportItem(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts)
+    entered = [sheet.enter(ReportItem(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts]
+    lines = tuple(map(sheet.unless_mere_chat, entered))
     players = tuple(sheet.new_players.values())
+    floors_now = FloorsRead.of(sources)
+    floors = floors_before | floors_now
+    typed_floors = [maybe(as_floor, entry.cells.get("楼层")) for entry in sheet.table]
+    missing = floors.missing(typed_floors) if floors_now.floors else None
+    warnings = [floors.remark(missing or ()), *(source.warning for source in sources)]
     summary = [
         f"报道：{counts(lines, Fate.NOT_A_SIGN_UP)}",
         f"名单新增 {len(players)} 人。" if players else "",
-        *dict.fromkeys(source.warning for source in sources),
+        *warnings,
+        *dict.fromkeys(source.note for source in sources if source.thread),
     ]
+    left_out = [replace(item, why=item.why.removesuffix(_LEFT_OUT)) for item in lines if item.is_left_out]
     edits = tuple({(edit.sheet, edit.row, edit.column): edit for edit in sheet.edits}.values())
     own = [edit for edit in edits if edit.sheet == SIGN_UPS.name]
-    new_rows, changes = added_rows(sheet.table, own), changed_cells(sheet.table, own)
-    warns = any(source.warning for source in sources)
-    return Plan(SIGN_UPS.name, edits, lines, "".join(summary), new_rows, changes, new_players=players, warns=warns)
+    return Plan(
+        SIGN_UPS.name,
+        None,
+        edits,
+        lines,
+        "".join(summary),
+        added_rows(sheet.table, own),
+        changed_cells(sheet.table, own),
+        new_players=players,
+        warns=any(warnings),
+        doubts=tuple(doubts_of(sources, left_out)),
+        floors=floors,
+        missing_floors=missing,
+    )
 
 
 @dataclass
@@ -90,6 +122,7 @@ class _SignUpRows:
     table: Table
     roster_table: Table | None  # None if the roster is not to grow
     roster: NameBook
+    rules: Rules
     starters: frozenset[str]
     edits: list[Edit] = field(default_factory=list)
     new_players: dict[str, str] = field(default_factory=dict)  # by folded name
@@ -111,8 +144,8 @@ class _SignUpRows:
             return replace(line, why="楼主自己的跟帖。")
         stamp = stamp_of(post.when)
         key = _PostKey(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
-        length = sum(map(str.isalnum, post.text))
-        line = replace(line, read=f"{length} 字" + "（已编辑）" * post.edited)
+        length = len(counted_words(self.rules, post.text, (author,)))
+        line = replace(line, read=f"{length} 字" + ("（已编辑）" if post.edited else ""))
         if row := self._find(key, post.text, length):
             if not (is_player or row.imported or self.roster.match(author)):
                 self._enrol(author)
@@ -129,6 +162,14 @@ class _SignUpRows:
         row = self._append(key, post.text, doubts)
         why = f"{doubts}{notes}已写入第 {row.number} 行，请核对。" if doubts else notes
         return replace(line, fate=Fate.NEEDS_LOOK if doubts else Fate.IMPORTED, why=why, place=self._place(row))
+
+    def unless_mere_chat(self, item: ReportItem) -> ReportItem:
+        """A few words from someone who has signed up, earlier or later, need no look."""
+        post = item.post
+        is_brief = sum(map(str.isalnum, post.text)) < _SHORTEST_POEM and post.text and not (post.doubt or post.edited)
+        if item.is_left_out and is_brief and self.rows.near(resolved(post.author, self.roster)):
+            return replace(item, fate=Fate.NOT_A_SIGN_UP, why="此人另有报道，这一帖是闲聊。")
+        return item
 
     def _find(self, key: _PostKey, text: str, length: int) -> _Row | None:
         """The row that has this very post. Where floors and times cannot tell, the words must."""
@@ -153,17 +194,27 @@ class _SignUpRows:
             return ""
         if self.roster_table is None or self.roster.match(author):
             return unknown(author, self.roster)
+        if doubt := self._not_like_a_sign_up(post, length):
+            return f"{doubt}没有把他加入名单；确是玩家的，请把马甲填到「名单」表，再导入一次。"
         return f"名单已有 {PLAYERS} 人。" if len(self.roster.names) + len(self.new_players) >= PLAYERS else ""
 
     def _doubts(self, post: Post, author: str, length: int, *, is_player: bool) -> str:
         doubts = [
             post.doubt,
-            f"只有 {length} 个字，请看是不是报道。" if 0 < length < _SHORTEST_SIGN_UP else "",
-            "引用了别人的帖子，可能只是点评。" if post.quotes else "",
+            self._not_like_a_sign_up(post, length),
             "正文太长，一格放不下，只留了前面的。" if len(post.text) > TEXT_LENGTH // 2 else "",
             unknown(author, self.roster) if not is_player and self.roster.names and self.roster.suggest(author) else "",
         ]
         return "".join(doubts)
+
+    def _not_like_a_sign_up(self, post: Post, length: int) -> str:
+        least = self.rules.sign_up_length
+        prose_will_do = self.rules.sign_up_faults is None and length >= (least or 0)
+        if post.text and length < min(least or _SHORTEST_SIGN_UP, _SHORTEST_SIGN_UP):
+            return f"只有 {length} 个字，请看是不是报道。"
+        if post.quotes:
+            return "引用了别人的帖子，可能只是点评。"
+        return "读起来像是闲聊或点评。" if is_small_talk(post.text, prose_will_do=prose_will_do) else ""
 
     def _enrol(self, author: str) -> None:
         if self.roster_table:

@@ -1,11 +1,11 @@
 """What every reader gives: a post of a thread, or a line of a record."""
 
-import re
 from dataclasses import dataclass
+from datetime import timedelta
 
 from ....engine._model.records import Channel
 
-EDIT_MARK = re.compile(r"本[帖贴貼]最[后後]由.{1,60}?[于於].{1,40}?[编編][辑輯]")
+USE_THE_HTML = "请在论坛页面全选、复制，不要粘贴，直接点导入。"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,8 @@ class Post:
     by_starter: bool = False
     quotes: bool = False
     copied: bool = False  # from copied text, which does not mark where a signature begins
+    original: bool = False  # every floor above it is at hand, and none says what it begins with
+    floor_label: str = ""  # as shown, such as 沙发 or 来自 8#
     doubt: str = ""  # why it may have been misread
     unsure: bool = False  # so much in doubt that nothing may be taken from it
     # Only a record has the rest.
@@ -40,3 +42,5 @@ class Contents:
     thread: bool  # else a table or a run of lines
     note: str = ""  # what was assumed in reading it
     warning: str = ""  # what it may lack
+    zone: timedelta | None = None  # of its times, if the page says
+    continues: bool = False  # the page has a link to a next one

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timezone
+from enum import Enum, auto
 
 from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
@@ -11,7 +13,9 @@ from ..._sheets.limits import CELLS, ROWS
 from .forum_post import Contents, Post
 from .material import Material, Rows, plain, refuse_over, refuse_too_many_tags
 from .tables.headed_rows import read_table, split_cells
-from .threads.copied_text import cells_as_text, copied_posts
+from .threads.copied_text import cells_as_text, read_thread
+from .threads.page_zone import in_zone
+from .threads.post_body import without_set_aside
 from .threads.thread_html import read_page
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
@@ -20,13 +24,27 @@ _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
 _PRINTABLE_POSTS = 100
 
 
-def read_all(materials: Sequence[Material], names: NameBook) -> list[Contents]:
+def read_all(materials: Sequence[Material], names: NameBook, zone: timezone) -> list[Contents]:
     sources = []
     for material in materials:
-        sources.append(_read(material, names))
+        source = in_zone(_read(material, names), zone)
+        sources.append(replace(source, posts=tuple(map(without_set_aside, source.posts))))
         if sum(len(source.posts) for source in sources) > MOST_POSTS:
             raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
     return _with_clashes(sources)
+
+
+class Shape(Enum):
+    THREAD = auto()
+    TABLE = auto()  # with an author and a time on some line
+    OTHER = auto()
+
+
+def shape_of(material: Material, names: NameBook) -> Shape:
+    source = _read(material, names)
+    if source.thread:
+        return Shape.THREAD
+    return Shape.TABLE if any(post.author and (post.when or post.floor) for post in source.posts) else Shape.OTHER
 
 
 def _with_clashes(sources: Sequence[Contents]) -> list[Contents]:
@@ -47,18 +65,18 @@ def _read(material: Material, names: NameBook) -> Contents:
     text = content if isinstance(content, str) else cells_as_text(content)
     refuse_too_many_tags(text.count("<"), label)
     text = plain(text)
-    refuse_over(_MOST_LINES, text.count("\n"), "行", label)
-    refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
     if text.lstrip().startswith("<") and _HTML.search(text):
         refuse_over(MOST_POSTS, text.count("postmessage_"), "帖", label)
-        page = read_page(text)
-        if not isinstance(page, str):
-            return Contents(label, tuple(page), thread=True)
+        page = read_page(label, text, names)
+        if isinstance(page, Contents):
+            return page
         content = text = page
-    if posts := copied_posts(text, names):
-        cut_off = len(posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in posts)
-        warning = f"注意：打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请另存网页，选那个文件导入。" if cut_off else ""
-        return Contents(label, tuple(posts), thread=True, warning=warning)
+    refuse_over(_MOST_LINES, text.count("\n"), "行", label)
+    refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
+    if thread := read_thread(label, text, names):
+        cut_off = len(thread.posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in thread.posts)
+        warning = f"打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请从普通的页面导入。"
+        return replace(thread, warning=warning) if cut_off else thread
     rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
     refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
     return read_table(label, rows, names)

@@ -8,6 +8,7 @@ from pathlib import Path
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._sheets.limits import SOURCE_BYTES
+from ..._sheets.schema import ROLES, ROSTER, RULES, SCHEDULE
 from ..._storage.file_book import read_any
 from .material import Material, Rows, plain, refuse_too_many_tags, rows_of
 from .tables.titles_and_remarks import round_named
@@ -99,7 +100,12 @@ def _archived_page(data: bytes) -> bytes:
 def _workbook_rows(path: Path) -> Rows:
     """Every sheet, one below another, under its name if that names a round."""
     rows: list[Sequence[str]] = []
-    for name, grid in read_any(path).items():
+    sheets = read_any(path)
+    if sum(sheet.name in sheets for sheet in (ROSTER, SCHEDULE, RULES, ROLES)) > 1:
+        raise UnusableError(
+            f"「{path.name}」是哨子的工作簿，不是投票记录，不能导入。要并入另一位哨子录的内容，请用 fengyun merge。"
+        )
+    for name, grid in sheets.items():
         if any(map(any, own := rows_of(grid))):
             rows += [(name,), *own] if round_named(name, NameBook(())) else own
     if not rows:

@@ -76,6 +76,16 @@ def signature_doubt(text: str, voter: str, vote: ParsedVote, roster: NameBook, *
     return ""
 
 
+def quote_doubt(text: str, roster: NameBook) -> str:
+    """In copied text, a quote with no head looks like a ballot with talk below it."""
+    above, _, talk = Masked(text[:_LONGEST_POST], roster).text.rpartition("\n\n")
+    clauses = re.findall(r"[^\W\d]+", _unpadded(talk))
+    is_motto = len(clauses) > 1 and {len(clause) for clause in clauses} in ({5}, {7})
+    if not above or not clauses or is_motto or phrases.OWN_REASON.match(talk) or phrases.HISTORY.search(talk):
+        return ""
+    return "" if re.search(NAME, talk) else "票的后面空了一行才是别的话，这张票可能是引用别人的。"
+
+
 def _clauses(words: str) -> Iterator[str]:
     """Split at punctuation, but keep a list of names with the verb before it: 不票甲，乙 refuses both."""
     clause = ""
@@ -254,6 +264,8 @@ class _VoteReader:
 
     def _suspicions(self) -> list[str]:
         """Why a post that names nobody may yet be meant as a vote."""
+        if withdrawal := phrases.WITHDRAWAL.search(self.masked.text):
+            return [f"帖中有「{withdrawal[0]}」字样，像是要收回前面的票；要照办的，请在那张票的「作废」下选「是」。"]
         if self.history or phrases.ABOUT_VOTING.search(self.masked.text):
             return ["帖中说到投票，但看不出这一轮投给谁。"]
         words = re.findall(r"\w+", _unpadded(self.masked.text))[:_MOST_WORDS_COMPARED]

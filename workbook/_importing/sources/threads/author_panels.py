@@ -9,7 +9,7 @@ from itertools import pairwise
 from .....engine._model.names import NameBook, fold
 from ...._sheets.dates import TIME
 from ...._sheets.table import excerpt
-from ..forum_post import Post
+from ..forum_post import USE_THE_HTML, Post
 from .copied_lines import BUTTONS, CopiedLine
 
 _PANEL_LINES = 60  # at most, between an author and his floor
@@ -23,7 +23,6 @@ _FIGURE = re.compile(
     r"|(?:UID|Rank|阅读权限|在线时间|注册时间|最后登录|签到天数)(?:[ :\d].*)?|TA的每日心情.*|该用户从未签到|发短?消息.*"
 )
 _PRESENCE = re.compile(r"\s*[当當]前[在离離][线線]$")  # after the name, or on a line of its own
-_SAVE_THE_PAGE = "请把网页保存下来，选那个文件导入。"
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ def with_authors_checked(posts: Sequence[Post], roster: NameBook) -> list[Post]:
         count = unmarked[fold(post.author)]
         if post.by_starter or count < _TOO_MANY_POSTS or 2 * count <= len(posts):
             return post
-        doubt = f"{len(posts)} 帖里有 {count} 帖的作者都读成了「{excerpt(post.author)}」，可能认错了。{_SAVE_THE_PAGE}"
+        doubt = f"{len(posts)} 帖里有 {count} 帖的作者都读成了「{excerpt(post.author)}」，可能认错了。{USE_THE_HTML}"
         return replace(post, doubt=doubt, unsure=post.unsure or not roster.match(post.author))
 
     return [checked(post) for post in posts]

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from .....engine._model.names import simplified, visible
 
+_BUTTON = "回复|举报|报告|支持|反对|使用道具|点评|编辑|评分|引用|订阅|TOP"
 BUTTONS = re.compile(
-    r"(?=.*(?:回复|举报|使用道具|TOP))(?:回复|举报|报告|支持|反对|使用道具|点评|编辑|评分|引用|订阅|TOP|[ \d|])+"
+    rf"(?=.*(?:回复|举报|使用道具|TOP))(?:{_BUTTON}|[ \d|+()-])+"
+    # A board may add buttons of its own between the usual ones.
+    r"|(?:点评 ?)?回复[^,。!?票投]{0,30}(?:使用道具[^,。!?票投]{0,20}|举报)"
 )
 _LONGEST_MARKER = 160
 

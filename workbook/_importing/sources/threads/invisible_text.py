@@ -1,4 +1,4 @@
-"""Text of a saved post that a reader of the page does not see: white on white, tiny or transparent."""
+"""Text of a saved post that a reader of the page does not count: struck out, white on white, tiny or transparent."""
 
 from __future__ import annotations
 
@@ -13,10 +13,16 @@ _VANISHING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|opacity:0?(?:\.0\d*)?(?![\d.])"
     r"|font-size:(?:0(?![\d.])|[0-4](?:\.\d+)?p[xt])"
 )
+_STRIKES = ("strike", "s", "del")
+_LINE = re.compile(r"text-decoration(?:-line)?:[^;]*line-through")
 _WHITES = "white snow ivory whitesmoke ghostwhite floralwhite azure mintcream seashell aliceblue honeydew lightcyan"
 _NAMED = {"black": "#000", **dict.fromkeys(_WHITES.split(), "#fff")}
 _ALIKE = 32  # of 255, in each of red, green and blue
 _NEAREST = 12  # enclosing tags that may give the background
+
+
+def struck_tags(root: Tag) -> list[Tag]:
+    return [tag for tag in root.select("strike, s, del, [style]") if tag.name in _STRIKES or _LINE.search(_style(tag))]
 
 
 def invisible_tags(root: Tag) -> list[Tag]:

@@ -1,18 +1,25 @@
-"""A saved Discuz! page, in its desktop or mobile form. Any other page is reduced to its text."""
+"""A Discuz! page, saved, copied or fetched, in its desktop or mobile form. Any other page is reduced to its text."""
 
 from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ...._sheets.dates import TIME
+from .....engine._model.names import NameBook
+from ...._errors import UnusableError
+from ...._sheets.dates import RELATIVE_TIME, TIME
 from ...._sheets.table import excerpt
 from ...._sheets.values import as_floor, maybe
 from ...votes.phrases import PADDING
-from ..forum_post import EDIT_MARK, Post
+from ..forum_post import Contents, Post
 from ..material import plain
-from .invisible_text import invisible_tags
+from .floor_labels import on_floor, with_named_floors
+from .invisible_text import invisible_tags, struck_tags
+from .page_zone import FOOTER, zone_in
+from .post_body import INVISIBLE, STRUCK_OUT, set_aside, with_body
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -20,33 +27,77 @@ if TYPE_CHECKING:
 _UNSEEN = "script, style, title, textarea, .jammer"
 _NOT_THE_BODY = ".sign, .pstl, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, ignore_js_op"
 _QUOTES = ".quote, blockquote"
-_STRUCK_OUT = "strike, s, del"
+_NEXT_PAGE = "a.nxt[href], .pages a.next[href]"
+_PLAYERS_OWN = ("t_f", "message", "sign", "pstl")  # the classes in which a player could type a footer
+_NO_SUBJECT = re.compile(r"(?i)re ?[:：]|回[复復覆]")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CELLS = ("td", "th")
 _BLOCKS = frozenset(["div", "p", "li", "tr", "table", "hr", "h1", "h2", "h3", "h4", "dt", "dd", "pre", "blockquote"])
 
 
-def read_page(html: str) -> list[Post] | str:
+def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
     """The posts of a thread, or else the page's text with a tab between table cells."""
+    if not (page := _parsed(html)):
+        return re.sub(r"<[^<>]*>", " ", html)
+    for tag in (*page.select(_UNSEEN), *page.find_all(["span", "font"], style=_HIDDEN)):
+        tag.extract()
+    if boxes := _boxes(page):
+        footers = [text for text in page.find_all(string=FOOTER) if not text.find_parent(class_=_PLAYERS_OWN)]
+        zone, continues = zone_in("".join(footers[-1:])), bool(page.select_one(_NEXT_PAGE))
+        # Last first, each taken out once read: an unclosed tag puts the later posts inside an earlier one.
+        posts = [_post(box.extract(), roster) for box in reversed(boxes)][::-1]
+        return Contents(label, tuple(with_named_floors(posts)), thread=True, zone=zone, continues=continues)
+    if reason := _refusal(page):
+        raise UnusableError(f"「{label}」不是帖子，而是论坛的提示：「{reason}」。请登录后打开帖子，再复制或保存一次。")
+    return _page_text(page)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a fetch must know of a page before it asks for the next."""
+
+    has_posts: bool
+    refusal: str
+    next_link: str
+
+
+def outline(html: str) -> Outline:
+    if not (page := _parsed(html)):
+        return Outline(False, "", "")
+    link, has_posts = page.select_one(_NEXT_PAGE), bool(_boxes(page))
+    return Outline(has_posts, "" if has_posts else _refusal(page), str(link["href"]) if link else "")
+
+
+def _parsed(html: str) -> Tag | None:
     from bs4 import BeautifulSoup, ParserRejectedMarkup
 
     try:
         with warnings.catch_warnings(action="ignore"):  # such as that the page looks like XML
-            page = BeautifulSoup(html, "html.parser")
+            return BeautifulSoup(html, "html.parser")
     except ParserRejectedMarkup:
-        return re.sub(r"<[^<>]*>", " ", html)
-    for tag in (*page.select(_UNSEEN), *page.find_all(["span", "font"], style=_HIDDEN)):
-        tag.extract()
-    boxes = [box for box in page.find_all(id=re.compile(r"^pid\d+$")) if box.select_one(".authi")]
-    if boxes := boxes or [box for box in page.select("div.plc") if box.select_one("ul.authi")]:
-        # Last first, each taken out once read: an unclosed tag puts the later posts inside an earlier one.
-        return [_post(box.extract()) for box in reversed(boxes)][::-1]
-    for quote in page.select(".quote"):
-        quote.extract()
-    for tag in invisible_tags(page):
-        if tag.name == "font" and not tag.find_parent(_CELLS) and _says_something(hidden := _text(tag)):
-            # This is the printable page. A player named in such a clause becomes a doubt.
-            tag.string = f"。看不见的字：{hidden}。"
+        return None
+
+
+def _boxes(page: Tag) -> list[Tag]:
+    desktop = [box for box in page.find_all(id=re.compile(r"^pid\d+$")) if box.select_one(".authi")]
+    return desktop or [box for box in page.select("div.plc") if box.select_one("ul.authi")]
+
+
+def _refusal(page: Tag) -> str:
+    """Why the board shows no thread. It says so with status 200."""
+    message = page.select_one("#messagetext p, .jump_c p") or page.select_one("#messagetext")
+    return excerpt(_text(message), 60) if message else ""
+
+
+def _page_text(page: Tag) -> str:
+    """The printable page, the archiver's and a machine's table are read as text, with what only the tags show."""
+    for quote in page.select(_QUOTES):
+        quote.replace_with(" ")
+    for tag in page.select("span[title]"):
+        if RELATIVE_TIME.fullmatch(_text(tag)) and TIME.fullmatch(str(tag["title"])):
+            tag.string = str(tag["title"])
+    # The page's own white words stand on backgrounds that only its style sheet gives.
+    _set_aside(page, [tag for tag in invisible_tags(page) if tag.name == "font" and not tag.find_parent(_CELLS)])
     for row in page.find_all("tr"):
         cells = row.find_all(_CELLS, recursive=False)
         if len(cells) > 2 and not row.find("tr"):  # a row of data, not of layout: keep it on one line
@@ -55,32 +106,32 @@ def read_page(html: str) -> list[Post] | str:
     return _text(page)
 
 
-def _post(box: Tag) -> Post:
-    floor = _floor(box)
+def _post(box: Tag, roster: NameBook) -> Post:
     by_starter = any(re.search(r"^\s*[楼樓]主\s*$", text) for tag in box.select(".authi") for text in tag.strings)
-    author, when = _author(box), _when(box)
+    post = on_floor(Post(_author(box), "", _when(box), by_starter=by_starter), _floor_label(box))
     body = box.select_one("[id^=postmessage_], .message, .t_f")
     if body is None:
-        return Post(author, "", when, floor, opening=floor == 1, by_starter=by_starter)
-    marks = [_text(mark) for mark in body.select(".pstatus") if not mark.find_parent(class_="quote")]
-    quotes, struck_out = body.select(_QUOTES), body.select(_STRUCK_OUT)
-    for tag in (*quotes, *struck_out, *body.select(_NOT_THE_BODY)):
+        return post
+    edited = any(not mark.find_parent(class_="quote") for mark in body.select(".pstatus"))
+    quotes = body.select(_QUOTES)
+    for tag in (*quotes, *body.select(_NOT_THE_BODY)):
         tag.replace_with(" ")
-    hidden = " ".join(_text(tag.extract()) for tag in reversed(invisible_tags(body)))
-    doubt = "帖中有划掉的字，没有算在内。" if struck_out else ""
-    doubt += f"帖中有白色或看不见的字「{excerpt(hidden)}」，没有算在内。" if _says_something(hidden) else ""
-    text, unstyled_marks = EDIT_MARK.subn("", _text(body))
-    return Post(
-        author,
-        text.strip(),
-        when,
-        floor,
-        edited=bool(marks or unstyled_marks),
-        opening=floor == 1,
-        by_starter=by_starter,
-        quotes=bool(quotes),
-        doubt=doubt,
-    )
+    _set_aside(body, invisible_tags(body))
+    subjects = [text for tag in box.select(".pcb > h2") if not _NO_SUBJECT.match(text := _text(tag))]
+    lines = [*subjects, *_text(body).split("\n")]
+    return with_body(replace(post, edited=edited, quotes=bool(quotes)), lines, {}, roster)
+
+
+def _set_aside(root: Tag, invisible: Sequence[Tag]) -> None:
+    """Put a mark in place of the words that are struck out or cannot be seen."""
+    for kind, tags in ((INVISIBLE, invisible), (STRUCK_OUT, struck_tags(root))):
+        for tag in tags:
+            if tag.parent is None:  # it was inside one that is done
+                continue
+            words = _text(tag)
+            for inner in tag.find_all(True):
+                inner.extract()
+            tag.string = set_aside(kind, words) if _says_something(words) else " "
 
 
 def _says_something(text: str) -> bool:
@@ -93,11 +144,9 @@ def _author(box: Tag) -> str:
     return next((name for link in links if (name := _text(link))), "")
 
 
-def _floor(box: Tag) -> int | None:
-    for tag in box.select("[id^=postnum], ul.authi li > em, ul.authi .mtit .y"):
-        if floor := maybe(as_floor, _text(tag)):
-            return floor
-    return None
+def _floor_label(box: Tag) -> str:
+    labels = [_text(tag) for tag in box.select("[id^=postnum], ul.authi li > em, ul.authi .mtit .y")]
+    return next((label for label in labels if maybe(as_floor, label)), "".join(labels[:1]))
 
 
 def _when(box: Tag) -> str:

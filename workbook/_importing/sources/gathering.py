@@ -1,0 +1,82 @@
+"""Where an import takes its material from: files, a thread's address, or what was copied."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ....engine._model.names import NameBook
+from ..._errors import UnusableError
+from ..._sheets.limits import SOURCE_BYTES
+from ..._storage import clipboard
+from ..._storage.clipboard import Copied
+from .fetching import FetchError, from_address, is_thread_address
+from .material import Material, refuse_over
+from .recognising import Shape, shape_of
+from .source_files import from_file
+
+Origin = Path | str | Copied  # a str is an http(s) address
+
+_CLIPBOARD = "剪贴板"
+# Where the HTML has none of these, as from a text editor, the text keeps the lines and tabs better.
+_STRUCTURE = re.compile(r'<(?:table|tr|hr|blockquote)\b|class="[^"]*\b(?:authi|author)\b', re.IGNORECASE)
+_COPY_FIRST = "请先在论坛页面全选、复制，再导入。"
+
+
+@dataclass(frozen=True)
+class Gathered:
+    materials: Sequence[Material]
+    remark: str = ""  # where they came from, if the referee did not say
+
+
+def from_origins(origins: Sequence[Origin], names: NameBook) -> list[Material]:
+    materials: list[Material] = []
+    for origin in origins:
+        if isinstance(origin, Copied):
+            materials += _from_copied(origin, names)
+        else:
+            materials += from_address(origin) if isinstance(origin, str) else [from_file(origin)]
+    return materials
+
+
+def from_what_is_at_hand(address: str, names: NameBook, *, use_clipboard: bool) -> Gathered:
+    """The round's thread if it has an address, else the clipboard.
+
+    A copy of the thread may be hours old, so it stands in only if the board refuses. A machine's table comes too.
+    """
+    if not address:
+        return Gathered(_from_copied(clipboard.read_clipboard(), names), "读的是剪贴板。")
+    copied, shape = None, Shape.OTHER
+    if use_clipboard:
+        with suppress(UnusableError):
+            copied = _material(clipboard.read_clipboard())
+            shape = shape_of(copied, names)
+    try:
+        pages = from_address(address)
+    except FetchError as failure:
+        if not copied or shape is Shape.OTHER:
+            raise
+        return Gathered([copied], f"{failure.cause}改读了剪贴板。")
+    if copied and shape is Shape.TABLE:
+        return Gathered([*pages, copied], f"读的是投票楼的 {len(pages)} 页，和剪贴板里的记录。")
+    return Gathered(pages, f"读的是投票楼的 {len(pages)} 页。")
+
+
+def _from_copied(copied: Copied, names: NameBook) -> list[Material]:
+    """A clipboard may hold anything, a password included, and what is no source must not reach the workbook."""
+    if is_thread_address(copied.text):
+        return from_address(copied.text)
+    material = _material(copied)
+    if shape_of(material, names) is Shape.OTHER:
+        raise UnusableError(f"剪贴板里不像是论坛的帖子或投票机的记录，没有导入。{_COPY_FIRST}")
+    return [material]
+
+
+def _material(copied: Copied) -> Material:
+    has_text = bool(copied.text.strip())
+    if not (has_text or copied.html.strip()):
+        raise UnusableError(f"剪贴板里没有文字。{_COPY_FIRST}")
+    content = f"<html>{copied.html}" if _STRUCTURE.search(copied.html) or not has_text else copied.text
+    refuse_over(SOURCE_BYTES, len(content), "字", _CLIPBOARD)
+    return Material(_CLIPBOARD, content)
