@@ -45,7 +45,11 @@ def _body(words: str, signatures: tuple[str, ...]) -> str:
 
 
 def counted_body(rules: Rules, text: Text) -> str:
-    return _body(text.words, text.signatures) if rules.counting is Counting.BODY else visible(text.words)
+    return counted_words(rules, text.words, text.signatures)
+
+
+def counted_words(rules: Rules, words: str, signatures: tuple[str, ...]) -> str:
+    return _body(words, signatures) if rules.counting is Counting.BODY else visible(words)
 
 
 def texts_of(game: Game) -> tuple[Text, ...]:

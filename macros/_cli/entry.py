@@ -9,7 +9,7 @@ from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
 from . import terminal
-from .import_command import import_
+from .import_command import bookmarklet, import_
 from .merge_command import merge
 from .options import DONE, UNUSABLE
 from .terminal import complain
@@ -24,6 +24,7 @@ _COMMANDS = [
     game.reopen,
     import_,
     merge,
+    bookmarklet,
     game.draw,
     game.adjust,
     game.acknowledge,

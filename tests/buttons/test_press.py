@@ -232,7 +232,7 @@ def test_an_unsaved_mistake_stops_resolve(tmp_path):
     assert excel.dialogs[0].startswith("不能结算")
 
 
-@pytest.mark.parametrize(("action", "words"), [("import_ballots", "「粘贴」表是空的"), ("from_next_year", "升级")])
+@pytest.mark.parametrize(("action", "words"), [("import_sign_ups", "剪贴板里没有文字"), ("from_next_year", "升级")])
 def test_a_refusal_is_shown_on_the_home_sheet(tmp_path, action, words):
     excel = Excel(made(tmp_path, fresh()))
     excel.press(action)

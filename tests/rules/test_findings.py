@@ -36,6 +36,7 @@ def archive(item, content):
 
 # Each is the sheet that the finding points at, and what differs from a game of seven with one closed round.
 EXAMPLES = {
+    "missing-floors": ("待核对", {"待核对": [{"轮次": 1, "说明": "缺 11-20 楼。", "导入记录": "缺楼 11-20"}]}),
     "missing-value": ("投票", votes("1,,丁")),
     "error-cell": ("杀帖", post(目标=BadCell("#N/A"))),
     "unreadable": ("投票", votes("1,甲,丁,昨晚")),

@@ -4,7 +4,7 @@ from .closing import adjust_schedule, reopen, resolve
 from .dealing import draw
 from .deciding import accept_ruling, acknowledge
 from .exporting import export_review
-from .importing import import_ballots, import_sign_ups
+from .importing import import_ballots, import_either, import_sign_ups
 from .merging import compare, merge
 from .outcome import Confirm, HeldBook, Outcome
 from .viewing import check, pages_of, preview, recompute
@@ -21,6 +21,7 @@ __all__ = [
     "draw",
     "export_review",
     "import_ballots",
+    "import_either",
     "import_sign_ups",
     "merge",
     "pages_of",

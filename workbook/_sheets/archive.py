@@ -1,7 +1,7 @@
 """The 存档 sheet: a log that only grows, of what was published and what was then in force."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -105,9 +105,3 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
 
 def reopening(number: int, now: datetime) -> Note:
     return Note(number, REOPEN, "撤销结算，以上记录不再作数", str(now))
-
-
-def left_out_notes(archive: Archive, number: int, posts: Mapping[str, str], now: datetime) -> list[Note]:
-    """For posts, by author, that may be ballots but were not imported."""
-    known = {note.content for note in archive.on_sheet if (note.round, note.item) == (number, LEFT_OUT_ITEM)}
-    return [Note(number, LEFT_OUT_ITEM, content, str(now)) for content in named_parts(posts) if content not in known]

@@ -10,6 +10,7 @@ from ...engine._pipeline import judge
 from .archive import Note, notes_due
 from .finding_key import finding_key
 from .grid import Sheets, cell_address
+from .paste_sheet import option_notes
 from .readers.game import Reading, read_game
 from .readers.wording_sheet import read_wording
 from .schema import INPUT_SHEETS, ROLES, ROSTER, RULES
@@ -52,7 +53,9 @@ class Assessment:
         return finding_key(self.sheets, finding)
 
     def notes_due(self, *, voting: bool = False) -> list[Note]:
-        return notes_due(self.reading.archive, self.verdict, self.reading.schedule.reopened, voting=voting)
+        archive, verdict = self.reading.archive, self.verdict
+        options = option_notes(self.sheets, archive, len(verdict.closed_rounds) + 1, verdict.now)
+        return notes_due(archive, verdict, self.reading.schedule.reopened, voting=voting) + options
 
     def errors_in(self, round: int) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.errors if finding.holds_up(round))

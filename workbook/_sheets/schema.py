@@ -56,7 +56,7 @@ ROSTER = InputSheet(
 )
 SIGN_UPS = InputSheet(
     "报道",
-    "每个报道帖一行，重新报道另起一行。可把报道楼整页贴到「粘贴」表再导入。",
+    "每个报道帖一行，重新报道另起一行。可在报道楼全选、复制，再点「导入报道」。",
     (
         _FLOOR,
         Column("时间", Kind.TIME, 23, "发帖时间，要带日期，如 2026-1-4 20:58:07。"),
@@ -89,7 +89,7 @@ POSTS = InputSheet(
 )
 BALLOTS = InputSheet(
     "投票",
-    "每张票一行，各轮都记在这里。可把投票机记录或投票楼整页贴到「粘贴」表再导入；托票请手填。",
+    "每张票一行，各轮都记在这里。可在投票机或投票楼的页面全选、复制，再点「导入投票」；托票请手填。",
     (
         _ROUND,
         _FLOOR,
@@ -103,6 +103,21 @@ BALLOTS = InputSheet(
         _REMARK,
         _IMPORTED,
     ),
+)
+DOUBTS = InputSheet(
+    DOUBT,
+    "导入时拿不准、没有写入的帖子，和没有导入的楼层。该录的请手填或再导入；不用录的，在「已核对」下选「是」。",
+    (
+        Column("轮次", Kind.ROUND, 7, "报道楼的留空。"),
+        _FLOOR,
+        Column("时间", Kind.TEXT, 20),
+        Column("马甲", Kind.TEXT, 14),
+        Column("正文", Kind.LONG_TEXT, 36),
+        Column("说明", Kind.LONG_TEXT, 56),
+        Column("已核对", Kind.FLAG, 8, "看过了、不用录的，选「是」。"),
+        _IMPORTED,
+    ),
+    required=False,
 )
 RULINGS = InputSheet(
     "裁定",
@@ -206,7 +221,7 @@ ARCHIVE = InputSheet(
 # 粘贴 is no table: whatever is pasted below its one row of options is the text to import.
 PASTE = InputSheet(
     "粘贴",
-    "在论坛页面全选、复制，贴到第 5 行起的空白处，再点「导入投票」或「导入报道」。第 3 行的三项通常不用填。",
+    "复制了论坛页面就可以直接点「导入投票」或「导入报道」；贴在第 5 行起的内容则优先导入。第 3 行的三项通常不用填。",
     (
         Column("导入到第几轮", Kind.NUMBER, 30, "留空即当前这一轮。"),
         Column(
@@ -221,6 +236,7 @@ PASTE_OPTIONS_ROW, PASTE_FIRST_ROW = 3, 5
 INPUT_SHEETS = (
     PASTE,
     BALLOTS,
+    DOUBTS,
     POSTS,
     RULINGS,
     ROSTER,

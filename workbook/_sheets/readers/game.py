@@ -10,6 +10,7 @@ from ....engine._model.rulebook import Side
 from ....engine._model.rules import Rules
 from ....engine.prosody import Standard
 from ..archive import Archive, read_archive
+from ..doubt_sheet import warn_of_doubts
 from ..grid import Sheets
 from ..schema import ROSTER, SCHEDULE
 from ..surroundings import Surroundings
@@ -56,6 +57,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
         standard,
         read_history(archive, rules, roster.names, schedule.reopened),
     )
+    warn_of_doubts(sheets, roster.names, findings)
     sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
     obstacles = list(_obstacles(game, roster, schedule)) if sound else []
     findings += obstacles

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # What a referee touches every evening comes first, then what is set once, then any sheet that is not named here.
 _TABS_FIRST = (
     *("首页", "粘贴", "投票", "杀帖", "裁定", "检查", "结果", "公告", "私信", "态势", "格律", "复盘", "导入"),
-    *("名单", "报道", "进程", "规则", "身份", "措辞", "试律", "词谱", "存档"),
+    *("待核对", "名单", "报道", "进程", "规则", "身份", "措辞", "试律", "词谱", "存档"),
 )
 TAB_ORDER = tuple(dict.fromkeys((*_TABS_FIRST, *OUTPUT_SHEETS, *(sheet.name for sheet in INPUT_SHEETS))))
 _INPUT_TAB = "E8B04A"
