@@ -9,15 +9,26 @@ import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from openpyxl.utils import range_boundaries
 
 from fengyun.engine._model.columns import Kind
 from fengyun.workbook._render.page import PageBuilder
+from fengyun.workbook._sheets import limits
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import BUTTON_ROW, HEADER_ROW, INPUT_SHEETS, OUTPUT_SHEETS, PASTE, setting_choices
+from fengyun.workbook._sheets.schema import (
+    BUTTON_ROW,
+    HEADER_ROW,
+    INPUT_SHEETS,
+    NAME_HEADINGS,
+    OUTPUT_SHEETS,
+    PASTE,
+    setting_choices,
+)
 from fengyun.workbook._storage.build.new_workbook import TAB_ORDER, build, page_workbook
-from fengyun.workbook._storage.build.vba import TOOLBARS, interpreter_key, macros_on_buttons, modules_of
+from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons, modules_of
 from fengyun.workbook._storage.file_book import FileBook
+from fengyun.workbook._storage.interpreter import interpreter_key
 
 SHEETS = preset_sheets("诗词32", date(2026, 1, 6))
 
@@ -63,6 +74,24 @@ def test_an_input_sheet_reads_back_under_its_hint(path, workbook, sheet):
     made = workbook[sheet.name]
     assert made.sheet_view.pane.ySplit >= HEADER_ROW
     assert not made.merged_cells.ranges
+
+
+@pytest.mark.parametrize("sheet", INPUT_SHEETS, ids=lambda sheet: sheet.name)
+def test_a_filter_covers_the_rows_and_columns_to_come(workbook, sheet):
+    made = workbook[sheet.name].auto_filter
+    if sheet.name in ("粘贴", "试律", "存档"):
+        assert not made.ref
+        return
+    left, top, right, bottom = range_boundaries(made.ref)
+    assert (left, top, bottom) == (1, HEADER_ROW, HEADER_ROW + limits.ROWS)
+    assert right >= len(sheet.columns) + len(NAME_HEADINGS)
+    without_arrow = [column.colId for column in made.filterColumn if column.hiddenButton]
+    assert without_arrow == list(range(len(sheet.columns), right))
+
+
+def test_sheets_start_hidden_but_never_the_one_that_the_workbook_opens_on():
+    made = openpyxl.load_workbook(BytesIO(build(SHEETS, [], macros=False, hidden=["首页", "复盘", "存档"])))
+    assert [sheet.title for sheet in made if sheet.sheet_state != "visible"] == ["复盘", "存档"]
 
 
 def test_columns_are_typed_before_anything_is_entered(workbook):
@@ -120,7 +149,7 @@ def test_each_button_has_its_macro(path):
 def test_the_home_buttons_stay_put_within_their_row(path):
     drawing = ZipFile(path).read("xl/drawings/vmlDrawing1.vml").decode()
     anchors = [anchor.split(", ") for anchor in re.findall("<x:Anchor>(.*?)<", drawing)]
-    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == 9
+    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == sum(map(len, TOOLBARS[0].lines))
     assert {int(anchor[side]) + 1 for anchor in anchors for side in (2, 6)} == {BUTTON_ROW}
 
 
@@ -133,7 +162,7 @@ def test_xlwings_is_embedded_unchanged_and_every_sheet_has_its_module(path, work
 
 
 def test_the_interpreter_is_recorded(workbook):
-    assert dict(workbook["xlwings.conf"].values)[interpreter_key()] == sys.executable
+    assert dict(row[:2] for row in workbook["xlwings.conf"].values)[interpreter_key()] == sys.executable
 
 
 def test_an_xlsx_has_no_trace_of_macros():

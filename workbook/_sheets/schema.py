@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...engine._model.columns import Column, Heading, Kind, OwnHeading
 from ...engine._model.records import Channel, RulingKind
-from ...engine._model.rulebook import Quota, Side
+from ...engine._model.rulebook import QUOTAS, Side
 from ...engine._model.rules import SETTINGS
 from ...engine._powers import POWERS
 
@@ -56,7 +56,7 @@ ROSTER = InputSheet(
 )
 SIGN_UPS = InputSheet(
     "报道",
-    "每个报道帖一行，重新报道另起一行。可把报道楼整页贴到「粘贴」表再导入。",
+    "每个报道帖一行，重新报道另起一行。可在报道楼全选、复制，再点「导入报道」。",
     (
         _FLOOR,
         Column("时间", Kind.TIME, 23, "发帖时间，要带日期，如 2026-1-4 20:58:07。"),
@@ -89,7 +89,7 @@ POSTS = InputSheet(
 )
 BALLOTS = InputSheet(
     "投票",
-    "每张票一行，各轮都记在这里。可把投票机记录或投票楼整页贴到「粘贴」表再导入；托票请手填。",
+    "每张票一行，各轮都记在这里。可在投票机或投票楼的页面全选、复制，再点「导入投票」；托票请手填。",
     (
         _ROUND,
         _FLOOR,
@@ -103,6 +103,21 @@ BALLOTS = InputSheet(
         _REMARK,
         _IMPORTED,
     ),
+)
+DOUBTS = InputSheet(
+    DOUBT,
+    "导入时拿不准、没有写入的帖子，和没有导入的楼层。该录的请手填或再导入；不用录的，在「已核对」下选「是」。",
+    (
+        Column("轮次", Kind.ROUND, 7, "报道楼的留空。"),
+        _FLOOR,
+        Column("时间", Kind.TEXT, 20),
+        Column("马甲", Kind.TEXT, 14),
+        Column("正文", Kind.LONG_TEXT, 36),
+        Column("说明", Kind.LONG_TEXT, 56),
+        Column("已核对", Kind.FLAG, 8, "看过了、不用录的，选「是」。"),
+        _IMPORTED,
+    ),
+    required=False,
 )
 RULINGS = InputSheet(
     "裁定",
@@ -122,7 +137,7 @@ SCHEDULE = InputSheet(
         Column("截止时间", Kind.TIME, 23, "要带日期，如 2026-1-6 21:00:00。到点那一秒已算迟到。"),
         Column("每人票数", Kind.NUMBER, 10, "填 0 表示本轮不投票。"),
         Column("票出人数", Kind.NUMBER, 10),
-        *(Column(quota.heading, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in Quota),
+        *(Column(quota, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in QUOTAS),
         Column("决胜轮", Kind.FLAG, 8, "大结局或加时轮，选「是」。"),
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
@@ -149,7 +164,13 @@ ROLES = InputSheet(
         Column("人数", Kind.NUMBER, 7),
         Column("代号", Kind.LONG_TEXT, 30, "多个用顿号隔开。"),
         Column("别称", Kind.LONG_TEXT, 24, "「名单」上这样写也认得，多个用顿号隔开。"),
-        Column("出帖", Kind.TEXT, 9, "占「进程」里哪一类名额；不能出帖的留空。", tuple(Quota)),
+        Column(
+            "出帖",
+            Kind.TEXT,
+            9,
+            "占「进程」里哪一列名额；不能出帖的留空。可以自己起名，如「医帖」，再到「进程」表添上同名的一列。",
+            QUOTAS,
+        ),
         Column("轮流出帖", Kind.FLAG, 10, "还有同伴没出过帖时，不能再出。"),
         Column("知道", Kind.TEXT, 10, "开局就知道哪些身份的人，多个用顿号隔开。"),
         *(column for power in POWERS for column in power.COLUMNS),
@@ -200,7 +221,7 @@ ARCHIVE = InputSheet(
 # 粘贴 is no table: whatever is pasted below its one row of options is the text to import.
 PASTE = InputSheet(
     "粘贴",
-    "在论坛页面全选、复制，贴到第 5 行起的空白处，再点「导入投票」或「导入报道」。第 3 行的三项通常不用填。",
+    "复制了论坛页面就可以直接点「导入投票」或「导入报道」；贴在第 5 行起的内容则优先导入。第 3 行的三项通常不用填。",
     (
         Column("导入到第几轮", Kind.NUMBER, 30, "留空即当前这一轮。"),
         Column(
@@ -215,6 +236,7 @@ PASTE_OPTIONS_ROW, PASTE_FIRST_ROW = 3, 5
 INPUT_SHEETS = (
     PASTE,
     BALLOTS,
+    DOUBTS,
     POSTS,
     RULINGS,
     ROSTER,
