@@ -1,6 +1,7 @@
 """The game as the forum may know it. Posts are rendered from this view, which holds no secret to leak."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -9,39 +10,32 @@ from .._model.records import Channel, Game, Ruling, RulingKind
 from .._model.rulebook import Cause, Weight
 from .._model.verdict import Count, Ending, Exit, PostResult, PostState, Revival, RoundResult, Verdict
 from .kill_posts import Opening, open_round
+from .public_kill_posts import PublicPost, public_kill_posts
 from .ranking import count_votes
 from .replay import play_behind
 from .round import bring_back
 
 
 @dataclass(frozen=True, slots=True)
-class Firework:
-    author: str
-    author_role: str
-    bomb_role: str
-
-
-@dataclass(frozen=True, slots=True)
-class PublicPost:
-    signature: str
-    target: str
-    text: str
-    text_due: datetime | None  # for a 白条 whose text has not come
-    firework: Firework | None
+class PublicVoter:
+    name: str
+    half: bool
+    by_proxy: bool
 
 
 @dataclass(frozen=True, slots=True)
 class PublicTally:
     player: str
-    full: tuple[str, ...]  # voters, in order of arrival
-    half: tuple[str, ...]
+    full: int
+    half: int
+    voters: tuple[PublicVoter, ...]  # in order of arrival
 
 
 @dataclass(frozen=True, slots=True)
 class PublicCount:
     tally: tuple[PublicTally, ...]
     cut_reason: str
-    void: tuple[tuple[str, str], ...]  # voter, reason
+    void: tuple[tuple[str, str], ...]  # voter, and why his ballot or a name on it does not count
     absent: tuple[str, ...]
 
 
@@ -62,13 +56,16 @@ class PublicRound:
     votes_each: int
     places: int
     closed: bool
+    starters: tuple[str, ...]  # those whom the last result left in
     posts: tuple[PublicPost, ...]
+    forfeits: tuple[str, ...]  # the signatures whose targets came too late
     revivals: tuple[Revival, ...]
     rulings: tuple[tuple[str, RulingKind], ...]
     count: PublicCount | None
     vote: PublicVote | None = None  # an open round's
     exits: tuple[Exit, ...] = ()  # a closed round's
     alive: tuple[str, ...] = ()
+    roles_left: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +81,8 @@ class Finale:
     ending: Ending
     players: tuple[Unmasked, ...]
     hidden_bomb_floor: int | None
+    at_floor: Unmasked | None  # who signed up on that floor
+    hidden_bombs: tuple[tuple[Unmasked, int], ...]  # each with the floor that gave him the role
 
 
 @dataclass(frozen=True)
@@ -94,24 +93,44 @@ class PublicGame:
 
 def public_view(verdict: Verdict) -> PublicGame:
     rounds = tuple(
-        _closed_round(verdict.game, result) if result.closed else _open_round(verdict, result)
-        for result in verdict.rounds
+        _closed_round(verdict, result) if result.closed else _open_round(verdict, result) for result in verdict.rounds
     )
     return PublicGame(rounds, _finale(verdict, verdict.ending) if verdict.ending else None)
 
 
-def _closed_round(game: Game, result: RoundResult) -> PublicRound:
-    names = in_name_order(game.players)
-    voted = [line.player for line in result.count.tally] if result.count else []
+def seats(game: Game) -> dict[str, int]:
+    """Each role's head count. A hidden role's is the rulebook's, since the moment it is filled would point to him."""
+    counts = Counter(player.role.disguise or player.role.name for player in game.players.values())
+    for role in game.roles:
+        if role.disguise:
+            counts[role.name] = min(role.count, counts[role.disguise])
+            counts[role.disguise] -= counts[role.name]
+    return {role.name: counts[role.name] for role in game.roles if counts[role.name]}
+
+
+def _closed_round(verdict: Verdict, result: RoundResult) -> PublicRound:
+    game, tally = verdict.game, result.count.tally if result.count else ()
+    names, voted = in_name_order(game.players), [line.player for line in tally]
 
     def order(exit: Exit) -> tuple[int, int]:
         return exit.cause.rank, (voted if exit.cause is Cause.VOTED else names).index(exit.player)
 
+    # The count gives the number of places and the tie-break once, for all who were voted out.
+    repeated = [f"，本轮票出 {result.round.places} 人", *(line.tie_break for line in tally if line.tie_break)]
+    gone = Counter(player.role.name for name, player in game.players.items() if name not in result.after.alive)
     return replace(
-        _shared(game, result, result.posts, result.revivals, result.count),
-        exits=tuple(sorted(result.exits, key=order)),
+        _shared(verdict, result, result.revivals, result.count),
+        exits=tuple(_without(repeated, exit) for exit in sorted(result.exits, key=order)),
         alive=in_name_order(result.after.alive),
+        roles_left=tuple((Counter(seats(game)) - gone).items()),
     )
+
+
+def _without(phrases: Sequence[str], exit: Exit) -> Exit:
+    reason = exit.reason
+    for phrase in phrases:
+        reason = reason.replace(phrase, "")
+    return replace(exit, reason=reason)
 
 
 def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
@@ -132,11 +151,11 @@ def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
     opening = open_round(play, posts, revivable)
     revivals = (*opening.revivals, *(revival for revival in result.revivals if revival.player in returned))
     if not play.round.votes_each:
-        return _shared(game, result, posts, revivals, None)
+        return _shared(verdict, result, revivals, None)
     end = game.rules.proxies_end
     optional, half = _victims(opening, Weight.FULL), _victims(opening, Weight.HALF)
     vote = PublicVote(in_name_order(opening.alive), optional, half, play.round.at(end) if end else None)
-    return replace(_shared(game, result, posts, revivals, count_votes(play, opening)), vote=vote)
+    return replace(_shared(verdict, result, revivals, count_votes(play, opening)), vote=vote)
 
 
 def _as_announced(result: PostResult) -> PostResult:
@@ -152,40 +171,43 @@ def _victims(opening: Opening, weight: Weight) -> tuple[str, ...]:
     return in_name_order(exit.player for exit in opening.exits if opening.weights.get(exit.player) is weight)
 
 
-def _shared(
-    game: Game, result: RoundResult, posts: Sequence[PostResult], revivals: Iterable[Revival], count: Count | None
-) -> PublicRound:
+def _shared(verdict: Verdict, result: RoundResult, revivals: Iterable[Revival], count: Count | None) -> PublicRound:
     """What open and closed rounds have in common."""
-    round = result.round
-    shown = (_post(game, result, post) for post in posts if post.state not in (PostState.FORFEITED, PostState.VOID))
+    game, round, play = verdict.game, result.round, play_behind(verdict, result)
+    posts = public_kill_posts(play, result.posts)
+    forfeits = (game.players[p.post.author].signature for p in result.posts if p.state is PostState.FORFEITED)
+    unmasked = {post.target for post in posts if post.firework and not post.void}
     by_player = {revival.player: revival for revival in revivals if not revival.secret}
+
+    def with_lost_powers(name: str) -> Revival:
+        """Only for a player whose role a 烟花 or an earlier result has shown."""
+        was_out = name not in play.before.alive
+        powers = game.players[name].role.powers if was_out or name in unmasked else ()
+        last_round_armed = round.number - 1 if was_out else round.number
+        lost = "".join(power.when_revived(game.rules, last_round_armed) for power in powers)
+        return Revival(name, by_player[name].reason + lost)
+
     return PublicRound(
         round.number,
         round.deadline,
         round.votes_each,
         round.places,
         result.closed,
-        posts=tuple(sorted(shown, key=lambda post: (post.signature, post.target))),  # the sheet's order may be telling
-        revivals=tuple(by_player[name] for name in in_name_order(by_player)),
+        starters=in_name_order(play.before.alive),
+        posts=posts,
+        forfeits=in_name_order(set(forfeits)),
+        revivals=tuple(map(with_lost_powers, in_name_order(by_player))),
         rulings=tuple(filter(None, (_ruling(game, ruling, result.closed) for ruling in result.rulings))),
         count=_count(count) if count else None,
     )
-
-
-def _post(game: Game, round: RoundResult, result: PostResult) -> PublicPost:
-    post = result.post
-    author, target = game.players[post.author], game.players[post.target]
-    firework = Firework(author.name, author.role.name, target.role.name) if result.backfires and result.lands else None
-    _, text = post.latest_text or ("", "")
-    may_wait = game.rules.iou_in_final or not round.round.deciding
-    due = round.round.at(game.rules.iou_due) if post.iou and may_wait and not post.makeup else None
-    return PublicPost(author.signature, post.target, text, due, firework)
 
 
 def _ruling(game: Game, ruling: Ruling, closed: bool) -> tuple[str, RulingKind] | None:
     """The rulings that no exit or revival already tells of, under the name that the referee used."""
     if ruling.kind is RulingKind.CAUTION:
         return game.players[ruling.player].signature if ruling.by_code_name else ruling.player, ruling.kind
+    if ruling.kind is RulingKind.UPHOLD_POST:
+        return game.players[ruling.player].signature, ruling.kind
     if closed:
         return (ruling.player, ruling.kind) if ruling.kind is RulingKind.EXCUSE else None
     leaves = ruling.kind in (RulingKind.EXPEL, RulingKind.QUIT) and not ruling.by_code_name
@@ -193,27 +215,43 @@ def _ruling(game: Game, ruling: Ruling, closed: bool) -> tuple[str, RulingKind] 
 
 
 def _count(count: Count) -> PublicCount:
-    tally = tuple(
-        PublicTally(
-            line.player,
-            full=tuple(vote.ballot.voter for vote in line.votes if vote.weight is Weight.FULL),
-            half=tuple(vote.ballot.voter for vote in line.votes if vote.weight is Weight.HALF),
+    tally = []
+    for line in count.tally:
+        voters = (
+            PublicVoter(vote.ballot.voter, vote.weight is Weight.HALF, vote.ballot.channel is Channel.PROXY)
+            for vote in line.votes
         )
-        for line in count.tally
-    )
-    void = tuple(
-        (result.ballot.voter, result.remark)
-        for result in count.ballots
-        if result.weight is Weight.NONE and result.ballot.channel is not Channel.PROXY
-    )
-    return PublicCount(tally, count.cut_reason, void, count.absent)
+        tally.append(PublicTally(line.player, line.full, line.half, tuple(voters)))
+    # A proxy that does not count was never on the thread, and stays between its voter and the referee.
+    seen = (b for b in count.ballots if b.weight is not Weight.NONE or b.ballot.channel is not Channel.PROXY)
+    void = tuple((result.ballot.voter, result.remark) for result in seen if result.remark)
+    return PublicCount(tuple(tally), count.cut_reason, void, count.absent)
 
 
 def _finale(verdict: Verdict, ending: Ending) -> Finale:
-    players = verdict.game.players
-    unmasked = (
-        Unmasked(name, players[name].role.name, players[name].code_name, verdict.fate(name))
-        for role in verdict.game.roles
-        for name in in_name_order(name for name, player in players.items() if player.role is role)
-    )
-    return Finale(ending, tuple(unmasked), verdict.game.rules.hidden_bomb_floor)
+    game, floor = verdict.game, verdict.game.rules.hidden_bomb_floor
+    unmasked = {
+        name: Unmasked(name, role.name, game.players[name].code_name, verdict.fate(name))
+        for role in game.roles
+        for name in in_name_order(name for name, player in game.players.items() if player.role is role)
+    }
+    at_floor = next((unmasked[entry.player] for entry in game.sign_ups if floor and entry.floor == floor), None)
+    bombs = tuple((unmasked[name], seated_at) for name, seated_at in _hidden_seats(game))
+    return Finale(ending, tuple(unmasked.values()), floor, at_floor, bombs)
+
+
+def _hidden_seats(game: Game) -> Iterator[tuple[str, int]]:
+    """The holders of hidden roles with their floors, as far as the floor, and not the roster, picked them."""
+    floor = game.rules.hidden_bomb_floor
+    disguises = {role.disguise for role in game.roles}
+    valid = sorted((entry.floor, entry.player) for entry in game.sign_ups if entry.floor and not entry.edited)
+    seated = set()
+    for signed_up_at, name in valid:
+        role = game.players[name].role
+        if floor is None or signed_up_at < floor or name in seated:
+            continue
+        if role.name in disguises:
+            return
+        if role.disguise:
+            seated.add(name)
+            yield name, signed_up_at

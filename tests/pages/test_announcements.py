@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
-from fengyun.workbook._posts.bbcode import harmless, split_post
-from fengyun.workbook._posts.wording import Listing
+from fengyun.workbook._posts.bbcode import split_post
+from fengyun.workbook._posts.wording import Listing, harmless
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
 from support.simulation import simulate
 
@@ -67,7 +67,7 @@ def test_a_revival_waits_for_the_referee_and_does_not_name_the_author():
     assert announcements_page(game("", 13)) == announcements_page(game("", 11)) == announcements_page(game("是", 11))
     confirmed = game("是", 13)
     assert "戊" in post(confirmed, "复活") and "甲" not in post(confirmed, "复活")
-    assert "甲" in re.search("全票.*", post(confirmed, "投票楼"))[0]
+    assert "甲" in re.search("都要投票.*", post(confirmed, "投票楼"))[0]
     assert "甲 1 票" in post(confirmed, "票况")
 
 
@@ -75,14 +75,14 @@ def test_a_firework_reveals_both_and_a_plain_kill_neither():
     game = judge(进程=OPEN_VOTE, 杀帖="轮次,出帖人,目标\n1,甲,庚\n1,乙,丙")
     assert "庚是明蛋，与出帖人甲（联杀）" in post(game, "花心动")
     assert post(game, "花想容") == "【第1轮杀帖】花想容 贴 丙"
-    assert "半票（可以不投）：丙、庚" in post(game, "投票楼")
+    assert "丙、庚本轮已出局，还有半票" in post(game, "投票楼")
 
 
 def test_rulings_give_away_neither_their_reason_nor_who_is_behind_a_code_name():
     rulings = "轮次,裁定,对象,理由\n1,警告,花心动,甲私下串联\n1,杀帖无效,乙,乙抄袭"
     text = post(judge(进程=NO_VOTE, 杀帖="轮次,出帖人,目标\n1,乙,丁", 裁定=rulings), "结果")
     before_survivors = text.split("场上还有")[0]
-    assert "花心动，警告" in text and "花想容" in text
+    assert "给予花心动警告" in text and "花想容" in text
     assert "甲" not in before_survivors and "乙" not in before_survivors
 
 
@@ -93,8 +93,8 @@ def test_pardoning_an_author_does_not_unmask_him():
 
 def test_an_error_withholds_what_it_may_have_made_wrong():
     titles = [part.title for part in public_posts(judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,11:00:01,赓,丁,"))]
-    assert [title.split("】")[1] for title in titles] == ["开局公告", "第1轮投票楼"]
-    assert len(public_posts(judge(投票=BALLOTS + "\n1,11:00:01,赓,丁,"))) == 1
+    assert [title.split("】")[1] for title in titles] == ["第1轮投票楼", "报道楼", "开局公告"]
+    assert len(public_posts(judge(投票=BALLOTS + "\n1,11:00:01,赓,丁,"))) == 2
 
 
 def test_players_text_cannot_become_bbcode_or_a_field_and_no_cell_has_two_lines():
@@ -109,7 +109,7 @@ def test_players_text_cannot_become_bbcode_or_a_field_and_no_cell_has_two_lines(
 
 def test_the_referee_may_reword_a_post_and_use_bbcode():
     game = judge(进程=OPEN_VOTE, 措辞=[{"条目": "投票楼", "措辞": "第{轮次}轮\n[color=red]快投：{候选}[/color]"}])
-    part = public_posts(game)[1]
+    part = public_posts(game)[-1]
     assert part.plain == ("第1轮", "快投：丙、丁、庚、己、甲、戊、乙")
     assert part.bbcode[1].startswith("[color=red]快投")
 
@@ -117,7 +117,7 @@ def test_the_referee_may_reword_a_post_and_use_bbcode():
 def test_an_unknown_field_warns_and_falls_back():
     game = judge(进程=OPEN_VOTE, 措辞=[{"条目": "投票楼", "措辞": "{身份表}"}])
     assert found(game, "unknown-field")
-    assert "投票截止" in post(game, "投票楼")
+    assert "到点即算迟到" in post(game, "投票楼")
 
 
 @given(

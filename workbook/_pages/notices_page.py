@@ -1,6 +1,11 @@
-"""私信: the private messages, each beside its readers."""
+"""私信: the private messages, each beside its readers. What is due comes first."""
 
-from .._posts.notices import notice_groups
+from itertools import groupby
+
+from ...engine._model.phrasing import listed
+from .._posts.mail import Mail
+from .._posts.outbox import in_order, items_of
+from .._posts.timing import State
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
@@ -9,22 +14,21 @@ from .parts import alarms
 
 
 def notices_page(assessment: Assessment) -> Page:
-    page = PageBuilder(NOTICES, (26, 84))
-    page.heading("私信", "本表保密。选中右边一格复制，单独发给左边的每个人；左边的名字不要一起发出去。")
+    page = PageBuilder(NOTICES, (26, 84, 9))
+    page.heading("私信", "本表保密。点「复制下一帖」逐条复制，单独发给左边的每个人。")
     alarms(page, assessment)
-    groups = notice_groups(assessment)
-    if not groups:
+    mail = Mail(assessment)
+    drafts = in_order(mail.private, State.DUE)
+    drafts += sorted(
+        in_order(mail.private, State.SENT, State.PAST), key=lambda pair: (-pair[0].key.round, pair[0].title)
+    )
+    if not drafts:
         page.line("名单和身份准备好以后，这里会有每个人的身份通知。")
-    for heading, notices in groups.items():
-        page.section(heading)
-        page.header("发给", "内容")
-        for notice in notices:
-            page.row(Cell(notice.to, Style.NAME), _one_line(notice.text))
-            page.clip("复制", notice.text)
+    items = (item for draft, state in drafts for item in items_of(mail, draft, state))
+    for title, group in groupby(items, key=lambda item: item.title):
+        page.section(title)
+        page.header("发给", "内容", "状态")
+        for item in group:
+            page.row(Cell(listed(item.to), Style.NAME), item.text, str(item.state))
+            page.clip("复制", item.text)
     return page.build()
-
-
-def _one_line(text: str) -> str:
-    """Excel puts quotes round a copied cell that has several lines."""
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return "".join(line if line.endswith(tuple("。！？：；，.!?")) else f"{line}。" for line in lines if line)

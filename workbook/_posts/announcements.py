@@ -1,190 +1,214 @@
-"""The public posts. Only the public view and the programme reach this module, so it has no secret to leak."""
+"""The public posts of the rounds. Only the public view reaches this module, so it has no secret to leak."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from functools import partial
 
 from ...engine._model.phrasing import listed, score, when
-from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicPost, PublicRound, PublicVote
-from .bbcode import Part, harmless, split_post
-from .wording import Block, Listing, Wording
+from ...engine._model.records import RulingKind
+from ...engine._play.public_kill_posts import PublicPost
+from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicRound, PublicVote, PublicVoter
+from .draft import Draft, Fact, Facts, Genre, Key, named, of_each, stated
+from .wording import Block, Fields, Listing, Wording, listing, without_smilies
 
-Fields = Mapping[str, str | int | Listing | None]
-
-
-@dataclass(frozen=True, slots=True)
-class ScheduleRow:
-    """A row of the published schedule."""
-
-    number: int
-    deadline: datetime
-    votes_each: int
-    places: int
-    quotas: tuple[tuple[str, int], ...]
-
-
-@dataclass(frozen=True)
-class Programme:
-    """What is public before the game begins."""
-
-    edition: str
-    players: tuple[str, ...]  # in name order
-    seats: tuple[tuple[str, int], ...]  # each role's head count by the rulebook, not by the roster
-    schedule: tuple[ScheduleRow, ...]
-    settings: tuple[tuple[str, str], ...]
-    fingerprint: str
-    proof: str  # empty until the finale
-
-
-def _listing(caption: str, headings: tuple[str, ...], rows: Iterable[tuple[object, ...]], line: str) -> Listing | None:
-    """`line` is a format for one row as a plain sentence."""
-    cells = tuple(tuple(harmless(" ".join(str(cell).split())) for cell in row) for row in rows)
-    return Listing(caption, headings, cells, tuple(line.format(*row) for row in cells)) if cells else None
+_RULINGS = {
+    RulingKind.CAUTION: "给予{}警告",
+    RulingKind.QUIT: "{}退出本局，按自杀论",
+    RulingKind.EXPEL: "{}判罚出局",
+    RulingKind.EXCUSE: "{}本轮不算自杀",
+    RulingKind.UPHOLD_POST: "「{}」的杀帖有效",
+}
 
 
 @dataclass(frozen=True)
 class Announcer:
-    programme: Programme
     wording: Wording
-    limit: int  # bytes in one post
+    how_to_vote: Callable[[int], str]  # from the number of votes that each player has
+    makeup_length: int | None
+    proof: str  # of the draw; empty until the finale
 
-    def parts(self, game: PublicGame) -> list[Part]:
-        """Every post, the one that is wanted next coming first."""
-        return [part for blocks in self._posts(game) for part in split_post(blocks, self.limit)]
-
-    def _posts(self, game: PublicGame) -> Iterator[list[Block]]:
-        closed = [round for round in reversed(game.rounds) if round.closed]
-        current = next((round for round in game.rounds if not round.closed), None)
-        begun = current and (current.posts or (current.count and (current.count.tally or current.count.void)))
-        latest = [self._result(round) for round in closed[:1]] or [self._opening()]
-        if not begun:
-            yield from latest
-        if game.finale:
-            yield self._finale(game.finale)
-        if current:
-            yield from self._during(current)
-        if begun:
-            yield from latest
-        for n, round in enumerate(closed):
-            if n:
-                yield self._result(round)
+    def drafts(self, game: PublicGame) -> Iterator[Draft]:
+        for round in game.rounds:
+            for post in round.posts:
+                yield from self._kill_post(round, post)
+            if round.closed:
+                yield Draft(Key(round.number, Genre.RESULT), partial(self._result, round), _result_facts(round))
             else:
-                yield from (self._kill_post(round, post) for post in round.posts)
-        if closed:
-            yield self._opening()
+                yield from self._during(round)
+        if finale := game.finale:
+            facts = {
+                "胜负": stated(finale.ending.winner.headline),
+                "身份": of_each((each.player, each.role) for each in finale.players),
+                "暗蛋楼层": stated(finale.hidden_bomb_floor),
+            }
+            yield Draft(Key(len(game.rounds), Genre.FINALE), partial(self._finale, finale), facts)
 
-    def _during(self, round: PublicRound) -> Iterator[list[Block]]:
-        if round.count and (round.count.tally or round.count.void):
-            yield self._running_count(round, round.count)
-        if round.revivals:
-            yield self._fill("复活", {"轮次": round.number, "复活": self._revivals(round)})
-        yield from (self._kill_post(round, post) for post in round.posts)
+    def _draft(self, key: Key, fields: Fields, facts: Facts, *, idle: bool = False) -> Draft:
+        return Draft(key, partial(self.wording.blocks, key.genre, {"轮次": key.round, **fields}), facts, idle=idle)
+
+    def _kill_post(self, round: PublicRound, post: PublicPost) -> Iterator[Draft]:
+        """The post, then what its debts brought."""
+        about = frozenset([post.signature, post.target])
+        fields: Fields = {"轮次": round.number, "代号": post.signature, "目标": post.target}
+        facts: Facts = {"代号": stated(post.signature), "目标": named([post.target])}
+        firework = post.firework
+
+        def write() -> list[Block]:
+            due = when(post.text_due) if post.text_due else ""
+            blocks = self.wording.blocks(Genre.KILL, {**fields, "正文": without_smilies(post.text), "补交时间": due})
+            if firework:
+                roles = {"目标身份": firework.bomb_role, "出帖人": firework.author, "出帖人身份": firework.author_role}
+                blocks += self.wording.blocks("烟花", {**fields, **roles})
+            return blocks
+
+        shown = [(post.target, firework.bomb_role), (firework.author, firework.author_role)] if firework else []
+        told = {
+            "烟花": stated("有" if firework else "没有"),
+            "身份": of_each(shown),
+            "白条补交时间": stated(post.text_due),
+        }
+        key = Key(round.number, Genre.KILL, about)
+        yield Draft(key, write, {**facts, **told, **_text_facts(post.text)}, idle=post.void)
+
+        if complaint := post.complaint:
+            due = complaint.rewrite_due
+            terms: Fields = {"重写时间": when(due), "字数": self.makeup_length} if due else {}
+            key = Key(round.number, Genre.COMPLAINT, about)
+            yield self._draft(key, {**fields, **terms}, {**facts, "重写时间": stated(due)}, idle=complaint.overruled)
+        for makeup in post.makeups:
+            key = Key(round.number, Genre.REWRITE if makeup.answers_complaint else Genre.MAKEUP, about)
+            text, idle = without_smilies(makeup.text), post.void or not makeup.accepted
+            yield self._draft(key, {**fields, "正文": text}, {**facts, **_text_facts(makeup.text)}, idle=idle)
+
+    def _during(self, round: PublicRound) -> Iterator[Draft]:
+        def key(genre: Genre, *about: str) -> Key:
+            return Key(round.number, genre, frozenset(about))
+
+        for signature in round.forfeits:
+            yield self._draft(key(Genre.FORFEIT, signature), {"代号": signature}, {})
+        for revival in round.revivals:
+            table = listing("复活", ("马甲", "原因"), [(revival.player, revival.reason)], "{}：{}")
+            yield self._draft(key(Genre.REVIVAL, revival.player), {"复活": table}, {})
+        for (name, kind), times in sorted(Counter(round.rulings).items()):
+            for n in range(1, times + 1 if kind is RulingKind.CAUTION else 2):
+                ruling = _RULINGS[kind].format(name) + (f"，这是本轮第 {n} 次" if n > 1 else "")
+                yield self._draft(key(Genre.RULING, name, f"{kind}{n}"), {"裁定": ruling}, {})
         if round.vote:
             yield self._vote_thread(round, round.vote)
+        if (count := round.count) and (count.tally or count.void):
+            fields = {"未投票": listed(count.absent), "截止时间": when(round.deadline, seconds=True), **_count(count)}
+            yield self._draft(key(Genre.COUNT), fields, {})
 
-    def _fill(self, entry: str, fields: Fields) -> list[Block]:
-        given: Fields = {"局名": self.programme.edition, **fields}
-        return self.wording.blocks(entry, {k: harmless(v) if isinstance(v, str) else v for k, v in given.items()})
-
-    def _opening(self) -> list[Block]:
-        programme = self.programme
-        schedule = (
-            (
-                f"第{row.number}轮",
-                when(row.deadline),
-                f"每人 {row.votes_each} 票，票出 {row.places} 人" if row.votes_each else "不投票",
-                listed((f"{quota} {size}" for quota, size in row.quotas), "无杀帖"),
-            )
-            for row in programme.schedule
-        )
+    def _vote_thread(self, round: PublicRound, vote: PublicVote) -> Draft:
         fields: Fields = {
-            "人数": len(programme.players) or "",
-            "玩家": listed(programme.players),
-            "身份配置": listed(f"{role} {count} 人" for role, count in programme.seats if count),
-            "进程": _listing("进程", ("轮次", "截止", "投票", "杀帖"), schedule, "{}：{} 截止，{}；{}"),
-            "规则": _listing("本局规则", ("设置", "本局"), programme.settings, "{}：{}"),
-            "指纹": programme.fingerprint,
-        }
-        return self._fill("开局", fields)
-
-    def _kill_post(self, round: PublicRound, post: PublicPost) -> list[Block]:
-        fields = {"轮次": str(round.number), "代号": post.signature, "目标": post.target}
-        blocks = self._fill(
-            "杀帖", {**fields, "正文": post.text, "补交时间": when(post.text_due) if post.text_due else ""}
-        )
-        if firework := post.firework:
-            shown = {"目标身份": firework.bomb_role, "出帖人": firework.author, "出帖人身份": firework.author_role}
-            blocks += self._fill("烟花", fields | shown)
-        return blocks
-
-    def _vote_thread(self, round: PublicRound, vote: PublicVote) -> list[Block]:
-        fields: Fields = {
-            "轮次": round.number,
             "每人票数": round.votes_each,
             "票出人数": round.places,
+            "投法": self.how_to_vote(round.votes_each),
             "截止时间": when(round.deadline, seconds=True),
             "托票截止": when(vote.proxies_end) if vote.proxies_end else "",
+            "人数": len(vote.candidates),
+            "候选": listed(vote.candidates),
             "全票": listed(vote.candidates),
             "半票": listed(vote.half),
             "可不投": listed(vote.optional),
-            "候选": listed(vote.candidates),
-            "裁定": self._rulings(round),
+            "裁定": _rulings(round),
         }
-        return self._fill("投票楼", fields)
-
-    def _running_count(self, round: PublicRound, count: PublicCount) -> list[Block]:
-        fields: Fields = {
-            "轮次": round.number,
-            "未投票": listed(count.absent),
-            "截止时间": when(round.deadline, seconds=True),
+        # Whoever leaves or joins the list during the round gets a post of his own, so only its start is a fact here.
+        facts = {
+            **{label: stated(fields[label]) for label in ("每人票数", "票出人数")},
+            "截止时间": stated(round.deadline),
+            "托票截止": stated(vote.proxies_end),
+            "本轮开始时在场的人": named(round.starters),
         }
-        return self._fill("票况", {**fields, **self._count(count)})
+        return self._draft(Key(round.number, Genre.VOTE), fields, facts)
 
     def _result(self, round: PublicRound) -> list[Block]:
         exits = ((exit.player, exit.role, exit.cause, exit.reason) for exit in round.exits)
+        table = listing("出局", ("马甲", "身份", "方式", "原因"), exits, "〔{2}〕{0}，身份是{1}。{3}")
         fields: Fields = {
             "轮次": round.number,
-            "出局": _listing("出局", ("马甲", "身份", "方式", "原因"), exits, "〔{2}〕{0}，身份是{1}。{3}")
-            or "本轮无人出局。",
-            "复活": self._revivals(round),
-            **(self._count(round.count) if round.count else {}),
+            "出局": table or "本轮无人出局。",
+            "复活": listing("复活", ("马甲", "原因"), ((r.player, r.reason) for r in round.revivals), "{}：{}"),
+            **(_count(round.count) if round.count else {}),
             "出局线": round.count.cut_reason if round.count else "",
-            "裁定": self._rulings(round),
-            "存活人数": len(round.alive),
-            "存活": listed(round.alive, "无"),
+            "裁定": _rulings(round),
+            **survivors(round),
+            "剩余身份": listed(f"{role} {count} 人" for role, count in round.roles_left),
         }
-        return self._fill("结果", fields)
+        return self.wording.blocks(Genre.RESULT, fields)
 
     def _finale(self, finale: Finale) -> list[Block]:
         rows = ((p.player, p.role + (f"「{p.code_name}」" if p.code_name else ""), p.fate) for p in finale.players)
         fields: Fields = {
             "胜负": finale.ending.winner.headline,
             "原因": finale.ending.reason,
-            "身份表": _listing("全部身份", ("马甲", "身份", "结局"), rows, "{}：{}，{}"),
+            "身份表": listing("全部身份", ("马甲", "身份", "结局"), rows, "{}：{}，{}"),
             "暗蛋楼层": finale.hidden_bomb_floor,
-            "抽签凭据": self.programme.proof,
+            "暗蛋去向": _hidden_bombs(finale),
+            "抽签凭据": self.proof,
         }
-        return self._fill("大结局", fields)
+        return self.wording.blocks(Genre.FINALE, fields)
 
-    @staticmethod
-    def _count(count: PublicCount) -> Fields:
-        rows = (
-            (
-                line.player,
-                score(len(line.full), len(line.half)),
-                listed((*line.full, *(f"{voter}（半）" for voter in line.half))),
-            )
-            for line in count.tally
-        )
-        return {
-            "票数": _listing("得票", ("马甲", "得票", "投票人"), rows, "{} {}：{}"),
-            "废票": _listing("废票", ("投票人", "原因"), count.void, "{}：{}"),
-        }
 
-    @staticmethod
-    def _revivals(round: PublicRound) -> Listing | None:
-        return _listing("复活", ("马甲", "原因"), ((r.player, r.reason) for r in round.revivals), "{}：{}")
+def survivors(round: PublicRound) -> Fields:
+    return {"存活人数": len(round.alive), "存活": listed(round.alive, "无")}
 
-    @staticmethod
-    def _rulings(round: PublicRound) -> str:
-        return "；".join(f"{name}，{kind}" for name, kind in round.rulings)
+
+def _text_facts(text: str) -> Facts:
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return {"正文": tuple(Fact(line) for line in lines if line)}
+
+
+def _result_facts(round: PublicRound) -> Facts:
+    tally, void = (round.count.tally, round.count.void) if round.count else ((), ())
+    return {
+        "出局": of_each((exit.player, exit.cause) for exit in round.exits),
+        "身份": of_each((exit.player, exit.role) for exit in round.exits),
+        "复活": named(revival.player for revival in round.revivals),
+        "得票": of_each((line.player, line.full) for line in tally if line.full),
+        "半票": of_each((line.player, line.half) for line in tally if line.half),
+        "计入的票": tuple(
+            Fact("托票" if voter.by_proxy else "", (voter.name, line.player)) for line in tally for voter in line.voters
+        ),
+        "有票不计的人": named(dict.fromkeys(voter for voter, _ in void)),
+        "裁定": of_each(round.rulings),
+    }
+
+
+def _count(count: PublicCount) -> dict[str, str | Listing | None]:
+    rows = ((line.player, score(line.full, line.half), listed(map(_voter, line.voters))) for line in count.tally)
+    voters = [voter for line in count.tally for voter in line.voters]
+    legend = ["「半」是半票"] if any(voter.half for voter in voters) else []
+    if any(voter.by_proxy for voter in voters):
+        legend.append("「托」是托给哨子的票，投票楼里看不到")
+    return {
+        "票数": listing("得票", ("马甲", "得票", "投票人（按先后）"), rows, "{} {}：{}"),
+        "标记": "；".join(legend) + "。" if legend else "",
+        "废票": listing("不计的票", ("投票人", "原因"), count.void, "{}：{}"),
+    }
+
+
+def _voter(voter: PublicVoter) -> str:
+    marks = listed(mark for mark, applies in (("半", voter.half), ("托", voter.by_proxy)) if applies)
+    return f"{voter.name}（{marks}）" if marks else voter.name
+
+
+def _rulings(round: PublicRound) -> str:
+    return "；".join(_RULINGS[kind].format(name) for name, kind in sorted(set(round.rulings)))
+
+
+def _hidden_bombs(finale: Finale) -> str:
+    if not finale.hidden_bombs:
+        return ""
+    (first, floor), stepped_on = finale.hidden_bombs[0], finale.at_floor
+    holders = listed(f"{at} 楼的{holder.player}" for holder, at in finale.hidden_bombs)
+    if floor == finale.hidden_bomb_floor:
+        return f"踩中的是 {holders}。"
+    if not stepped_on:
+        why = "那一楼不是玩家的报道"
+    elif stepped_on.code_name and stepped_on.role != first.role:
+        why = f"那一楼的{stepped_on.player}已是{stepped_on.role}"
+    else:
+        why = f"那一楼{stepped_on.player}的报道不能作数"
+    return f"{why}，于是顺延给 {holders}。"

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from .wording import Block, Listing
 
-_HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
 _TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?\]")
 _LONGEST_TITLE = 60
 
@@ -27,9 +26,10 @@ class _PostLine:
     table: Listing | None = None  # set on a table's rows
 
 
-def harmless(text: str) -> str:
-    """Text that no board reads as BBCode. No entity escapes a bracket, so full-width ones stand in."""
-    return text.translate(_HARMLESS)
+def message(title: str, blocks: Sequence[Block]) -> Part:
+    """A private message, which has no heading and no tables."""
+    lines = tuple(block for block in blocks if isinstance(block, str))
+    return Part(title, tuple(_TAG.sub("", line) for line in lines), lines)
 
 
 def split_post(blocks: Sequence[Block], limit: int) -> list[Part]:

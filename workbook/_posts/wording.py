@@ -1,6 +1,7 @@
 """The referee's wording of posts and notices, with {fields} to fill in."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from .._sheets.readers.wording_sheet import FIELD, fields_of
@@ -17,14 +18,36 @@ class Listing:
 
 
 Block = str | Listing  # a string is one line
+Fields = Mapping[str, str | int | Listing | None]
+
+_HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
+_SMILEY = re.compile(r"[:;](?=[()'@$A-Za-z])|(?<=\{):")
+
+
+def harmless(text: str) -> str:
+    """Text that no board reads as BBCode. No entity escapes a bracket, so full-width ones stand in."""
+    return text.translate(_HARMLESS)
+
+
+def without_smilies(text: str) -> str:
+    """A player's text in which the board finds no :) or :D to turn into a picture."""
+    return _SMILEY.sub(lambda mark: "：" if mark[0] == ":" else "；", text)
+
+
+def listing(caption: str, headings: tuple[str, ...], rows: Iterable[tuple[object, ...]], line: str) -> Listing | None:
+    """`line` is a format for one row as a plain sentence."""
+    cells = tuple(tuple(harmless(" ".join(str(cell).split())) for cell in row) for row in rows)
+    return Listing(caption, headings, cells, tuple(line.format(*row) for row in cells)) if cells else None
 
 
 @dataclass(frozen=True)
 class Wording:
     texts: Mapping[str, str]
+    edition: str
 
-    def blocks(self, entry: str, fields: Mapping[str, str | int | Listing | None]) -> list[Block]:
+    def blocks(self, entry: str, fields: Fields) -> list[Block]:
         """Fill an entry in. What a field holds is never searched for further fields."""
+        fields = {"局名": self.edition, **fields}
         made: list[Block] = []
         for line in self.texts[entry].split("\n"):
             values = [fields.get(name) for name in fields_of(line)]
@@ -36,9 +59,6 @@ class Wording:
             made += tables
         return made
 
-    def text(self, entry: str, fields: Mapping[str, str | int | None]) -> str:
-        return "\n".join(map(str, self.blocks(entry, fields)))
-
 
 def _inline(value: str | int | Listing | None) -> str:
-    return "" if value is None or isinstance(value, Listing) else str(value)
+    return "" if value is None or isinstance(value, Listing) else harmless(str(value))

@@ -18,7 +18,7 @@ def fields_of(text: str) -> tuple[str, ...]:
 
 
 def read_wording(sheets: Sheets, findings: list[Finding]) -> dict[str, str]:
-    """A mistake here only ever warns: the built-in wording steps in."""
+    """A mistake here only ever warns: the built-in wording steps in, as it does for an old default left untouched."""
     built_in: Mapping[str, str] = template("wording")
     texts = dict(built_in)
     for entry in open_table(sheets, WORDING, []) or ():
@@ -26,10 +26,15 @@ def read_wording(sheets: Sheets, findings: list[Finding]) -> dict[str, str]:
         if name not in built_in:
             problem, remedy = f"没有叫「{name}」的条目，这一行不起作用。", f"条目有：{listed(built_in)}。"
             findings.append(warning("unknown-wording", entry.source.at("条目"), problem, remedy))
-        elif unknown := [f"{{{field}}}" for field in fields_of(text) if field not in fields_of(built_in[name])]:
+            continue
+        if text in ("", built_in[name]):
+            continue
+        old_default: str = template("first_wording").get(name, "")
+        allowed = fields_of(built_in[name] + old_default)
+        if unknown := [f"{{{field}}}" for field in fields_of(text) if field not in allowed]:
             problem = f"「{name}」里不能用{listed(unknown)}，暂时改用原来的措辞。"
-            remedy = f"可以用的有：{' '.join(f'{{{field}}}' for field in fields_of(built_in[name]))}。"
+            remedy = f"可以用的有：{' '.join(f'{{{field}}}' for field in allowed)}。"
             findings.append(warning("unknown-field", entry.source.at("措辞"), problem, remedy))
-        elif text:
+        elif text.split() != old_default.split():
             texts[name] = text
     return texts

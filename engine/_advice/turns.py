@@ -1,0 +1,57 @@
+"""Whom to ask for a round's posts. Players who cannot confer are asked one at a time, by rotation."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .._model.names import in_name_order
+from .._model.records import Game
+from .._model.rulebook import Quota
+from .._model.verdict import RoundResult, Standing, Verdict
+from .._play.quotas import allowances, yet_to_post
+from .._powers.unions import Part, Union
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A share of one quota, for players who know one another and can settle it among themselves."""
+
+    quota: Quota
+    size: int
+    writers: tuple[str, ...]
+    first: tuple[str, ...]  # those of them who must go before the others
+    answered: bool
+
+
+def turns(verdict: Verdict, result: RoundResult) -> Iterator[Turn]:
+    """Who is asked depends on earlier rounds alone, so it stays put while the posts come in."""
+    game, standing = verdict.game, result.before
+    earlier = [judged.post for closed in verdict.closed_rounds for judged in closed.posts]
+    times, last_round = Counter(post.author for post in earlier), {post.author: post.round for post in earlier}
+    for allowance in allowances(game, result.round, standing, (judged.post for judged in result.posts)):
+        writers = in_name_order(allowance.writers)
+        shares: Counter[tuple[str, ...]] = Counter()
+        for _ in range(allowance.size):
+            next_up = min(writers, key=lambda name: (times[name], last_round.get(name, 0)))
+            times[next_up] += 1
+            shares[_circle(game, standing, next_up, writers)] += 1
+        for circle, size in shares.items():
+            waiting = yet_to_post(game, circle, standing.have_posted)
+            handed_in = sum(post.author in circle for post in allowance.posts)
+            answered = handed_in >= size or not allowance.unused
+            if len(waiting) >= size:
+                yield Turn(allowance.quota, size, waiting, (), answered)
+            else:
+                yield Turn(allowance.quota, size, circle, waiting if waiting != circle else (), answered)
+
+
+def _circle(game: Game, standing: Standing, name: str, writers: Sequence[str]) -> tuple[str, ...]:
+    """The writers with whom a player may confer, himself included."""
+    role = game.players[name].role
+
+    def confers(other: str) -> bool:
+        theirs = game.players[other].role
+        united = standing.black_united and role.power(Union) == theirs.power(Union) == Union(Part.BLACK)
+        return other == name or united or (theirs.name in role.knows and role.name in theirs.knows)
+
+    return tuple(filter(confers, writers))

@@ -1,0 +1,95 @@
+"""Kill posts as the forum sees them. Nothing here depends on the clock, so a post reads the same all day."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from .._model.play import Play
+from .._model.records import KillPost, Makeup
+from .._model.verdict import PostResult, PostState
+from .debts import judge_debts
+
+
+@dataclass(frozen=True, slots=True)
+class Firework:
+    author: str
+    author_role: str
+    bomb_role: str
+
+
+@dataclass(frozen=True, slots=True)
+class PublicComplaint:
+    rewrite_due: datetime | None  # None where the rules allow no rewrite
+    overruled: bool  # a ruling has since decided the post's fate
+
+
+@dataclass(frozen=True, slots=True)
+class PublicMakeup:
+    answers_complaint: bool  # else it pays a 白条
+    text: str
+    accepted: bool  # it came in time and is long enough
+
+
+@dataclass(frozen=True, slots=True)
+class PublicPost:
+    signature: str
+    target: str
+    text: str  # as it first went up
+    text_due: datetime | None  # for a 白条
+    firework: Firework | None
+    void: bool  # by ruling
+    complaint: PublicComplaint | None
+    makeups: tuple[PublicMakeup, ...]
+
+
+def public_kill_posts(play: Play, results: Iterable[PostResult]) -> tuple[PublicPost, ...]:
+    """In the order of their signatures, since the sheet's order may be telling."""
+    early = replace(play, closed=False, now=datetime.min, findings=[])
+    posts = (_post(early, result) for result in results if result.state is not PostState.FORFEITED)
+    return tuple(sorted(posts, key=lambda post: (post.signature, post.target)))
+
+
+def _post(early: Play, result: PostResult) -> PublicPost:
+    """`early` is the round before any debt has fallen due."""
+    post, rules = result.post, early.rules
+    author, target = early.game.players[post.author], early.game.players[post.target]
+    may_wait = rules.iou_in_final or not early.round.deciding
+    return PublicPost(
+        author.signature,
+        post.target,
+        text="" if post.iou else post.text,
+        text_due=early.round.at(rules.iou_due) if post.iou and may_wait else None,
+        firework=Firework(author.name, author.role.name, target.role.name) if result.backfires else None,
+        void=result.state is PostState.VOID,
+        complaint=_complaint(early, result) if post.complained else None,
+        makeups=tuple(_makeups(early, result)),
+    )
+
+
+def _blank(makeup: Makeup) -> Makeup:
+    return replace(makeup, time=None, text="")
+
+
+def _complaint(early: Play, result: PostResult) -> PublicComplaint | None:
+    """None for one that came too late to be heard."""
+    post = result.post
+    unanswered = judge_debts(early, replace(post, iou=False, makeup=_blank(post.makeup), rewrite=_blank(post.rewrite)))
+    if unanswered.state is PostState.STANDS:
+        return None
+    overruled = result.state in (PostState.STANDS, PostState.VOID) and not _is_paid(early, post)
+    return PublicComplaint(next((debt.due for debt in unanswered.pending), None), overruled)
+
+
+def _is_paid(early: Play, post: KillPost) -> bool:
+    return judge_debts(early, post).state is PostState.STANDS
+
+
+def _makeups(early: Play, result: PostResult) -> Iterator[PublicMakeup]:
+    """Each debt is judged alone, so that one that is still open does not hold up the text that pays the other."""
+    post, stands = result.post, result.state is PostState.STANDS
+    if post.iou and post.makeup:
+        yield PublicMakeup(False, post.makeup.text, stands or _is_paid(early, replace(post, complained=None)))
+        post = replace(post, makeup=_blank(post.makeup))
+    if answer := post.rewrite or post.makeup:
+        paid = stands or _is_paid(early, replace(post, iou=False))
+        yield PublicMakeup(True, answer.text, paid and bool(post.complained))

@@ -1,0 +1,162 @@
+"""What was sent, and how it read, as entries of 存档. Each holds one line of JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import takewhile
+from typing import Any
+
+from ...engine._model.records import Game
+from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, Archive, Note
+from .._sheets.limits import TEXT_LENGTH
+from .._sheets.readers.archive_sheet import read_history
+from .bbcode import Part
+from .draft import Draft, Fact, Facts, Genre, Key, of_each
+
+SENT_ITEM, UNSENT_ITEM = "已发", "撤销已发"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One part of a post, as it went out."""
+
+    id: str
+    key: Key
+    part: int
+    parts: int
+    title: str
+    time: datetime
+    facts: Facts
+    to: tuple[str, ...] = ()
+    text: str = ""
+    bbcode: str = ""
+    corrects: Key | None = None
+    becomes: Key | None = None
+
+
+@dataclass
+class SentLog:
+    marks: list[Mark]  # oldest first, without those that were undone
+    assumed: list[Mark]  # results that went out before the workbook kept marks
+    told: dict[Key, Mark] = field(default_factory=dict)  # what readers now believe of each post, corrections included
+    corrections: Counter[Key] = field(default_factory=Counter)
+    _parts: dict[Key, set[int]] = field(default_factory=dict)
+    _whole: set[Key] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        for mark in (*self.assumed, *self.marks):
+            self._parts.setdefault(mark.key, set()).add(mark.part)
+            if len(self._parts[mark.key]) >= mark.parts:
+                self._whole.add(mark.key)
+            if not mark.corrects:
+                self.told.setdefault(mark.key, mark)
+            elif mark.key in self._whole:
+                self._apply(mark, mark.corrects)
+
+    def _apply(self, correction: Mark, old: Key) -> None:
+        self.corrections[old] += 1
+        before = self.told.pop(old, correction)
+        self._parts.pop(old, None)
+        self._whole.discard(old)
+        if new := correction.becomes:
+            self.told[new] = replace(before, key=new, facts=correction.facts)
+            self._whole.add(new)
+
+    def has(self, key: Key, part: int | None = None) -> bool:
+        """The whole post went out, or else the given part of it."""
+        return key in self._whole or part in self._parts.get(key, ())
+
+
+def read_sent_log(archive: Archive, game: Game) -> SentLog:
+    """A player who has since been renamed, with his old name kept as an alias, is read under the new one."""
+    taken = {word for player in game.players.values() for word in (player.name, player.signature)}
+    renamed = {alias: p.name for p in game.players.values() for alias in p.aliases if alias not in taken}
+    marks: list[Mark] = []
+    for note in archive.on_sheet:
+        if note.item == SENT_ITEM:
+            with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
+                marks.append(_mark(note, renamed))
+        elif note.item == UNSENT_ITEM and (undone := [mark for mark in marks if mark.id == note.content]):
+            marks.remove(undone[-1])
+    return SentLog(marks, list(_older_results(archive, game, renamed)))
+
+
+def _older_results(archive: Archive, game: Game, renamed: Mapping[str, str]) -> Iterator[Mark]:
+    """The results that an earlier version put on record. One that has changed since is owed a 更正 like any other."""
+    entries = (*archive.on_sheet, *archive.waiting)
+    since = next((note.time for note in entries if note.item == ANNOUNCE_ITEM), None)
+    notes = tuple(note for note in takewhile(lambda note: note.time != since, entries) if note.item in OUTCOME)
+
+    def today(values: Iterable[tuple[str, object]]) -> tuple[Fact, ...]:
+        return of_each((renamed.get(name, name), value) for name, value in values if value != 0)
+
+    for number, result in read_history(Archive(notes, ()), game.rules, ()).published.items():
+        facts = {
+            "出局": today((name, cause) for name, (_, cause) in result.exits.items()),
+            "身份": today((name, role) for name, (role, _) in result.exits.items()),
+            "得票": today((name, full) for name, (full, _) in result.tally.items()),
+            "半票": today((name, half) for name, (_, half) in result.tally.items()),
+        }
+        key = Key(number, Genre.RESULT)
+        yield Mark(key.id, key, 1, 1, f"第{number}轮结果", datetime.min, facts)
+
+
+def sent_note(id: str, draft: Draft, parts: list[Part], number: int, now: datetime) -> Note:
+    """For the part of that number, counted from 1."""
+    part = parts[number - 1]
+    keys = {"帖": draft.key, "原帖": draft.corrects, "改为": draft.becomes}
+    record = {
+        "标题": part.title,
+        "编号": id,
+        "发给": draft.to,
+        "分帖": [number, len(parts)],
+        **{name: [key.round, key.genre, *sorted(key.about)] for name, key in keys.items() if key},
+        "事实": {label: [[fact.value, *fact.names] for fact in facts] for label, facts in draft.facts.items()},
+    }
+    wording = {"文字": "\n".join(part.plain), "论坛代码": "\n".join(part.bbcode)}
+    return Note(draft.key.round, SENT_ITEM, next(_fitting(record | wording, record, record | {"事实": {}})), str(now))
+
+
+def unsent_note(mark: Mark, now: datetime) -> Note:
+    return Note(mark.key.round, UNSENT_ITEM, mark.id, str(now))
+
+
+def _fitting(*records: Mapping[str, object]) -> Iterator[str]:
+    """Those that fit in a cell, which counts UTF-16 units."""
+    for record in records:
+        line = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+        if len(line.encode("utf-16-le", "replace")) <= 2 * TEXT_LENGTH:
+            yield line
+
+
+def _mark(note: Note, renamed: Mapping[str, str]) -> Mark:
+    record = json.loads(note.content)
+
+    def today(names: list[Any]) -> tuple[str, ...]:
+        return tuple(renamed.get(name, str(name)) for name in names)
+
+    def key(name: str) -> Key:
+        round, genre, *about = record[name]
+        return Key(int(round), Genre(genre), frozenset(today(about)))
+
+    part, parts = map(int, record["分帖"])
+    facts = {
+        label: tuple(Fact(str(value), today(names)) for value, *names in rows) for label, rows in record["事实"].items()
+    }
+    return Mark(
+        str(record["编号"]),
+        key("帖"),
+        part,
+        parts,
+        str(record["标题"]),
+        datetime.fromisoformat(note.time) if note.time else datetime.min,
+        facts,
+        to=today(record["发给"]),
+        text=str(record.get("文字", "")),
+        bbcode=str(record.get("论坛代码", "")),
+        corrects=key("原帖") if "原帖" in record else None,
+        becomes=key("改为") if "改为" in record else None,
+    )
