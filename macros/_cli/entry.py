@@ -12,6 +12,7 @@ from . import terminal
 from .import_command import bookmarklet, import_
 from .merge_command import merge
 from .options import DONE, UNUSABLE
+from .post_commands import posts, sent
 from .terminal import complain
 from .usage import Group, usage_problem
 
@@ -25,6 +26,8 @@ _COMMANDS = [
     import_,
     merge,
     bookmarklet,
+    posts,
+    sent,
     game.draw,
     game.adjust,
     game.acknowledge,

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fengyun.engine._play.draw import draw_lots, read_proof
 from fengyun.workbook import _actions
-from fengyun.workbook._posts.bbcode import harmless
+from fengyun.workbook._posts.wording import harmless
 from support.games import MemoryBook, found, judged, sheets_of, words
 from support.simulation import NAMES
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from fengyun.engine._advice.todo import tasks
 from fengyun.engine._model.findings import Place
 from fengyun.workbook._pages.all_pages import all_pages
-from fengyun.workbook._posts.notices import notice_groups
+from fengyun.workbook._posts.outbox import outbox
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, judge, judged, sheets_of, words
 
 ROSTER = """马甲,身份,代号
@@ -30,7 +30,7 @@ def page(game, name):
 
 
 def notices(game, heading):
-    return {notice.to: notice.text for notice in notice_groups(game)[heading]}
+    return {"、".join(item.to): item.text for item in outbox(game) if item.title.startswith(heading)}
 
 
 def test_a_role_notice_names_only_those_whom_the_role_knows():
@@ -46,9 +46,9 @@ def test_the_hidden_bombs_notice_is_a_plain_players():
 
 def test_a_request_for_posts_names_no_other_writer():
     schedule = "轮次,截止时间,每人票数,票出人数,杀刺帖\n1,2026-01-06 21:00:00,1,1,2"
-    ((to, text),) = notices(judge("风云76", 名单=ROSTER, 进程=schedule), "第1轮约帖").items()
-    assert to == "丙、甲、乙"
-    assert "2 篇" in text and not set(text) & set("甲乙丙")
+    texts = notices(judge("风云76", 名单=ROSTER, 进程=schedule), "第1轮约帖")
+    assert list(texts) == ["丙", "甲、乙"]
+    assert all("1 篇" in text and not set(text) & set("甲乙丙") for text in texts.values())
 
 
 def test_unions_are_notified_when_due_and_the_lone_killer_only_once_he_is_out():

@@ -7,6 +7,7 @@ from .exporting import export_review
 from .importing import import_ballots, import_either, import_sign_ups
 from .merging import compare, merge
 from .outcome import Confirm, HeldBook, Outcome
+from .sending import copy_next_post, mark_sent, undo_sent
 from .viewing import check, pages_of, preview, recompute
 
 __all__ = [
@@ -18,15 +19,18 @@ __all__ = [
     "adjust_schedule",
     "check",
     "compare",
+    "copy_next_post",
     "draw",
     "export_review",
     "import_ballots",
     "import_either",
     "import_sign_ups",
+    "mark_sent",
     "merge",
     "pages_of",
     "preview",
     "recompute",
     "reopen",
     "resolve",
+    "undo_sent",
 ]

@@ -10,7 +10,7 @@ from ...engine._model.records import round_numbers
 from ...engine._model.rulebook import Cause
 from ...engine._model.verdict import Exit, RoundResult
 from .._pages.home_page import described
-from .._sheets.archive import archive_edits, reopening
+from .._sheets.archive import ANNOUNCE_ITEM, PLAN_ITEM, Note, archive_edits, reopening
 from .._sheets.assessment import Assessment
 from .._sheets.grid import Edit
 from .._sheets.paste_sheet import has_paste, resetting_options
@@ -116,4 +116,6 @@ def adjust_schedule(book: Book, confirm: Confirm, now: datetime | None = None) -
         else:
             deadline = rounds[-1].deadline + verdict.game.rules.round_length
             edits += table.append({"轮次": planned.number, "截止时间": deadline, "决胜轮": YES, **numbers})
-    return finish(book, applied(before, edits), f"进程已调整：{changes}。请告知玩家。", edits=edits)
+    announce = Note(len(verdict.closed_rounds) + 1, ANNOUNCE_ITEM, PLAN_ITEM, str(verdict.now))
+    edits += archive_edits(before.sheets, [announce])
+    return finish(book, applied(before, edits), f"进程已调整：{changes}。请点「复制下一帖」告知玩家。", edits=edits)

@@ -11,6 +11,7 @@ from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 from .._sheets.schema import ANNOUNCEMENTS
+from .parts import critical_banner
 
 _KEPT_IN_VIEW = (Genre.OPENING, Genre.RESULT)  # the others leave the sheet a round after their own
 

@@ -46,4 +46,4 @@ def critical_banner(page: PageBuilder, assessment: Assessment) -> None:
     for finding in findings[:_MOST_IN_A_BANNER]:
         page.line(f"{finding.place}：{finding.message}", Style.BAD_TEXT, finding.place)
     more = "其余的见「检查」表。" if len(findings) > _MOST_IN_A_BANNER else ""
-    page.line(f"{more}核对过、确实没错的，请点「确认提醒」，它就不再出现。", Style.NOTE)
+    page.line(f"{more}红色的提醒只给哨子看。核对过、确实没错的，请点「确认提醒」，它就不再出现。", Style.NOTE)

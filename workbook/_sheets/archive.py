@@ -14,6 +14,7 @@ from .values import as_round
 
 OUTCOME = ("出局", "复活", "得票", "胜负")
 RULES_ITEM, PLAN_ITEM, DEAL_ITEM, LEFT_OUT_ITEM, CHECKED_ITEM = "规则", "进程", "身份", "未导入", "已核对"
+ANNOUNCE_ITEM, RESULT = "待发", "结果"  # its content is RESULT or PLAN_ITEM; earlier versions never wrote it
 NOTHING, AND = "无", "；"
 
 
@@ -85,6 +86,8 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
     fresh = [result for result in verdict.closed_rounds if result.round.number not in published]
     for result in fresh:
         notes += (note(result.round.number, item, parts) for item, parts in result.published.parts().items())
+    if fresh and (len(fresh) == 1 or game.rules.format != 1):  # several at once in format 1 are an old game's
+        notes.append(note(fresh[-1].round.number, ANNOUNCE_ITEM, [RESULT]))
     rules, recorded = game.rules.in_force, game.history.rules
     if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
         notes.append(note(verdict.rounds[-1].round.number, RULES_ITEM, setting_parts(rules)))

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ...engine._model.codes import Code
-from ...engine._model.findings import Finding, warning
+from ...engine._model.findings import Finding, critical
 from ...engine._model.names import NameBook, fold
 from ...engine._model.records import Channel
 from .grid import Sheets
