@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ...engine._model.codes import Code
-from ...engine._model.findings import Finding, warning
+from ...engine._model.findings import Finding, critical
 from ...engine._model.names import NameBook, fold
 from ...engine._model.records import Channel
 from .grid import Sheets
@@ -92,4 +92,4 @@ def warn_of_doubts(sheets: Sheets, roster: NameBook, findings: list[Finding]) ->
             post = f"在 {row.floor} 楼的一帖" if row.floor else "的一帖"
             problem = f"{excerpt(row.author)}{post}「{excerpt(row.words, 40)}」没有导入：{problem}"
         remedy += f"，在「{DOUBTS.name}」表的「已核对」下选「{YES}」。"
-        findings.append(warning(code, row.entry.source.at("已核对"), problem, remedy, row.round))
+        findings.append(critical(code, row.entry.source.at("已核对"), problem, remedy, row.round))

@@ -71,7 +71,8 @@ class Comparison:
 
     @property
     def question(self) -> str:
-        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。其中若有你有意删掉的行，添入后再删一次，以后就不会再添。"
+        deleted = "其中若有你有意删掉的行，添入后再删一次，以后就不会再添。"
+        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。{deleted}"
 
     @property
     def sections(self) -> tuple[Section, ...]:
