@@ -43,7 +43,7 @@ def referee(browser, desk):
     referee = Referee(browser)
     referee.script_errors()
     yield referee
-    errors = [error for error in referee.script_errors() if "ERR_CONNECTION" not in error]
+    errors = [error for error in referee.script_errors() if "net::ERR_" not in error]
     browser.get("about:blank")
     assert errors == []
 

@@ -44,7 +44,7 @@ class Referee:
 
     def text(self, selector="body"):
         """What can be seen of it; nothing if it is not there."""
-        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility() ? e.innerText : ''"
+        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility({visibilityProperty: true}) ? e.innerText : ''"
         return self.browser.execute_script(script, selector)
 
     def sees(self, words, selector="body"):
@@ -63,7 +63,7 @@ class Referee:
             const scope = dialog || document.querySelector(within || "body");
             const words = e => e.innerText.replace(/^\\d(?=\\D)/, "").trim().split("\\n")[0];
             const found = [...scope.querySelectorAll("button, a, label, summary")];
-            const control = found.find(e => e.checkVisibility() && words(e) === label);
+            const control = found.find(e => e.checkVisibility({visibilityProperty: true}) && words(e) === label);
             control?.scrollIntoView({block: "center"});
             return control"""
         return self.browser.execute_script(script, label, within)
