@@ -83,7 +83,9 @@ def _mark_sent(call: Call) -> Outcome:
     id, copied = call.text("id"), call.text("copied")
     due = due_posts(assess_book(call.book, call.now)) if copied else []
     if changed := next((item for item in due if item.id == id and digest(item.text) != copied), None):
-        raise UnusableError(f"复制之后，「{changed.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。")
+        raise UnusableError(
+            f"复制之后，「{changed.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。"
+        )
     clicked = call.read("at", lambda typed: as_stamp(typed).dated(datetime.min))
     return _actions.mark_sent(call.book, id, call.now or clicked, undo=bool(call.text("undo")))
 

@@ -38,7 +38,9 @@ FORMS = {
     "makeup": Form("补白条", POSTS, ("补帖正文", "补帖时间"), ("补帖时间",)),
     "complaint": Form("举报", POSTS, ("举报时间", OwnHeading("举报结果")), ("举报时间",)),
     "rewrite": Form("重写稿", POSTS, ("重写正文", "重写时间"), ("重写时间",)),
-    "proxy": Form("托票", BALLOTS, ("投票人", _VOTES, "时间", "方式", "轮次"), ("投票人", _VOTES, "时间"), {"方式": Channel.PROXY}),
+    "proxy": Form(
+        "托票", BALLOTS, ("投票人", _VOTES, "时间", "方式", "轮次"), ("投票人", _VOTES, "时间"), {"方式": Channel.PROXY}
+    ),
     "ruling": Form("裁定", RULINGS, ("裁定", "对象", "理由", "轮次"), ("裁定",)),
 }
 
@@ -74,7 +76,9 @@ def filled(assessment: Assessment, form: Form, row: int | None = None, focus: in
     values = record.shown if record else {"轮次": str(_current_round(assessment)), **form.preset}
     if form.sheet is RULES and record and (setting := SETTINGS.get(values.get("设置", ""))):
         column = Column("值", Kind.TEXT, 0, setting.help, schema.setting_choices().get(setting.name, ()))
-        value = Field("值", "choice" if column.choices else "text", values.get("值", ""), column.hint, column.choices, False, True)
+        value = Field(
+            "值", "choice" if column.choices else "text", values.get("值", ""), column.hint, column.choices, False, True
+        )
         return FilledForm(setting.name, "", RULES.name, record.mark, False, [value])
     votes = NAME_HEADINGS[: _votes_each(assessment, values)]
     columns |= {heading: Column(heading, Kind.PLAYER, 0) for heading in votes if form.sheet is BALLOTS}
@@ -82,7 +86,14 @@ def filled(assessment: Assessment, form: Form, row: int | None = None, focus: in
     chosen = [columns[h] for h in headings or columns if h in columns and h not in NOT_TYPED]
     focused = next((heading for heading, number in table.columns.items() if number == focus), None)
     fields = [_field(assessment, form, column, values.get(column.heading, ""), focused) for column in chosen]
-    return FilledForm(form.title, _about(form, record), form.sheet.name, record.mark if record else "", bool(record and not form.headings), fields)
+    return FilledForm(
+        form.title,
+        _about(form, record),
+        form.sheet.name,
+        record.mark if record else "",
+        bool(record and not form.headings),
+        fields,
+    )
 
 
 def _current_round(assessment: Assessment) -> int:

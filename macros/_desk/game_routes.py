@@ -103,10 +103,7 @@ def pulse() -> Response:
 def form(name: str) -> str:
     if name in _DIALOGS:
         return _html(f"{name}_form", bookmarklet=bookmarklet(), bookmark_name=BOOKMARKLET_NAME)
-    if name in EDITABLE:
-        chosen = Form(name, EDITABLE[name])
-    else:
-        chosen = FORMS.get(name) or abort(404)
+    chosen = FORMS.get(name) or Form(name, EDITABLE.get(name) or abort(404))
     try:
         row, column = cell_address(cell) if (cell := request.args.get("cell")) else (None, None)
     except ValueError:

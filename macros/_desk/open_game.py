@@ -133,7 +133,7 @@ class OpenGame:
         return pasted_page(assessment) if has_paste(assessment.sheets) or not self._import_page else self._import_page
 
     def perform(self, action: Action, ticket: str, answer: str) -> Reply:
-        """A ticket that has been through is given its reply again. Nothing is written unless the action goes through."""
+        """A ticket that has been done gets its reply again. Nothing is written unless the action goes through."""
         with self._lock:
             if ticket in self._done:
                 return self._done[ticket]

@@ -19,7 +19,9 @@ def serve(file: Path | None, say: Callable[[str], None], *, open_browser: bool, 
         desk = Desk(listener.getsockname()[1], secrets.token_urlsafe(24), now)
         address = desk.address + (f"{desk.open(file).id}/" if file else "")
         say(address)
-        say("看板在上面这个网址，只有这台电脑能打开；它含有全部身份，不要外传。页面都关掉以后，过几分钟程序会自己退出。")
+        say(
+            "看板在上面这个网址，只有这台电脑能打开；它含有全部身份，不要外传。页面都关掉以后，过几分钟程序会自己退出。"
+        )
         stop_listening = listen(desk, listener)
         if open_browser:
             open_in_browser(address)
@@ -32,7 +34,7 @@ def serve(file: Path | None, say: Callable[[str], None], *, open_browser: bool, 
 
 def listen(desk: Desk, listener: socket.socket) -> Callable[[], None]:
     """Answer requests in the background. Gives the function that stops it, once those under way are answered."""
-    from waitress import wasyncore  # type: ignore[attr-defined]
+    from waitress import wasyncore
     from waitress.server import create_server
 
     from .application import create_app

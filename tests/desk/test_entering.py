@@ -42,7 +42,13 @@ def test_a_time_is_stored_as_no_more_and_no_less_than_was_typed(typed, stored):
 
 @pytest.mark.parametrize(
     ("heading", "text", "words"),
-    [("票一", "青山客", "是不是「青衫客」"), ("时间", "晚饭后", "看不懂"), ("投票人", " ", "请填上"), ("轮次", "9", "没有第9轮"), ("备注", "长" * 40000, "太长")],
+    [
+        ("票一", "青山客", "是不是「青衫客」"),
+        ("时间", "晚饭后", "看不懂"),
+        ("投票人", " ", "请填上"),
+        ("轮次", "9", "没有第9轮"),
+        ("备注", "长" * 40000, "太长"),
+    ],
     ids=range(5),
 )
 def test_a_cell_that_means_nothing_is_refused_by_name(heading, text, words):
@@ -59,7 +65,11 @@ def test_the_same_entry_is_not_made_twice_however_it_is_spelt():
     assert enter(book, POSTS, post, never, EVENING).done
     assert not enter(book, POSTS, {**post, "轮次": "第1轮", "出帖人": "甲", "提交时间": "10:00"}, never, EVENING).done
     ruling = {"轮次": "1", "裁定": "警告", "对象": "甲"}
-    assert [enter(book, RULINGS, {**ruling, "理由": why}, never, EVENING).done for why in "一一二"] == [True, False, True]
+    assert [enter(book, RULINGS, {**ruling, "理由": why}, never, EVENING).done for why in "一一二"] == [
+        True,
+        False,
+        True,
+    ]
 
 
 def test_a_voter_may_return_to_an_earlier_choice():

@@ -18,7 +18,10 @@ from support.cli import fengyun, type_rows
 from support.forum import saved
 
 POST = {"sheet": "杀帖", "cell:轮次": "1", "cell:出帖人": "花心动", "cell:目标": "青衫客"}
-VOTES = [{"轮次": 1, "时间": f"20:0{n}:05", "投票人": name, "票一": "己"} for n, name in enumerate(("甲", "乙", "丙", "己", "庚", "长亭柳"))]
+VOTES = [
+    {"轮次": 1, "时间": f"20:0{n}:05", "投票人": name, "票一": "己"}
+    for n, name in enumerate(("甲", "乙", "丙", "己", "庚", "长亭柳"))
+]
 
 
 @pytest.fixture
@@ -56,7 +59,9 @@ def test_only_its_own_pages_with_the_key_are_answered(client, desk, page):
         client.get(url, headers={"Origin": "http://forum.test"}),
         client.get(url, headers={"Origin": "null"}),
     ]
-    assert {(answer.status_code, "联杀" in answer.text or desk.key in answer.text) for answer in strangers} == {(403, False)}
+    assert {(answer.status_code, "联杀" in answer.text or desk.key in answer.text) for answer in strangers} == {
+        (403, False)
+    }
 
 
 def test_another_sites_form_changes_nothing(client, path):
@@ -69,7 +74,9 @@ def test_another_sites_form_changes_nothing(client, path):
 def test_nothing_is_cached_framed_or_loaded_from_elsewhere(client):
     page = client.get("")
     assert page.headers["Cache-Control"] == "no-store"
-    assert all(rule in page.headers["Content-Security-Policy"] for rule in ("default-src 'none'", "frame-ancestors 'none'"))
+    assert all(
+        rule in page.headers["Content-Security-Policy"] for rule in ("default-src 'none'", "frame-ancestors 'none'")
+    )
     assert "http://" not in page.text and "https://" not in page.text
 
 
@@ -147,7 +154,9 @@ def test_a_pasted_thread_is_imported_and_anything_else_is_refused(client, path):
     assert "不像是" in do(client, "import", text="my password", round="1")["message"]
     thread = saved((1, "哨子", "2026-1-6 08:00:01", "投票楼"), (2, "甲", "2026-1-6 20:10:07", "票青衫客"))
     assert do(client, "import", html=thread, text="…", round="1")["sheet"] == "导入"
-    assert [(row["投票人"], row["票一"], row["时间"]) for row in rows(path, BALLOTS)] == [("甲", "青衫客", "2026-01-06 20:10:07")]
+    assert [(row["投票人"], row["票一"], row["时间"]) for row in rows(path, BALLOTS)] == [
+        ("甲", "青衫客", "2026-01-06 20:10:07")
+    ]
     assert "票青衫客" in client.get("sheet/导入").text
 
 
@@ -163,7 +172,12 @@ def test_a_co_referees_copy_is_offered_compared_and_merged(client, path):
 
 @pytest.mark.parametrize(
     ("fields", "words"),
-    [({"name": "a/b"}, "起个名字"), ({"start": ""}, "那一天"), ({"folder": "这里"}, "完整的位置"), ({"name": "第 33 届"}, "已经存在")],
+    [
+        ({"name": "a/b"}, "起个名字"),
+        ({"start": ""}, "那一天"),
+        ({"folder": "这里"}, "完整的位置"),
+        ({"name": "第 33 届"}, "已经存在"),
+    ],
 )
 def test_a_new_game_that_cannot_be_made_says_why(client, path, fields, words):
     form = {"name": "新局", "rules": "诗词32", "start": "2026-01-06", "folder": str(path.parent), **fields}
@@ -181,7 +195,11 @@ def test_a_game_like_an_old_one_has_its_schedule_and_no_players(client, path):
 def test_every_page_and_form_of_the_demo_is_drawn(client):
     game = client.base_url.join(client.post("../demo").json()["go"])
     sheets = [f"sheet/{name}" for name in ("检查", "结果", "公告", "私信", "态势", "格律", "复盘", "导入")]
-    inputs = [f"{kind}/{name}" for name in ("投票", "杀帖", "名单", "报道", "进程", "规则", "身份") for kind in ("records", "form")]
+    inputs = [
+        f"{kind}/{name}"
+        for name in ("投票", "杀帖", "名单", "报道", "进程", "规则", "身份")
+        for kind in ("records", "form")
+    ]
     rows = [f"{page}?cell=B4" for page in inputs if page.startswith("form")]
     for page in ("", *sheets, *inputs, *rows, "form/import", "form/posts", "form/merge", "form/players"):
         answer = client.get(game.join(page))
@@ -209,7 +227,8 @@ def test_it_stops_some_time_after_its_last_page_is_closed():
 def test_the_command_prints_its_address_and_needs_no_console(path, tmp_path):
     """Under pythonw there are no streams. Here the address is caught on its way to them."""
     script = (
-        "import sys, json; from fengyun.macros._cli import main, desk_command; out = sys.stdout; say = desk_command.say\n"
+        "import sys, json; from fengyun.macros._cli import main, desk_command\n"
+        "out, say = sys.stdout, desk_command.say\n"
         "desk_command.say = lambda text: (say(text), print(json.dumps(text), file=out, flush=True))\n"
         "from fengyun.macros._desk import desk_state; desk_state.remember = lambda path: None\n"
         "sys.stdin = sys.stdout = sys.stderr = None; main()"

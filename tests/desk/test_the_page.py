@@ -20,7 +20,11 @@ def rows(path, sheet, *headings):
 
 
 def all_vote(path, round=1, target="己", voters=VOTERS):
-    type_rows(path, "投票", [{"轮次": round, "时间": f"19:0{n}:05", "投票人": v, "票一": target} for n, v in enumerate(voters)])
+    type_rows(
+        path,
+        "投票",
+        [{"轮次": round, "时间": f"19:0{n}:05", "投票人": v, "票一": target} for n, v in enumerate(voters)],
+    )
 
 
 def open_form(referee, key, title):

@@ -44,7 +44,7 @@ class Referee:
 
     def text(self, selector="body"):
         """What can be seen of it; nothing if it is not there."""
-        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility({visibilityProperty: true}) ? e.innerText : ''"
+        script = "const e = document.querySelector(arguments[0]); return e?.checkVisibility() ? e.innerText : ''"
         return self.browser.execute_script(script, selector)
 
     def sees(self, words, selector="body"):

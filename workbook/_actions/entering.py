@@ -144,7 +144,9 @@ def amend(
     if not changed:
         return finish(book, before, "没有改动。")
     edits = table.set(record.row, _stored(sheet, table, changed))
-    told = "；".join(f"{heading}「{excerpt(text)}」" if text else f"{heading}已清空" for heading, text in changed.items())
+    told = "；".join(
+        f"{heading}「{excerpt(text)}」" if text else f"{heading}已清空" for heading, text in changed.items()
+    )
     change = _Change(table, edits, record.row, changed)
     return _settle(book, before, change, confirm, f"已改好「{sheet.name}」表第 {record.row} 行：{told}。")
 
@@ -209,7 +211,9 @@ def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | N
 
     def meaning(cells: Typed, headings: Collection[Heading]) -> list[object]:
         texts = (cells.get(heading, "") for heading in headings if heading != "轮次")
-        names = (signers.get(fold(text)) or "".join(assessment.reading.roster.names.match(text)) or text for text in texts)
+        names = (
+            signers.get(fold(text)) or "".join(assessment.reading.roster.names.match(text)) or text for text in texts
+        )
         return [_round_of(cells), *map(fold, names)]
 
     rows = records(assessment.sheets, sheet)
@@ -224,7 +228,9 @@ def _marked(sheets: Sheets, sheet: InputSheet, mark: str) -> Record:
     digest = mark.partition(":")[2]
     alike = [record for record in records(sheets, sheet) if record.mark.partition(":")[2] == digest]
     if not alike:
-        raise CellError(f"「{sheet.name}」表的这一行刚在别处改过或删掉了，这次没有写入。请重新打开它，核对后再改。", None)
+        raise CellError(
+            f"「{sheet.name}」表的这一行刚在别处改过或删掉了，这次没有写入。请重新打开它，核对后再改。", None
+        )
     return next((record for record in alike if record.mark == mark), alike[0])
 
 

@@ -30,7 +30,11 @@ def measure(assessment: Assessment, sheet: str, heading: Heading, words: str, au
         length, most_faults = Rules.post_length if heading == "正文" else Rules.makeup_length, rules.post_faults
     names = assessment.reading.roster.names.match(author)
     authors = [p for p in game.players.values() if p.name in names or (author and fold(p.code_name) == fold(author))]
-    signatures = [name for p in authors for name in (p.code_name, p.name)] or [p.code_name for p in game.players.values()]
-    text = Text(heading, Place(sheet), words[:TEXT_LENGTH], tuple(filter(None, signatures)), length, rules[length], most_faults)
+    signatures = [name for p in authors for name in (p.code_name, p.name)] or [
+        p.code_name for p in game.players.values()
+    ]
+    text = Text(
+        heading, Place(sheet), words[:TEXT_LENGTH], tuple(filter(None, signatures)), length, rules[length], most_faults
+    )
     report = None if most_faults is None else check_post(text.words, signatures=text.signatures, standard=game.standard)
     return Measure(len(counted_body(rules, text)), text.least_length, CheckedText(text, report) if report else None)

@@ -29,7 +29,9 @@ def newer_copy(assessment: Assessment) -> Path | None:
 def missing_record(assessment: Assessment) -> list[Note]:
     """For closed rounds with no record: the old name's record if it is at hand, and a note of what became of it."""
     path, verdict, archive = assessment.around.path, assessment.verdict, assessment.reading.archive
-    unrecorded = [result.round.number for result in verdict.closed_rounds if result.round.number not in archive.published]
+    unrecorded = [
+        result.round.number for result in verdict.closed_rounds if result.round.number not in archive.published
+    ]
     if not unrecorded or side_file(path).exists():
         return []
 

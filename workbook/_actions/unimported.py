@@ -39,7 +39,8 @@ def _findings(assessment: Assessment) -> list[Finding]:
     """The paste does not say which round it is for, so it is tried on the last closed one, and then on the open one."""
     verdict, refusals = assessment.verdict, []
     results = [*verdict.closed_rounds[-1:], *filter(None, [verdict.open_round])]
-    for number in [result.round.number for result in results] or [None]:
+    numbers: list[int | None] = [result.round.number for result in results]
+    for number in numbers or [None]:
         try:
             plan = pasted_plan(assessment, number)
         except UnusableError as refusal:
@@ -47,7 +48,9 @@ def _findings(assessment: Assessment) -> list[Finding]:
             continue
         if plan and (found := list(filter(None, _of_plan(assessment, plan)))):
             return found
-    at_stake = next((r for r in results if r.unexcused and r.round.number not in assessment.reading.archive.published), None)
+    at_stake = next(
+        (r for r in results if r.unexcused and r.round.number not in assessment.reading.archive.published), None
+    )
     if at_stake and len(refusals) == len(results):
         return [error("left-out", _PASTE, f"「粘贴」表里的内容读不了：{refusals[0]}", "", at_stake.round.number)]
     return []
