@@ -21,7 +21,7 @@ SCRIPTING = (ROOT / "docs/scripting.md").read_text("utf-8")
 
 def shape(value):
     if isinstance(value, dict):
-        return {key: shape(item) for key, item in value.items() if key not in ("absent", "revived")}
+        return {key: shape(item) for key, item in value.items() if key not in ("absent", "revived", "checked")}
     return [shape(value[0])] if isinstance(value, list) else None
 
 

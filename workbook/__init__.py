@@ -2,6 +2,18 @@
 
 from ._api import check, recompute, resolve
 from ._errors import UnusableError
-from ._results import Finding, Out, Result, Round, Tally, Vote
+from ._results import Checked, Finding, Out, Result, Round, Tally, Vote
 
-__all__ = ["Finding", "Out", "Result", "Round", "Tally", "UnusableError", "Vote", "check", "recompute", "resolve"]
+__all__ = [
+    "Checked",
+    "Finding",
+    "Out",
+    "Result",
+    "Round",
+    "Tally",
+    "UnusableError",
+    "Vote",
+    "check",
+    "recompute",
+    "resolve",
+]

@@ -42,6 +42,15 @@ class Vote:
 
 
 @dataclass(frozen=True)
+class Checked:
+    """What a post that checks told its author."""
+
+    by: str
+    player: str
+    side: str
+
+
+@dataclass(frozen=True)
 class Round:
     round: int
     closed: bool
@@ -53,6 +62,7 @@ class Round:
     alive: tuple[str, ...]
     black_united: bool
     bomb_joins_swords: bool
+    checked: tuple[Checked, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -141,4 +151,5 @@ def _round(result: RoundResult) -> Round:
         alive=result.after.alive,
         black_united=result.after.black_united,
         bomb_joins_swords=result.after.bomb_joins_swords,
+        checked=tuple(Checked(each.by, each.player, each.side.value) for each in result.learned),
     )

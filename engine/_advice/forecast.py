@@ -1,9 +1,10 @@
 """The rest of the schedule, projected from today's survivors, and a change that would make it come out even."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from .._model.records import Round
+from .._model.records import Game, Round
 from .._model.rulebook import EITHER, Quota
 from .._model.verdict import Standing, Verdict
 from .._play.quotas import allowances
@@ -16,11 +17,13 @@ class Planned:
     number: int
     votes_each: int
     places: int
-    quotas: dict[Quota, int]
+    quotas: dict[Quota, int]  # of the posts that kill, and must be written
+    spare: int = 0  # kills by writers with a limit, taken to come as early as they may
+    harmless: tuple[tuple[str, int], ...] = ()  # the verbs and numbers of the posts that do not kill
 
     @property
     def deaths(self) -> int:
-        return self.places + sum(self.quotas.values())
+        return self.places + self.spare + sum(self.quotas.values())
 
 
 @dataclass(frozen=True)
@@ -42,21 +45,33 @@ def forecast(verdict: Verdict) -> Forecast | None:
     alive = len(last.after.alive)
     if verdict.under_way:
         made = (post.post for post in last.posts)
-        to_come = sum(allowance.unused for allowance in allowances(verdict.game, last.round, last.before, made))
+        to_come = sum(each.owed for each in allowances(verdict.game, last.round, last.before, made) if not each.verb)
         has_votes = bool(last.count and last.count.ballots)
         alive -= (last.round.places - last.count.cut if last.count else 0) + (0 if has_votes else to_come)
     elif not last.closed:
         ahead = (last.round, *ahead)
-    plan = tuple(_planned(verdict, round, last.after) for round in ahead)
+    plan = tuple(_planned(verdict.game, ahead, last.after))
     if not plan and last.closed:
         return Forecast(alive, plan, (_extra_round(last.round.number + 1, alive),))
     proposal = _rebalanced(plan, alive - sum(round.deaths for round in plan) - verdict.game.rules.final_survivors)
     return Forecast(alive, plan, () if proposal == plan else proposal)
 
 
-def _planned(verdict: Verdict, round: Round, standing: Standing) -> Planned:
-    quotas = {allowance.quota: allowance.size for allowance in allowances(verdict.game, round, standing, ())}
-    return Planned(round.number, round.votes_each, round.places if round.votes_each else 0, quotas)
+def _planned(game: Game, ahead: Iterable[Round], standing: Standing) -> Iterator[Planned]:
+    spent = Counter[Quota]()
+    for round in ahead:
+        quotas, spare, harmless = {}, 0, []
+        for each in allowances(game, round, standing, ()):
+            size = each.size if each.left is None else min(each.size, each.left - spent[each.quota])
+            spent[each.quota] += size
+            if each.verb:
+                harmless += [(each.verb, size)] if size else []
+            elif each.left is None:
+                quotas[each.quota] = size
+            else:
+                spare += size
+        places = round.places if round.votes_each else 0
+        yield Planned(round.number, round.votes_each, places, quotas, spare, tuple(harmless))
 
 
 def _extra_round(number: int, alive: int) -> Planned:

@@ -46,7 +46,7 @@ def _change(play: Play, result: RoundResult, rules: Rules) -> str:
 def _fixed_defaults(play: Play, result: RoundResult) -> Iterator[str]:
     """The defaults that are no switch, but that a ruling can overrule."""
     is_default = play.rules.is_default
-    landed = [post.post for post in result.posts if post.lands]
+    landed = [post.post for post in result.posts if post.kills]
     victims = {post.target for post in landed if post.target != post.author}
     if is_default("同时生效") and (posted := [post.author for post in landed if post.author in victims]):
         yield f"各帖同时生效，{listed(posted)}虽然被贴，出的帖仍然算数；可用「杀帖无效」改判。"

@@ -27,6 +27,7 @@ CHECKS: tuple[Check, ...] = (
     ruling_checks.idle_rulings,
     quota_checks.idle_quotas,
     debt_checks.entries_without_debt,
+    debt_checks.pending_complaints,
     debt_checks.untold_revivals,
     misread_times.post_times,
     misread_times.result_times,

@@ -11,7 +11,7 @@ from math import inf
 from .._advice.trial import Trial
 from .._model.findings import Finding, critical, warning
 from .._model.phrasing import listed, when
-from .._model.records import Ballot, Channel
+from .._model.records import Ballot, Channel, Game
 from .._model.verdict import Count, RoundResult, Verdict
 from .misread_times import misread, other_readings, spelt_out
 
@@ -87,13 +87,13 @@ def times_against_rows(verdict: Verdict) -> Iterator[Finding]:
                     yield misread(ballot.source.at("时间"), problem, meant, ballot.round, stakes)
 
 
-def _spare_ballots(result: RoundResult, count: Count) -> Iterator[tuple[Ballot, str]]:
+def _spare_ballots(game: Game, result: RoundResult, count: Count) -> Iterator[tuple[Ballot, str]]:
     """The ballots typed by hand that their voter did not need, each with why."""
     rows: dict[str, list[Ballot]] = {}
     for judged in count.ballots:
         ballot = judged.ballot
         if ballot.voter not in result.before.alive:
-            if not ballot.imported:
+            if not ballot.imported and game.players.name_in(ballot.round, ballot.voter) == ballot.voter:
                 yield ballot, f"{ballot.voter}此前已经出局，却有一张票"
         elif judged.valid or ballot.voter not in result.weights:
             rows.setdefault(ballot.voter, []).append(ballot)
@@ -114,7 +114,7 @@ def wrong_voters(verdict: Verdict) -> Iterator[Finding]:
         absent, trial = result.unexcused, Trial(verdict, result)
         if not result.count or not absent or not (trial.vote_is_over or len(absent) == 1):
             continue
-        for ballot, why in _spare_ballots(result, result.count):
+        for ballot, why in _spare_ballots(verdict.game, result, result.count):
             problem = f"{why}，而{listed(absent[:5])}{'等人' * (len(absent) > 5)}没有票。这张是不是写错了投票人？"
             meant = absent[0] if len(absent) == 1 else None
             stakes = (

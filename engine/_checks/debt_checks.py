@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .._advice.trial import Trial
 from .._model.findings import Finding, critical
-from .._model.records import Ruling, RulingKind
+from .._model.records import Hearing, Ruling, RulingKind
 from .._model.verdict import PostState, Verdict
 
 
@@ -14,12 +14,12 @@ def entries_without_debt(verdict: Verdict) -> Iterator[Finding]:
         trial = Trial(verdict, result)
         for judged in result.posts:
             post, place = judged.post, judged.post.source.at
-            if judged.state is PostState.FAILED and post.iou and post.text and not post.makeup:
+            if judged.state is PostState.FAILED and post.iou and post.text and not (post.makeup or post.refused):
                 problem = f"{post.author}的白条按没有补算，可「正文」里有内容。是不是补帖贴错了列，或者并不是白条？"
                 remedy = "补了的，请填「补帖时间」和「补帖正文」。"
                 stakes = trial.if_entry(post, replace(post, iou=False))
                 yield critical("misplaced-makeup", place("正文"), problem, remedy, post.round, stakes)
-            if post.revival_confirmed and judged.state is PostState.STANDS:
+            if post.revival_confirmed and judged.state is PostState.STANDS and not judged.saved_by:
                 problem = f"{post.author}贴{post.target}的杀帖有效，「确认复活」不起作用。是不是漏填了白条或举报？"
                 remedy = "要让被贴人复活，请补上白条或举报时间，或裁定「杀帖无效」；填错了行的，请清掉。"
                 stakes = trial.if_entry(post, None)
@@ -43,3 +43,13 @@ def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
             remedy = "请点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请在「确认复活」下选「是」。"
             place = post.source.at("确认复活")
             yield critical("untold-revival", place, problem, remedy, post.round, trial.if_entry(None, excuse))
+
+
+def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
+    for result in verdict.rounds:
+        for post in (judged.post for judged in result.posts) if Trial(verdict, result).vote_is_over else ():
+            if post.complaint is Hearing.PENDING:
+                problem = f"对{post.author}杀帖的举报还在待审，现在按不成立算。"
+                yield critical(
+                    "pending-complaint", post.source.at("举报结果"), problem, "请改成「成立」或「驳回」。", post.round
+                )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from .._model.findings import Finding, critical
 from .._model.names import fold
-from .._model.records import Game, KillPost, Player
+from .._model.records import Game, KillPost
+from .._model.seats import Player
 from .._model.texts import named_in
 from .._model.verdict import Verdict
 
@@ -30,7 +31,7 @@ def telling_code_names(verdict: Verdict) -> Iterator[Finding]:
     players = verdict.game.players.values()
     official = {code_name for role in verdict.game.roles for code_name in role.code_names}
     for player in (player for player in players if player.code_name and player.code_name not in official):
-        spellings = (*_spellings(player), *verdict.game.players)
+        spellings = (*_spellings(player), *verdict.game.players.all_names)
         if name := next((spelling for spelling in spellings if _holds(player.code_name, spelling)), None):
             problem = f"代号「{player.code_name}」里有马甲「{name}」，而代号会随杀帖公布。"
             yield critical("telling-code-name", player.source.at("代号"), problem, "请只填代号，别的话写在「备注」里。")
@@ -42,7 +43,9 @@ def _header_in(game: Game, words: str) -> str | None:
         if _HEADER_WORDS.search(line):
             return line[:_LONGEST_HEADER]
         if len(line) <= _LONGEST_HEADER and _TIME.search(line):
-            if any(_holds(line, spelling) for player in game.players.values() for spelling in _spellings(player)):
+            if any(
+                _holds(line, spelling) for name in game.players.all_names for spelling in _spellings(game.players[name])
+            ):
                 return line
     return None
 
@@ -60,7 +63,7 @@ def _own_name_in(game: Game, post: KillPost, words: str) -> str | None:
 def telling_texts(verdict: Verdict) -> Iterator[Finding]:
     game = verdict.game
     for post in game.posts:
-        if not post.latest_text:
+        if not post.latest_text or game.players[post.author].role.posts_in_secret:
             continue
         heading, words = post.latest_text
         if header := _header_in(game, words):

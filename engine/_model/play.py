@@ -10,6 +10,7 @@ from .findings import Finding, Place, critical, error, warning
 from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
 from .rulebook import Cause
 from .rules import Rules
+from .seats import Player
 from .verdict import Exit, Standing
 
 
@@ -29,6 +30,10 @@ class Play:
     def rules(self) -> Rules:
         return self.game.rules
 
+    @property
+    def players(self) -> dict[str, Player]:
+        return self.game.players.in_round(self.round.number)
+
     @cached_property
     def floors(self) -> FloorTimes:
         return FloorTimes(self.ballots)
@@ -45,8 +50,8 @@ class Play:
     def alarm(self, code: Code, place: Place, problem: str, remedy: str) -> None:
         self.findings.append(critical(code, place, problem, remedy, self.round.number))
 
-    def doubt_order(self, code: Code, place: Place, problem: str, remedy: str) -> None:
-        """The order of ballots is critical only once no more can come."""
+    def doubt_count(self, code: Code, place: Place, problem: str, remedy: str) -> None:
+        """A doubt about the count is critical only once no more ballots can come."""
         report = self.alarm if self.closed or self.now >= self.round.deadline else self.warn
         report(code, place, problem, remedy)
 

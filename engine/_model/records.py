@@ -1,4 +1,4 @@
-"""What the referee typed, as records. Every name in them is already a 马甲 on the roster."""
+"""What the referee typed, as records. Every name in them is already its seat's 马甲 in that round."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from .history import History
 from .role import Role
 from .rulebook import Quota, Side
 from .rules import Rules
+from .seats import Seats
 
 _DAWN = time(6)
 
@@ -20,6 +21,14 @@ class Channel(StrEnum):
     MACHINE = "投票机"
     BOARD = "版面"
     PROXY = "托票"
+
+
+class Hearing(StrEnum):
+    """What became of a complaint."""
+
+    UPHELD = "成立"
+    PENDING = "待审"
+    REJECTED = "驳回"
 
 
 class RulingKind(StrEnum):
@@ -34,21 +43,6 @@ class RulingKind(StrEnum):
     CAUTION = "警告"
     DEFEAT = "判负"
     DRAW = "判平"
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    name: str
-    role: Role
-    code_name: str
-    aliases: tuple[str, ...]
-    source: Source
-    seated_by: Place | None = None  # the cell that gave him his role, if that is not on 名单
-
-    @property
-    def signature(self) -> str:
-        """What his posts go under in public."""
-        return self.code_name or self.role.name
 
 
 def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[Heading, int]:
@@ -95,6 +89,7 @@ class SignUp:
     edited: bool
     complained: datetime | None
     source: Source
+    complaint: Hearing = Hearing.UPHELD  # `complained` is set only for an upheld one
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,11 +121,13 @@ class KillPost:
     rewrite: Makeup
     revival_confirmed: bool
     source: Source
+    refused: bool = False  # the referee sent the text back; until it is rewritten, the post is a 白条
+    complaint: Hearing = Hearing.UPHELD  # `complained` is set only for an upheld one
     rough_times: frozenset[PostTime] = frozenset()  # the headings of times that may lack their seconds
 
     @property
     def has_debt(self) -> bool:
-        return self.iou or bool(self.complained)
+        return self.iou or self.refused or bool(self.complained) or self.complaint is not Hearing.UPHELD
 
     @property
     def latest_text(self) -> tuple[Heading, str] | None:
@@ -184,7 +181,7 @@ RoundEntry = KillPost | Ballot | Ruling
 class Game:
     rules: Rules
     roles: tuple[Role, ...]
-    players: Mapping[str, Player]  # in roster order
+    players: Seats
     rounds: tuple[Round, ...]
     sign_ups: tuple[SignUp, ...]
     posts: tuple[KillPost, ...]

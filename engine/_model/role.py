@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from .columns import Column
+from .columns import Column, Kind, OwnHeading
 from .rulebook import Quota, Side
 from .rules import Rules
 
 if TYPE_CHECKING:
     from .findings import Finding
     from .play import Play
-    from .records import Game, Player
-    from .verdict import Alliance, Exit, RoundResult, Standing, TallyLine, Task, Verdict
+    from .records import Game, KillPost
+    from .seats import Player
+    from .verdict import Alliance, Exit, Learned, RoundResult, Standing, TallyLine, Task, Verdict
 
 
 class Power:
@@ -47,6 +48,25 @@ class Power:
 
     def must_name_players(self, round: int) -> bool:
         return False
+
+    def verb(self) -> str:
+        """What its holder's post does to its target, if it does not kill him."""
+        return ""
+
+    def posts_in_secret(self) -> bool:
+        return False
+
+    def posts_left(self, made: int) -> int | None:
+        """None if there is no limit."""
+        return None
+
+    def shields(self) -> bool:
+        """Its holder's post cancels the round's kill posts on its target."""
+        return False
+
+    def learns(self, game: Game, post: KillPost) -> list[Learned]:
+        """What a post that stands tells its author."""
+        return []
 
     def when_posted(self, play: Play, holder: Player, authors: Sequence[Player]) -> list[Exit]:
         """The exits that take the place of a plain 贴杀."""
@@ -83,6 +103,11 @@ class Power:
         return ()
 
 
+def effect_column(verb: str) -> Column:
+    """帖效 is shared: each power that gives a post another effect adds its own choice."""
+    return Column(OwnHeading("帖效"), Kind.TEXT, 7, "他的帖子起什么作用；留空即杀。", ("杀", verb), required=False)
+
+
 P = TypeVar("P", bound=Power)
 
 
@@ -108,6 +133,22 @@ class Role:
     @property
     def disguise(self) -> str:
         return "".join(power.disguise() for power in self.powers)
+
+    @property
+    def verb(self) -> str:
+        """Empty where its posts kill."""
+        return "".join(power.verb() for power in self.powers)
+
+    @property
+    def post_name(self) -> str:
+        return self.quota if self.quota and self.verb else "杀帖"
+
+    @property
+    def posts_in_secret(self) -> bool:
+        return any(power.posts_in_secret() for power in self.powers)
+
+    def posts_left(self, made: int) -> int | None:
+        return min((left for power in self.powers if (left := power.posts_left(made)) is not None), default=None)
 
     def revealed_as(self, round: int) -> str:
         return "".join(power.revealed_as(round) for power in self.powers) or self.name

@@ -15,7 +15,7 @@ DEFAULT = "◇"  # in place of a clause: the rulebook is silent, and this is the
 Topic = (
     Literal["贴杀", "同时生效", "烟花", "署名", "轮流出帖", "投票权", "投票截止", "托票", "票杀", "后到先出"]
     | Literal["后到的算法", "不投票", "带走", "领票人", "退出", "裁定", "报道不得编辑", "胜负", "双方全灭"]
-    | Literal["暗蛋单挑", "调整进程", "修改规则"]
+    | Literal["暗蛋单挑", "调整进程", "修改规则", "换人", "救", "查"]
     | Setting[Any]
 )
 
@@ -65,6 +65,8 @@ class Rules:
     target_window = _POSTS.span("交人选时限", unit="分钟",
         meaning="Minutes after the result post for targets; later ones are forfeited without penalty",
         help="上一轮结果帖发出后多少分钟内要交贴杀人选，迟了视为放弃。留空则不限。")
+    hand_in = _POSTS.clock("交稿时间", since=2, meaning="Posts are wanted by this hour, on the evening that they go up",
+        help="杀帖最好在发出当晚的几点前交给哨子。只用来催稿，不判罚。留空则不催。")
     counting = _POSTS.choice(Counting, "字数算法", what_if=True,
         meaning="Length counts the body's Han characters, or all but white space",
         help="正文汉字：不算标题、署名和标点。全部字符：除空白外都算。")

@@ -37,6 +37,7 @@ class Setting(Generic[T]):
     unit: str = ""
     public: bool = True  # a rule of the game: the opening post gives it, and 存档 guards it
     what_if: bool = False  # where the rulebook is silent on it, each round is tried with its other choices
+    since: int = 1  # the format that brought it, for a rule with no default
     choices: tuple[Any, ...] = ()
 
     def __set_name__(self, owner: object, attribute: str) -> None:
@@ -51,8 +52,8 @@ class Setting(Generic[T]):
 
     @property
     def needs_row(self) -> bool:
-        """Without its row a rule would be switched off unnoticed. So any rule added since format 1 has a default."""
-        return self.public and self.default == ""
+        """Without its row a rule would be switched off unnoticed. An older workbook cannot have a newer one."""
+        return self.public and self.default == "" and self.since == 1
 
     @property
     def step(self) -> timedelta:

@@ -9,9 +9,10 @@ from ..prosody._parsing.sections import body_of, han
 from .columns import Heading
 from .findings import Place
 from .names import fold, visible
-from .records import Game, KillPost, Player
+from .records import Game, KillPost
 from .rulebook import Counting
 from .rules import Rules
+from .seats import Player
 from .setting import Setting
 
 
@@ -70,14 +71,15 @@ def _post_texts(game: Game, post: KillPost) -> Iterator[Text]:
     rules, author = game.rules, game.players[post.author]
     signatures = tuple(filter(None, (author.code_name, author.name)))
     versions: list[tuple[str, Heading, str]] = [
-        ("杀帖", "正文", "" if post.iou else post.text),
+        (author.role.post_name, "正文", "" if post.iou else post.text),
         ("补帖", "补帖正文", post.makeup.text),
         ("重写稿", "重写正文", post.rewrite.text),
     ]
     written = [(kind, heading, words) for kind, heading, words in versions if words]
     for n, (kind, heading, words) in enumerate(written, 1):
         label, place = f"第{post.round}轮「{author.signature}」的{kind}", post.source.at(heading)
-        length = Rules.post_length if heading == "正文" else Rules.makeup_length
+        first_draft = heading == "正文" or (post.refused and not post.iou and not post.complained)
+        length = Rules.post_length if first_draft else Rules.makeup_length
         superseded = n < len(written)
         yield Text(label, place, words, signatures, length, rules[length], rules.post_faults, post.round, superseded)
 
@@ -85,9 +87,9 @@ def _post_texts(game: Game, post: KillPost) -> Iterator[Text]:
 def named_in(game: Game, author: Player, words: str) -> set[str]:
     """The players whom a text names, the longest name first, so that none is found inside another or the signature."""
     text, named = " ".join(map(fold, words.split())), set()
-    for name in sorted(filter(None, (author.code_name, *game.players)), key=len, reverse=True):
+    for name in sorted(filter(None, (author.code_name, *game.players.all_names)), key=len, reverse=True):
         for spelling in (" ".join(map(fold, name.split())), fold(name)):
             if spelling and spelling in text:
                 text = text.replace(spelling, "\0")
                 named.add(name)
-    return named.intersection(game.players)
+    return named.intersection(game.players.all_names)

@@ -4,15 +4,16 @@ The reasons of exits and revivals, and those in a Count, go into public posts. T
 his signature, unless the same event reveals him, and never repeat the free text of a ruling.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from .findings import Finding, Place
 from .history import Published
 from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
-from .rulebook import Cause, Weight
+from .rulebook import Cause, Side, Weight
 from .texts import CheckedText, Text
 
 
@@ -49,10 +50,23 @@ class PostResult:
     pending: tuple[Debt, ...] = ()
     loses_rewards: bool = False
     backfires: bool = False  # its target takes the author with him (烟花)
+    verb: str = ""  # what it does, if it does not kill
+    saved_by: tuple[str, ...] = ()  # the signatures of the posts that cancel it
 
     @property
     def lands(self) -> bool:
         return self.state in (PostState.STANDS, PostState.PENDING)
+
+    @property
+    def kills(self) -> bool:
+        return self.lands and not self.verb and not self.saved_by
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    by: str
+    player: str
+    side: Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +82,7 @@ class Revival:
     player: str
     reason: str
     secret: bool = False  # it cancels an expulsion that was never public; telling of it would unmask an author
+    saved: bool = False  # he was never out, so he has lost no power
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +135,20 @@ class Standing:
     alive: tuple[str, ...]  # in roster order
     revived: frozenset[str] = frozenset()
     have_posted: frozenset[str] = frozenset()
+    posts_made: tuple[str, ...] = ()  # the author of each post that counts towards a limit
     black_united: bool = False
     bomb_joins_swords: bool = False
     joined_black: frozenset[str] = frozenset()
+
+    def renamed(self, name_of: Callable[[str], str]) -> Self:
+        return replace(
+            self,
+            alive=tuple(map(name_of, self.alive)),
+            revived=frozenset(map(name_of, self.revived)),
+            have_posted=frozenset(map(name_of, self.have_posted)),
+            posts_made=tuple(map(name_of, self.posts_made)),
+            joined_black=frozenset(map(name_of, self.joined_black)),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +179,7 @@ class RoundResult:
     revivals: tuple[Revival, ...]
     rulings: tuple[Ruling, ...]
     idle_revivals: frozenset[str]  # players with a 复活 ruling that found no exit to cancel
+    learned: tuple[Learned, ...]  # private
     alliances: tuple[Alliance, ...] = ()
     ending: Ending | None = None
     defaults: tuple[str, ...] = ()  # the ◇ defaults that decided who went out; not for the public
@@ -171,9 +198,9 @@ class RoundResult:
     @property
     def untold(self) -> tuple[KillPost, ...]:
         """The failed posts whose victim has not voted, and was never told that he is back and must."""
-        failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED]
+        failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED and not judged.verb]
         told = {post.target for post in failed if post.revival_confirmed}
-        revived = {revival.player for revival in self.revivals}.intersection(self.unexcused)
+        revived = {revival.player for revival in self.revivals if not revival.saved}.intersection(self.unexcused)
         return tuple(post for post in failed if post.target in revived - told)
 
     @property
@@ -244,6 +271,9 @@ class Verdict:
 
     def fate(self, name: str) -> str:
         """第3轮票杀, or 存活."""
-        closed = self.closed_rounds
-        exits = [f"第{r.round.number}轮{exit.cause}" for r in closed for exit in r.exits if exit.player == name]
-        return exits[-1] if exits and name not in closed[-1].after.alive else "存活"
+        fate = "存活"
+        for result in self.closed_rounds:
+            then = self.game.players.name_in(result.round.number, name)
+            fate = "存活" if then in result.after.alive else fate
+            fate = next((f"第{result.round.number}轮{e.cause}" for e in result.exits if e.player == then), fate)
+        return fate

@@ -39,6 +39,13 @@ def judge_ballots(play: Play, opening: Opening) -> tuple[BallotResult, ...]:
 
 def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | None:
     rules = play.rules
+    if (holder := play.game.players.name_in(ballot.round, ballot.voter)) != ballot.voter:
+        why = f"这个位置本轮是{holder}的，投票人没有票权{rules.cite('换人')}"
+        report = play.warn if any(other.voter == holder for other in play.ballots) else play.doubt_count
+        report(
+            "no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "请核对「换人」表的轮次和方式。"
+        )
+        return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if ballot.voter not in opening.weights:
         why = opening.no_vote.get(ballot.voter) or f"投票人此前已经出局，没有票权{rules.cite('投票权')}"
         play.warn("no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "如果没有录错，不用处理。")
@@ -112,7 +119,7 @@ def _warn_of_repeat(play: Play, pair: tuple[Ballot, Ballot], chosen: Ballot) -> 
         play.warn("repeat-ballot", below.source.at("投票人"), problem, "要算另一张，请在这一张的「作废」下选「是」。")
     if unsure := doubt_about(*pair, play.floors) or lacks_seconds(*pair):
         problem = f"{chosen.voter}的两张票分不清先后，现在算的是第 {chosen.source.row} 行的。"
-        play.doubt_order("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
+        play.doubt_count("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间。")
 
 
 def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[str]) -> BallotResult:

@@ -48,18 +48,20 @@ def judge_debts(play: Play, post: KillPost) -> PostResult:
 
 
 def _iou(play: Play, post: KillPost) -> Debt | _Default | None:
-    if not post.iou:
+    rules, due = play.rules, play.round.at(play.rules.iou_due)
+    rewritten_late = post.refused and not post.complained and post.rewrite.time and post.rewrite.time >= due
+    if not post.iou and not rewritten_late:
         return None
-    rules = play.rules
+    how = "被拒收后没有及时重写，以白条论" if post.refused else "打了白条"
     if play.round.deciding and not rules.iou_in_final:
-        reason = f"在决胜轮打了白条{rules.cite(Rules.iou_in_final)}"
+        reason = f"在决胜轮{how}{rules.cite(Rules.iou_in_final)}"
         return _Default(reason, rules.iou_penalty, rules.iou_forfeits_rewards)
-    if not post.makeup and post.rewrite and not post.complained:
+    if not post.makeup and post.rewrite and not (post.complained or post.refused):
         problem = "这是白条，却只填了「重写」；「重写」是用来回应举报的，不算补白条。"
         play.alarm("misplaced-makeup", post.source.at("补帖时间"), problem, "补白条请填「补帖时间」。")
-    outcome = _payment(play, post, post.makeup, Debt("补白条", play.round.at(rules.iou_due)))
+    outcome = _payment(play, post, post.makeup, Debt("补白条", due))
     if isinstance(outcome, str):
-        reason = f"打了白条，{outcome}{rules.cite(Rules.iou_due)}"
+        reason = f"{how}，{outcome}{rules.cite(Rules.iou_due)}"
         return _Default(reason, rules.iou_penalty, rules.iou_forfeits_rewards)
     return outcome
 

@@ -1,5 +1,6 @@
 """The first step of a round: kill posts, 烟花 and expulsions."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -40,8 +41,41 @@ def judge_posts(play: Play) -> tuple[PostResult, ...]:
             result = PostResult(post, PostState.STANDS if upheld else PostState.VOID, reason)
         else:
             result = judge_debts(play, post)
-        results.append(replace(result, backfires=bool(_answer(play, post.target, [post.author]))))
+        results.append(result)
+    _check_limits(play, results)
+    return with_effects(play, results)
+
+
+def with_effects(play: Play, posts: Sequence[PostResult]) -> tuple[PostResult, ...]:
+    """Say of each post what it does, given those that stand beside it."""
+    players, shields = play.game.players, dict[str, list[str]]()
+    for result in posts:
+        author = players[result.post.author]
+        if result.lands and any(power.shields() for power in author.role.powers):
+            shields.setdefault(result.post.target, []).append(author.signature)
+    results = []
+    for result in posts:
+        post, verb = result.post, players[result.post.author].role.verb
+        saved_by = () if verb else tuple(shields.get(post.target, ()))
+        on_bomb = not verb and not saved_by and backfires(play, post.target, post.author)
+        results.append(replace(result, verb=verb, saved_by=saved_by, backfires=on_bomb))
     return tuple(results)
+
+
+def posts_made(posts: Iterable[PostResult]) -> list[KillPost]:
+    return [result.post for result in posts if result.state not in (PostState.FORFEITED, PostState.VOID)]
+
+
+def _check_limits(play: Play, posts: Iterable[PostResult]) -> None:
+    made = Counter(play.before.posts_made)
+    for post in posts_made(posts):
+        role = play.game.players[post.author].role
+        if role.posts_left(made[post.author]) == 0:
+            problem = f"{post.author}是{role.name}，已经出过 {made[post.author]} 帖，不能再出。"
+            play.fail(
+                "over-limit", post.source.at("出帖人"), problem, "请核对出帖人；不算数的，请删掉或裁定「杀帖无效」。"
+            )
+        made[post.author] += 1
 
 
 def _possible(play: Play, post: KillPost) -> bool:
@@ -76,7 +110,7 @@ def _post_rulings(play: Play, posts: Sequence[KillPost]) -> dict[KillPost, Rulin
 
 def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]) -> Opening:
     """Apply all posts at once, then the expulsions. A ruling cancels the exits of the `revivable`."""
-    landed = [result for result in posts if result.lands]
+    landed = [result for result in posts if result.kills]
     penalties = list(_penalties(play, posts))
     exits: dict[str, Exit] = {}
     for exit in sorted([*_kills(play, landed), *penalties], key=lambda exit: exit.cause.rank):
@@ -85,8 +119,11 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
     revivals = {
         result.post.target: _revival(play, result)
         for result in posts
-        if result.state in (PostState.FAILED, PostState.VOID) and result.post.target not in victims
+        if result.state in (PostState.FAILED, PostState.VOID) and not result.verb and result.post.target not in victims
     }
+    for result in (result for result in posts if result.saved_by and result.state is not PostState.FORFEITED):
+        reason = f"被贴，但得到{quoted(result.saved_by)}相救，复活{play.rules.cite('救')}。"
+        revivals[result.post.target] = Revival(result.post.target, reason, saved=True)
     spared = {name: exits.pop(name) for name in revivable if name in exits}
     for name, exit in spared.items():
         unseen = exit.cause in (Cause.EXPELLED, Cause.SUICIDE)
@@ -127,6 +164,10 @@ def _answer(play: Play, target: str, authors: Iterable[str]) -> list[Exit]:
     return [exit for power in holder.role.powers for exit in power.when_posted(play, holder, signed)]
 
 
+def backfires(play: Play, target: str, author: str) -> bool:
+    return bool(_answer(play, target, [author]))
+
+
 def _kills(play: Play, landed: Sequence[PostResult]) -> Iterator[Exit]:
     for target in dict.fromkeys(result.post.target for result in landed):
         authors = dict.fromkeys(result.post.author for result in landed if result.post.target == target)
@@ -140,8 +181,8 @@ def _penalties(play: Play, posts: Sequence[PostResult]) -> Iterator[Exit]:
         if result.penalty:
             outcome = "按自杀论" if result.penalty is Cause.SUICIDE else "判罚出局"
             rewards = "，并取消下场奖励" if result.loses_rewards else ""
-            signature = play.game.players[result.post.author].signature
-            reason = f"以「{signature}」出的杀帖{result.reason}，{outcome}{rewards}。"
+            author = play.game.players[result.post.author]
+            reason = f"以「{author.signature}」出的{author.role.post_name}{result.reason}，{outcome}{rewards}。"
             yield play.exit(result.post.author, result.penalty, reason)
     for ruling in play.ruled(RulingKind.EXPEL, RulingKind.QUIT):
         if ruling.player not in play.before.alive:

@@ -24,8 +24,11 @@ def owed_sign_ups(game: Game) -> tuple[OwedSignUp, ...]:
         return ()
     entries: dict[str, list[SignUp]] = {name: [] for name in in_name_order(game.players)}
     for entry in game.sign_ups:
-        entries[entry.player].append(entry)
-    return tuple(owed for name, own in entries.items() if (owed := _owed(game, name, own)))
+        entries[game.players.first_name(entry.player)].append(entry)
+    latest = len(game.rounds)
+    return tuple(
+        owed for name, own in entries.items() if (owed := _owed(game, game.players.name_in(latest, name), own))
+    )
 
 
 def _owed(game: Game, name: str, entries: list[SignUp]) -> OwedSignUp | None:

@@ -18,14 +18,25 @@ class Allowance:
     size: int
     writers: tuple[str, ...]
     posts: tuple[KillPost, ...]
+    verb: str  # what its posts do, if they do not kill
+    left: int | None  # how many more its writers may make in the game; where that is limited they may hold back
 
     @property
     def unused(self) -> int:
         return self.size - len(self.posts)
 
+    @property
+    def owed(self) -> int:
+        return self.unused if self.left is None else 0
 
-def writers_of(game: Game, quota: Quota, alive: Iterable[str]) -> tuple[str, ...]:
-    holders = {name: game.players[name].role.quota for name in alive}
+
+def _posts_left(game: Game, standing: Standing, name: str) -> int | None:
+    return game.players[name].role.posts_left(standing.posts_made.count(name))
+
+
+def writers_of(game: Game, quota: Quota, standing: Standing) -> tuple[str, ...]:
+    posting = (name for name in standing.alive if game.players[name].role.quota)
+    holders = {name: game.players[name].role.quota for name in posting if _posts_left(game, standing, name) != 0}
     if quota == EITHER:
         return tuple(name for name, held in holders.items() if held in _HEIRS or held == EITHER)
     if quota in _HEIRS and game.rules.quotas_inherited and quota not in holders.values():
@@ -37,10 +48,17 @@ def allowances(game: Game, round: Round, standing: Standing, posts: Iterable[Kil
     """The round's quotas that someone alive may fill. 杀刺帖 is filled last, since either group may take it."""
     left, made = list(posts), []
     for quota in sorted(round.quotas, key=lambda quota: quota == EITHER):
-        if round.quotas[quota] and (writers := writers_of(game, quota, standing.alive)):
+        if round.quotas[quota] and (writers := writers_of(game, quota, standing)):
             taken = [post for post in left if post.author in writers][: round.quotas[quota]]
             left = [post for post in left if post not in taken]
-            made.append(Allowance(quota, round.quotas[quota], writers, tuple(taken)))
+            limits = [_posts_left(game, standing, name) for name in writers]
+            most = None if None in limits else sum(filter(None, limits))
+            verb = game.players[writers[0]].role.verb
+            made.append(
+                Allowance(
+                    quota, min(round.quotas[quota], most or round.quotas[quota]), writers, tuple(taken), verb, most
+                )
+            )
     return tuple(made)
 
 

@@ -125,16 +125,16 @@ def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int) -> None:
         late, early = out.votes[-1].ballot, safe.votes[-1].ballot
         if unsure := _unsettled(out, safe, play.floors):
             problem = f"{tie}，要比谁的票后到，而这张票没有时间，楼层也排不出先后。"
-            report = play.fail if play.closed else play.doubt_order
+            report = play.fail if play.closed else play.doubt_count
             report("unsettled-tie", unsure.source.at("时间"), problem, "请补上时间或楼层，或裁定「平票先出」。")
         elif late is early:
             continue
         elif rough := lacks_seconds(early, late):
             problem = f"{tie}，两人的最后一票在同一分钟，而这张票没有写秒。"
-            play.doubt_order("no-seconds", rough.source.at("时间"), problem, "请核对并补上秒数，或裁定「平票先出」。")
+            play.doubt_count("no-seconds", rough.source.at("时间"), problem, "请核对并补上秒数，或裁定「平票先出」。")
         elif late.time == early.time and not (late.floor and early.floor and late.floor != early.floor):
             problem = f"{tie}，两人的最后一票凭时间和楼层分不出先后，现在按表里的次序算。"
-            play.doubt_order("tie-by-row", late.source.at("楼层"), problem, "请补上楼层，或裁定「平票先出」。")
+            play.doubt_count("tie-by-row", late.source.at("楼层"), problem, "请补上楼层，或裁定「平票先出」。")
 
 
 def _unsettled(out: TallyLine, safe: TallyLine, floors: FloorTimes) -> Ballot | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from .._model.findings import Finding
 from .._model.play import Play
@@ -50,7 +51,7 @@ def play_of(game: Game, round: Round, before: Standing, now: datetime) -> Play:
     return Play(
         game,
         round,
-        before,
+        before.renamed(partial(game.players.name_in, round.number)) if game.players.substitutions else before,
         posts=tuple(post for post in game.posts if post.round == round.number),
         ballots=tuple(ballot for ballot in game.ballots if ballot.round == round.number),
         rulings=tuple(ruling for ruling in game.rulings if ruling.round == round.number),

@@ -1,14 +1,15 @@
 """One round from start to result."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from .._model.play import Play
 from .._model.records import RulingKind
-from .._model.verdict import PostState, RoundResult
+from .._model.verdict import Learned, PostResult, PostState, RoundResult
 from .._powers import POWERS
-from .kill_posts import judge_posts, open_round, ruled_revival
+from .kill_posts import judge_posts, open_round, posts_made, ruled_revival
 from .ranking import count_votes
 from .victory import natural_ending, ruled_ending
 from .vote_exits import exits_by_vote
@@ -23,7 +24,8 @@ def play_round(play: Play) -> RoundResult:
 
     # While a debt is pending, a post that would end the game may yet fail.
     decided = natural_ending(play.game, opening.alive) and all(post.state is not PostState.PENDING for post in posts)
-    held = bool(play.round.votes_each) and not decided
+    # A game that the referee gives to one side before any ballot is cast needs no vote.
+    held = bool(play.round.votes_each) and not decided and not (ruled_ending(play) and not play.ballots)
     _check_vote_is_held(play, held)
     count = count_votes(play, opening) if held else None
     falling = exits_by_vote(play, count, opening, revivable) if count else ()
@@ -38,7 +40,8 @@ def play_round(play: Play) -> RoundResult:
     after = replace(
         play.before,
         alive=tuple(name for name in play.before.alive if name not in gone),
-        revived=play.before.revived.union(revivals),
+        revived=play.before.revived.union(name for name, revival in revivals.items() if not revival.saved),
+        posts_made=(*play.before.posts_made, *(post.author for post in posts_made(posts))),
         have_posted=play.before.have_posted | {p.post.author for p in posts if p.state is not PostState.FORFEITED},
     )
     weights = opening.weights if held else {}
@@ -54,9 +57,17 @@ def play_round(play: Play) -> RoundResult:
         revivals=tuple(revivals.values()),
         rulings=play.rulings,
         idle_revivals=frozenset(revivable),
+        learned=tuple(_learned(play, posts)),
     )
     _check_rulings_agree(play)
     return _final(play, result) if play.closed else result
+
+
+def _learned(play: Play, posts: Iterable[PostResult]) -> Iterator[Learned]:
+    """An answer cannot be taken back, so it waits until the post's debts are paid."""
+    for post in (result.post for result in posts if result.state is PostState.STANDS):
+        for power in play.game.players[post.author].role.powers:
+            yield from power.learns(play.game, post)
 
 
 def _final(play: Play, result: RoundResult) -> RoundResult:
@@ -73,7 +84,7 @@ def bring_back(play: Play) -> tuple[Play, tuple[str, ...], Counter[str]]:
     revivable = Counter(ruling.player for ruling in play.ruled(RulingKind.REVIVE))
     returned = tuple(name for name in revivable if name not in play.before.alive)
     if returned:
-        alive = tuple(name for name in play.game.players if name in returned or name in play.before.alive)
+        alive = tuple(name for name in play.players if name in returned or name in play.before.alive)
         play = replace(play, before=replace(play.before, alive=alive, revived=play.before.revived.union(returned)))
     return play, returned, revivable - Counter(returned)
 

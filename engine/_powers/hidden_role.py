@@ -9,6 +9,7 @@ from .._model.phrasing import listed
 from .._model.records import Game, SignUp
 from .._model.role import Power, Role
 from .._model.rules import Rules
+from .._model.seats import Seats
 from .._model.verdict import Task, Verdict
 
 
@@ -28,7 +29,8 @@ class HiddenRole(Power):
         if floor is None:
             return game, []
         for role in _vacant(game):
-            entries = [e for e in game.sign_ups if not e.edited and players[e.player].role.name == role.disguise]
+            by_seat = (replace(entry, player=game.players.first_name(entry.player)) for entry in game.sign_ups)
+            entries = [e for e in by_seat if not e.edited and players[e.player].role.name == role.disguise]
             for entry in entries:
                 if entry.floor is None:
                     problem = f"{entry.player}的报道没有楼层，定{role.name}时跳过了它。"
@@ -42,7 +44,7 @@ class HiddenRole(Power):
                 players[name] = replace(players[name], role=role, code_name=role.code_name(seat), seated_by=place)
                 problem = f"{name}在 {entry.floor} 楼报道，成为{role.name}{game.rules.cite(Rules.hidden_bomb_floor)}。"
                 findings.append(info("hidden-bomb", place, problem, "请保密，对他本人也不要说。"))
-        return replace(game, players=players), findings
+        return replace(game, players=Seats(players, game.players.substitutions)), findings
 
     @classmethod
     def check(cls, verdict: Verdict) -> Iterator[Finding]:

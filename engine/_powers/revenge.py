@@ -48,5 +48,5 @@ def _leader(play: Play, line: TallyLine) -> tuple[str, str] | None:
     doubts = (doubt_about(ballots[0], other, play.floors) or lacks_seconds(ballots[0], other) for other in ballots[1:])
     if unsure := next(filter(None, doubts), None):
         problem = f"这张票的时间不全，分不清谁第一个投{line.player}；现在按{ballots[0].voter}是领票人算。"
-        play.doubt_order("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间，或裁定「领票人」。")
+        play.doubt_count("unsure-order", unsure.source.at("时间"), problem, "请补上精确到秒的时间，或裁定「领票人」。")
     return ballots[0].voter, f"{ballots[0].voter}是第一个投他全票的人{play.rules.cite('领票人')}"

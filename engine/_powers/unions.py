@@ -30,10 +30,9 @@ class Union(Power):
         if all(role.power(cls) != cls(Part.BLACK) for role in game.roles):
             return standing, []  # every other union waits for black's
         rules, alliances = game.rules, []
-        group = {
-            part: tuple(name for name, p in game.players.items() if p.role.power(cls) == cls(part)) for part in Part
-        }
-        out = frozenset(game.players).difference(standing.alive)
+        players = game.players.in_round(round)
+        group = {part: tuple(name for name, p in players.items() if p.role.power(cls) == cls(part)) for part in Part}
+        out = frozenset(players).difference(standing.alive)
         black = group[Part.BLACK]
 
         def roles(names: tuple[str, ...]) -> str:

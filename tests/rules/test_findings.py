@@ -15,6 +15,7 @@ from support.games import EVENING, NO_VOTE, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBo
 PROSE = {"rules": "风云76"}
 SECOND = "\n2,2026-01-07 21:00:00,0,0,"
 QUOTA = "轮次,截止时间,每人票数,票出人数,联杀帖,已结算\n1,2026-01-06 21:00:00,0,0,2,是"
+SNIPER = {"身份": "身份,阵营,出帖,出帖上限\n联杀,黑,联杀帖,1\n剑侠,白\n游侠,白\n明蛋,白"}
 POEM = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"  # 王之涣
 
 
@@ -130,6 +131,9 @@ EXAMPLES = {
     "message-header": ("杀帖", post(正文=f"乙 发表于 2026-1-6 11:30\n{POEM}")),
     "wrong-voter": ("投票", votes("1,甲,丁,19:00:01", "1,甲,丁,19:00:02")),
     "deal-changed": ("名单", archive("身份", "甲：游侠")),
+    "over-limit": ("杀帖", post() | {"杀帖": "轮次,出帖人,目标\n1,甲,丁\n1,甲,戊"} | SNIPER),
+    "pending-complaint": ("杀帖", post(举报时间="15:00:01", 举报结果="待审")),
+    "seat-taken": ("换人", {"换人": "轮次,原马甲,新马甲,方式\n1,丁,戊,换人"}),
 }
 DAMAGED = {
     "above-header": lambda sheets: edited(sheets, [Edit("投票", 1, 1, 1), Edit("投票", 1, 4, "甲")]),

@@ -119,9 +119,10 @@ def _tasks(page: PageBuilder, assessment: Assessment) -> None:
         page.section("待办")
         page.header("事项", "时限", ("内容", 4), "位置")
     for task in todo:
+        offer = f"点「采纳裁定」即可记下：{task.ruling.subject}{task.ruling.kind}。" if task.ruling else ""
         late = task.due and task.due <= verdict.now
         due = Cell(when(task.due) + ("\n已过" if late else "") if task.due else "", Style.BAD if late else Style.MID)
-        page.row(Cell(task.topic, Style.NAME), due, Cell(task.text, span=4), link_cell(task.place))
+        page.row(Cell(task.topic, Style.NAME), due, Cell(task.text + offer, span=4), link_cell(task.place))
     if verdict.open_round and verdict.open_round.what_ifs:
         page.section("今晚谁出局，与这些设置有关")
         for sentence in verdict.open_round.what_ifs:
@@ -129,10 +130,9 @@ def _tasks(page: PageBuilder, assessment: Assessment) -> None:
 
 
 def described(round: Planned) -> str:
-    posts = sum(round.quotas.values())
-    return "，".join(
-        filter(None, (f"贴 {posts}" if posts else "", f"票出 {round.places}" if round.places else "不投票"))
-    )
+    posts = [("贴", sum(round.quotas.values()) + round.spare), *round.harmless]
+    vote = f"票出 {round.places}" if round.places else "不投票"
+    return "，".join((*(f"{verb} {size}" for verb, size in posts if size), vote))
 
 
 def _forecast(page: PageBuilder, ahead: Forecast, *, under_way: bool) -> None:

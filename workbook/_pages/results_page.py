@@ -8,7 +8,7 @@ from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 from .._sheets.schema import RESULTS
-from .parts import alarms, head_count, of_side, role_cell
+from .parts import alarms, effect_of, head_count, of_side, role_cell
 
 _POST_STYLES = {PostState.STANDS: Style.MID, PostState.PENDING: Style.WARN}
 
@@ -45,7 +45,7 @@ def _round(page: PageBuilder, game: Game, result: RoundResult, *, held_up: bool)
         _tally(page, result, result.count)
         _uncounted(page, result.count)
     elif round.votes_each:
-        page.line("杀帖和判罚已经分出胜负，本轮不再投票。", Style.NOTE)
+        page.line("胜负已分，本轮不再投票。", Style.NOTE)
     _posts(page, game, result)
     _aftermath(page, game, result)
 
@@ -60,7 +60,7 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
         page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
     for revival in result.revivals:
         powers = game.players[revival.player].role.powers
-        note = "".join(power.when_revived(game.rules, result.round.number) for power in powers)
+        note = "".join(power.when_revived(game.rules, result.round.number) for power in powers if not revival.saved)
         page.row(Cell("复活", Style.GOOD), Cell(revival.player, Style.NAME), Cell(revival.reason + note, span=3))
     for sentence in result.defaults:
         page.line(sentence, Style.WARN_TEXT)
@@ -114,11 +114,12 @@ def _posts(page: PageBuilder, game: Game, result: RoundResult) -> None:
     for judged in result.posts:
         author = game.players[judged.post.author]
         iou = "白条，" if judged.post.iou and judged.lands else ""
+        notes = [note for note in (effect_of(game, result, judged), judged.reason and iou + judged.reason) if note]
         page.row(
             Cell(judged.state, _POST_STYLES.get(judged.state, Style.FADED)),
             Cell(author.signature, Style.MID),
             Cell(judged.post.target, Style.MID, 2),
-            f"{author.name}（{author.role.name}）" + (f"：{iou}{judged.reason}。" if judged.reason else ""),
+            f"{author.name}（{author.role.name}）" + (f"：{'；'.join(notes)}。" if notes else ""),
         )
 
 
@@ -127,6 +128,9 @@ def _aftermath(page: PageBuilder, game: Game, result: RoundResult) -> None:
     for side in Side:
         names = listed(of_side(game, result.after.alive, side), "无")
         page.row(Cell(f"{side}方", Style.BLACK if side is Side.BLACK else Style.HEAD), Cell(names, span=4))
+    for change in game.players.substitutions:
+        if change.round == result.round.number:
+            page.row(Cell(change.kind, Style.COOL), Cell(f"本轮起，{change.old}→{change.new}", span=4))
     for alliance in result.alliances:
         page.row(Cell("联合", Style.COOL), Cell(f"{alliance.name}：{alliance.reason}", span=4))
     for ruling in result.rulings:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...engine._model.phrasing import listed
 from ...engine._model.rulebook import Side, Weight
+from ...engine._model.seats import Seats
 from ...engine._model.verdict import RoundResult, Verdict
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
@@ -37,7 +38,8 @@ class RoundColumn:
             received = {line.player: f"{line.full}票" + (f"{line.half}半" if line.half else "") for line in count.tally}
         return cls(result, cast, received, {exit.player: exit.cause for exit in result.exits})
 
-    def cells(self, name: str) -> tuple[Cell, Cell]:
+    def cells(self, seats: Seats, name: str) -> tuple[Cell, Cell]:
+        name = seats.name_in(self.result.round.number, name)
         if name not in self.result.before.alive:
             return Cell("", Style.FADED), Cell("", Style.FADED)
         cast = self.cast.get(name, "")
@@ -70,12 +72,12 @@ def _players(page: PageBuilder, verdict: Verdict, columns: list[RoundColumn]) ->
     page.header("马甲", "身份", "代号", "现状", *("投给", "得票和去向") * len(columns))
     seats = {role.name: (role.side is Side.WHITE, n) for n, role in enumerate(game.roles)}
     for name, player in sorted(game.players.items(), key=lambda item: seats[item[1].role.name]):
-        tonight = columns[-1].causes.get(name) if verdict.open_round else None
+        tonight = columns[-1].causes.get(game.players.name_in(len(columns), name)) if verdict.open_round else None
         fate = f"暂定{tonight}" if tonight else verdict.fate(name)
         page.row(
-            Cell(name, Style.NAME),
+            Cell(game.players.told(name, len(columns)), Style.NAME),
             role_cell(game, name),
             Cell(player.code_name, Style.MID),
             Cell(fate, Style.WARN if tonight else Style.GOOD if fate == "存活" else Style.FADED),
-            *(cell for column in columns for cell in column.cells(name)),
+            *(cell for column in columns for cell in column.cells(game.players, name)),
         )

@@ -6,8 +6,9 @@ from functools import partial
 from ...engine._advice.turns import Turn, turns
 from ...engine._model.names import in_name_order
 from ...engine._model.phrasing import listed, span, when
-from ...engine._model.records import Game, Player, Round
+from ...engine._model.records import Game, Round
 from ...engine._model.role import Role
+from ...engine._model.seats import Player
 from ...engine._model.verdict import RoundResult, Verdict
 from .draft import Draft, Genre, Key, named, of_each, stated
 from .wording import Fields, Wording

@@ -9,6 +9,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
+from ...engine._model.names import NameBook
 from ...engine._model.records import Game
 from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, Archive, Note
 from .._sheets.limits import TEXT_LENGTH
@@ -93,7 +94,7 @@ def _older_results(archive: Archive, game: Game, renamed: Mapping[str, str]) -> 
     def today(values: Iterable[tuple[str, object]]) -> tuple[Fact, ...]:
         return of_each((renamed.get(name, name), value) for name, value in values if value != 0)
 
-    for number, result in read_history(Archive(notes, ()), game.rules, ()).published.items():
+    for number, result in read_history(Archive(notes, ()), game.rules, NameBook(()), ()).published.items():
         facts = {
             "出局": today((name, cause) for name, (_, cause) in result.exits.items()),
             "身份": today((name, role) for name, (role, _) in result.exits.items()),

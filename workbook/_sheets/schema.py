@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from ...engine._model.columns import Column, Heading, Kind, OwnHeading
-from ...engine._model.records import Channel, RulingKind
+from ...engine._model.records import Channel, Hearing, RulingKind
 from ...engine._model.rulebook import QUOTAS, Side
 from ...engine._model.rules import SETTINGS
-from ...engine._powers import POWERS
+from ...engine._model.seats import Handover
+from ...engine._powers import power_columns
 
 FORMAT = 2
 YES = "是"
@@ -42,6 +43,9 @@ _ROUND = Column("轮次", Kind.ROUND, 7, "第几轮，填数字。")
 _FLOOR = Column("楼层", Kind.NUMBER, 7, "填数字；沙发、板凳、12# 也认得。")
 _REMARK = Column("备注", Kind.TEXT, 22, "留给哨子自己记事，不会公开。", required=False)
 _IMPORTED = Column("导入记录", Kind.TEXT, 44, "导入时读到的原样，用来避免重复导入。请勿改动。", required=False)
+_HEARING = Column(
+    "举报结果", Kind.TEXT, 10, "留空即成立。「待审」和「驳回」的举报不起作用。", tuple(Hearing), required=False
+)
 
 ROSTER = InputSheet(
     "名单",
@@ -63,7 +67,8 @@ SIGN_UPS = InputSheet(
         Column("马甲", Kind.PLAYER, 14),
         Column("正文", Kind.LONG_TEXT, 60, "双击单元格后再粘贴，全文才会留在一格里。留空则不检查。"),
         Column("已编辑", Kind.FLAG, 8, "编辑过的报道无效，须重新跟帖。"),
-        Column("举报时间", Kind.TIME, 23, "举报成立才填，要带日期。"),
+        Column("举报时间", Kind.TIME, 23, "被举报的时间，要带日期。"),
+        _HEARING,
         _REMARK,
         _IMPORTED,
     ),
@@ -78,12 +83,14 @@ POSTS = InputSheet(
         Column("提交时间", Kind.TIME, 23, "交来贴杀人选的时间。" + _WHEN),
         Column("正文", Kind.LONG_TEXT, 44, "双击单元格后再粘贴，全文才会留在一格里。留空则不检查。"),
         Column("白条", Kind.FLAG, 7, "先报目标、后补正文的，选「是」。"),
-        Column("举报时间", Kind.TIME, 23, "举报成立才填。" + _WHEN),
+        Column("举报时间", Kind.TIME, 23, "被举报的时间。" + _WHEN),
         Column("补帖时间", Kind.TIME, 23, "补交白条的时间。" + _WHEN),
         Column("补帖正文", Kind.LONG_TEXT, 36),
         Column("重写时间", Kind.TIME, 23, "被举报后交来重写稿的时间。" + _WHEN),
         Column("重写正文", Kind.LONG_TEXT, 36),
         Column("确认复活", Kind.FLAG, 10, "逾期未补、要在结算前公告被贴人复活时，选「是」。", required=False),
+        _HEARING,
+        Column("拒收", Kind.FLAG, 7, "哨子认为不合格而退回的，选「是」；没有重写就以白条论。", required=False),
         _REMARK,
     ),
 )
@@ -129,6 +136,18 @@ RULINGS = InputSheet(
         Column("理由", Kind.TEXT, 60),
     ),
 )
+SUBSTITUTIONS = InputSheet(
+    "换人",
+    "中途换人或改名记在这里，不要改「名单」。从所填的那一轮起，这个位置连同身份都归新马甲。",
+    (
+        _ROUND,
+        Column("原马甲", Kind.PLAYER, 16),
+        Column("新马甲", Kind.TEXT, 16, "不能是已经在场的人。"),
+        Column("方式", Kind.TEXT, 9, "换人：原来的账号不再有票权。改名：同一个人，新旧名字都算。", tuple(Handover)),
+        _REMARK,
+    ),
+    required=False,
+)
 SCHEDULE = InputSheet(
     "进程",
     "每轮一行。加赛就在下面添一行；只在两轮之间调整。不能用按钮时，在「已结算」下选「是」即为结算。",
@@ -173,7 +192,7 @@ ROLES = InputSheet(
         ),
         Column("轮流出帖", Kind.FLAG, 10, "还有同伴没出过帖时，不能再出。"),
         Column("知道", Kind.TEXT, 10, "开局就知道哪些身份的人，多个用顿号隔开。"),
-        *(column for power in POWERS for column in power.COLUMNS),
+        *power_columns().values(),
     ),
 )
 WORDING = InputSheet(
@@ -240,6 +259,7 @@ INPUT_SHEETS = (
     POSTS,
     RULINGS,
     ROSTER,
+    SUBSTITUTIONS,
     SIGN_UPS,
     SCHEDULE,
     RULES,

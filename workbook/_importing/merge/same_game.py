@@ -2,7 +2,7 @@
 
 from ....engine._model.names import fold
 from ....engine._model.phrasing import listed
-from ....engine._model.records import Player
+from ....engine._model.seats import Player
 from ..._sheets.assessment import Assessment
 
 _MOST_NAMED = 6

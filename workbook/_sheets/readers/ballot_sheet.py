@@ -36,7 +36,7 @@ def read_ballots(sheets: Sheets, roster: Roster, schedule: Schedule, findings: l
 
 def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     round = schedule.round_of(entry)
-    voter = roster.one(entry, "投票人", entry.text("投票人", required=True))
+    voter = roster.account(entry, "投票人")
     floor, stamp = entry.read("楼层", as_floor), entry.stamp("时间")
     channel = entry.choice("方式", Channel) or Channel.MACHINE
     edited, struck = entry.flag("已编辑"), entry.flag("作废")

@@ -7,7 +7,7 @@ from typing import get_args
 from ....engine._model.columns import Heading, PostTime
 from ....engine._model.findings import Finding
 from ....engine._model.phrasing import when
-from ....engine._model.records import KillPost, Makeup, Round, Ruling, RulingKind, SignUp
+from ....engine._model.records import Hearing, KillPost, Makeup, Round, Ruling, RulingKind, SignUp
 from ....engine._model.rulebook import Side
 from ..dates import Stamp
 from ..grid import Sheets
@@ -31,7 +31,7 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
     target = roster.one(entry, "目标", entry.text("目标", required=bool(round and round.closed)))
     stamps = {heading: stamp for heading in _POST_TIMES if (stamp := entry.stamp(heading))}
     text, makeup, rewrite = entry.text("正文"), entry.text("补帖正文"), entry.text("重写正文")
-    iou, confirmed = entry.flag("白条"), entry.flag("确认复活")
+    iou, confirmed, refused, hearing = entry.flag("白条"), entry.flag("确认复活"), entry.flag("拒收"), _hearing(entry)
     if not round or entry.broken:
         return None
     if not target:
@@ -45,14 +45,23 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
         target=target,
         submitted=times.get("提交时间"),
         text=text,
-        iou=iou,
-        complained=times.get("举报时间"),
+        iou=iou or (refused and not rewrite and "重写时间" not in times),
+        refused=refused,
+        complained=times.get("举报时间") if hearing is Hearing.UPHELD else None,
+        complaint=hearing,
         makeup=Makeup("补帖时间", times.get("补帖时间"), makeup),
         rewrite=Makeup("重写时间", times.get("重写时间"), rewrite),
         revival_confirmed=confirmed,
         source=entry.source,
         rough_times=frozenset(heading for heading, stamp in stamps.items() if stamp.rough),
     )
+
+
+def _hearing(entry: Entry) -> Hearing:
+    hearing = entry.choice("举报结果", Hearing)
+    if hearing is Hearing.UPHELD and "举报时间" not in entry.cells:
+        entry.fail("missing-value", "举报时间", "举报成立，却没有填举报时间。", "请补上，时限由它而定。")
+    return hearing or Hearing.UPHELD
 
 
 def _during(round: Round, entry: Entry, heading: Heading, stamp: Stamp) -> datetime:
@@ -95,13 +104,15 @@ def read_sign_ups(sheets: Sheets, roster: Roster, near: datetime, findings: list
     """`near` supplies the year, where a date has none."""
     sign_ups = []
     for entry in open_table(sheets, SIGN_UPS, findings) or ():
+        hearing = _hearing(entry)
         sign_up = SignUp(
-            player=roster.one(entry, "马甲", entry.text("马甲", required=True)),
+            player=roster.account(entry, "马甲"),
             floor=entry.read("楼层", as_floor),
             time=stamp.dated(near) if (stamp := entry.stamp("时间")) else None,
             text=entry.text("正文"),
             edited=entry.flag("已编辑"),
-            complained=_complaint(entry, near),
+            complained=_complaint(entry, near) if hearing is Hearing.UPHELD else None,
+            complaint=hearing,
             source=entry.source,
         )
         entry.warn_of_doubt()

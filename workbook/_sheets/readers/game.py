@@ -21,6 +21,7 @@ from .entry_sheets import read_posts, read_rulings, read_sign_ups
 from .roster_sheet import Roster, read_roles, read_roster
 from .rules_sheet import board_time, read_rules
 from .schedule_sheet import Schedule, quota_columns, read_schedule
+from .substitution_sheet import with_substitutions
 from .tune_sheet import read_tune_sheet
 
 
@@ -43,6 +44,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
     schedule = read_schedule(sheets, rules.round_length, roles, findings)
     # Without a roster every name would be unknown, and the one real problem lost among them.
     problems = findings if roster.players or sound else []
+    roster = with_substitutions(sheets, roster, schedule, problems)
     near = schedule.rounds[0].deadline if schedule.rounds else now
     archive = read_archive(sheets, around.waiting_notes(findings))
     game = Game(

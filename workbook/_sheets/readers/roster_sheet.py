@@ -7,10 +7,10 @@ from functools import cached_property
 from ....engine._model.columns import Column, Heading, Kind
 from ....engine._model.findings import Finding
 from ....engine._model.names import NameBook, fold, visible
-from ....engine._model.records import Player
 from ....engine._model.role import Role
 from ....engine._model.rulebook import Quota, Side
-from ....engine._powers import POWERS
+from ....engine._model.seats import Player, Seats
+from ....engine._powers import POWERS, power_columns
 from ..._errors import UnusableError
 from .. import limits
 from ..grid import Sheets
@@ -32,7 +32,8 @@ def read_roles(sheets: Sheets, quotas: Sequence[Quota], findings: list[Finding])
         if name in roles:
             entry.fail("repeated-role", "身份", f"「{name}」写了两行。", "请删掉其中一行。")
         knows = (entry.name("知道", book, typed, ROLES.name) for typed in entry.read("知道", as_list) or ())
-        powers = (power.of(*(_cell(entry, column, book) for column in power.COLUMNS)) for power in POWERS)
+        cells = {heading: _cell(entry, column, book) for heading, column in power_columns().items()}
+        powers = (power.of(*(cells[column.heading] for column in power.COLUMNS)) for power in POWERS)
         roles[name] = Role(
             name=name,
             side=entry.choice("阵营", Side, required=True) or Side.WHITE,
@@ -50,7 +51,7 @@ def read_roles(sheets: Sheets, quotas: Sequence[Quota], findings: list[Finding])
 def _spellings(entry: Entry) -> list[str]:
     """A role's name, then all else that it is called."""
     others = (entry.text(column.heading) for column in ROLES.columns if column.kind is Kind.ALIAS)
-    return [_tidy(entry.text("身份", required=True)), *(entry.read("别称", as_list) or ()), *filter(None, others)]
+    return [tidy_name(entry.text("身份", required=True)), *(entry.read("别称", as_list) or ()), *filter(None, others)]
 
 
 def _cell(entry: Entry, column: Column, roles: NameBook) -> object:
@@ -66,23 +67,24 @@ def _cell(entry: Entry, column: Column, roles: NameBook) -> object:
     return entry.name(heading, roles, typed, ROLES.name) if typed and column.kind is Kind.ROLE else typed
 
 
-def _tidy(typed: str) -> str:
+def tidy_name(typed: str) -> str:
     """A name without the invisible characters and the @ that came along when it was copied."""
     return " ".join(filter(None, map(visible, typed.split()))).lstrip("@＠ ") or typed
 
 
 @dataclass(frozen=True)
 class Roster:
-    players: Mapping[str, Player]
+    players: Seats
     dealt: bool  # False while no role has been typed at all
 
     @cached_property
     def names(self) -> NameBook:
-        return NameBook(self.players, self._aliases())
+        return NameBook(self.players.all_names, self._aliases())
 
     @cached_property
     def _signatures(self) -> NameBook:
-        return NameBook((*self.players, *filter(None, (p.code_name for p in self.players.values()))), self._aliases())
+        code_names = (player.code_name for player in self.players.values() if player.code_name)
+        return NameBook((*self.players.all_names, *code_names), self._aliases())
 
     def _aliases(self) -> Iterator[tuple[str, str]]:
         for name, player in self.players.items():
@@ -100,19 +102,29 @@ class Roster:
             problem = f"「{excerpt(typed)}」可能是{whole[0]}一个人，也可能是{'、'.join(words)}。"
             entry.fail("ambiguous-name", heading, problem, "是一个人的，请去掉空格；是几个人的，请用顿号隔开。")
             return []
-        return list(filter(None, (entry.name(heading, self.names, part) for part in self.names.split(typed))))
+        return list(filter(None, (self.one(entry, heading, part) for part in self.names.split(typed))))
+
+    def account(self, entry: Entry, heading: Heading) -> str:
+        """Who wrote something. An account that no longer holds its seat, or not yet, keeps its own name."""
+        typed = entry.text(heading, required=True)
+        name = (typed and entry.name(heading, self.names, typed)) or ""
+        return self.players.account_in(entry.round, name) if entry.round else name
 
     def one(self, entry: Entry, heading: Heading, typed: str) -> str:
-        return (entry.name(heading, self.names, typed) or "") if typed else ""
+        """The seat that a name stands for, by its name in the entry's round."""
+        return self.players.name_in(entry.round or 0, (typed and entry.name(heading, self.names, typed)) or "")
 
     def signed(self, entry: Entry, heading: Heading, typed: str) -> tuple[str, bool]:
         """The player behind a 马甲, a code name or both, and whether a code name was used."""
         labels = [entry.name(heading, self._signatures, part) for part in self._signatures.split(typed)]
-        owners = [name for name, player in self.players.items() if name in labels or player.code_name in labels]
+        seats = {self.players.first_name(label) for label in labels if label}
+        owners = [name for name, player in self.players.items() if name in seats or player.code_name in labels]
         if len(owners) > 1:
             problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(owners)}。"
             entry.fail("ambiguous-name", heading, problem, "请只写一个人；代号有重复的，请到「名单」表改正。")
-        return (owners[0], self.players[owners[0]].code_name in labels) if owners else ("", False)
+        if not owners:
+            return "", False
+        return self.players.name_in(entry.round or 0, owners[0]), self.players[owners[0]].code_name in labels
 
 
 def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]) -> Roster:
@@ -124,13 +136,13 @@ def read_roster(sheets: Sheets, roles: tuple[Role, ...], findings: list[Finding]
     book = NameBook(by_name, ((alias, role.name) for role in roles for alias in role.aliases))
     players: dict[str, Player] = {}
     for entry in entries:
-        name, typed = _tidy(entry.text("马甲", required=True)), entry.text("身份", required=dealt)
+        name, typed = tidy_name(entry.text("马甲", required=True)), entry.text("身份", required=dealt)
         role = entry.name("身份", book, typed, ROLES.name) if typed and roles else None
         aliases = entry.read("别名", as_list) or ()
-        player = Player(name, by_name.get(role or "", NO_ROLE), _tidy(entry.text("代号")), aliases, entry.source)
+        player = Player(name, by_name.get(role or "", NO_ROLE), tidy_name(entry.text("代号")), aliases, entry.source)
         if name and _is_new(entry, player, players):
             players[name] = player
-    return Roster(players, dealt)
+    return Roster(Seats(players), dealt)
 
 
 def _is_new(entry: Entry, player: Player, players: Mapping[str, Player]) -> bool:
