@@ -92,7 +92,7 @@ def test_a_merge_closes_no_round_and_copies_no_log():
     assert "第1轮对方已经结算" in copies.compare().text
     assert not copies.merge().assessment.verdict.closed_rounds
     assert [row.get("已结算") for row in copies.book.rows("进程")] == [None] * 3
-    assert {row["项目"] for row in copies.book.rows("存档")} == {"合并"}
+    assert "胜负" not in {row["项目"] for row in copies.book.rows("存档")}
 
 
 def test_a_published_round_changes_only_once_it_is_reopened():

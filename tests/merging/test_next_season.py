@@ -102,3 +102,10 @@ def test_the_command_takes_one_source_and_overwrites_nothing(tmp_path):
     saved = old.read_bytes()
     fengyun("new", old, "--like", old, expect=2)
     assert old.read_bytes() == saved and not new.exists()
+
+
+def test_a_quota_that_a_role_names_comes_along():
+    old = MemoryBook(sheets_of())
+    old.type("身份", 0, 身份="医", 阵营="白", 人数=1, 出帖="医帖")
+    old.type("进程", 2, 医帖=1)
+    assert [row["医帖"] for row in following(old.sheets).rows("进程")] == [0, 1, 0, 0, 0, 0]

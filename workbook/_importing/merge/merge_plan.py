@@ -14,7 +14,7 @@ from ..._sheets.assessment import Assessment
 from ..._sheets.dates import Stamp
 from ..._sheets.grid import Edit
 from ..._sheets.paste_sheet import has_paste
-from ..._sheets.schema import ARCHIVE, INPUT_SHEETS, PASTE, RULES, TRIAL, WORDING, InputSheet
+from ..._sheets.schema import ARCHIVE, DOUBT, INPUT_SHEETS, PASTE, RULES, TRIAL, WORDING, InputSheet
 from ..._sheets.table import Table, excerpt, open_table
 from ..stamps import stamp_text
 from .comparison import CellDifference, Comparison, LoneRow, RoundExits
@@ -25,8 +25,8 @@ from .row_pairing import pair_rows
 from .same_game import why_another_game
 from .trial_merge import admit
 
-# 规则 and 措辞 are compared by what is in force. The others are a copy's own scratch paper and log.
-_NOT_BY_ROW = (RULES, WORDING, PASTE, TRIAL, ARCHIVE)
+# 规则 and 措辞 are compared by what is in force. The others are a copy's own scratch paper and logs.
+_NOT_BY_ROW = (RULES.name, WORDING.name, PASTE.name, TRIAL.name, ARCHIVE.name, DOUBT)
 _OWN_SETTINGS = (Rules.format, Rules.tune_folder)
 _MOST_ERRORS = 5
 _LEAD_IN = 6  # characters shown before the point at which two long texts part
@@ -48,7 +48,7 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
     held: dict[CopyRow, str] = {}
     differences: list[CellDifference] = []
     for sheet in INPUT_SHEETS:
-        if sheet in _NOT_BY_ROW:
+        if sheet.name in _NOT_BY_ROW:
             continue
         pairing = pair_rows(reader.rows(sheet, _table(ours, sheet)), reader.rows(sheet, _table(theirs, sheet)))
         deleted = merged_before - {mark_of(pair.ours) for pair in pairing.pairs}
@@ -79,7 +79,7 @@ def _refuse_strangers(ours: Assessment, theirs: Assessment) -> None:
     other = theirs.around.path.name
     for copy in (ours, theirs):
         for sheet in INPUT_SHEETS:
-            if sheet.required or sheet not in _NOT_BY_ROW:
+            if sheet.required or sheet.name not in _NOT_BY_ROW:
                 _table(copy, sheet)
     if sign := why_another_game(ours, theirs):
         raise UnusableError(f"「{other}」和本表不是同一局，不能合并：{sign}。确是同一局的，请先把这一处改成一致。")

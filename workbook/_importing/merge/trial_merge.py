@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ....engine._model.history import Published
 from ....engine._model.phrasing import listed
 from ..._sheets.assessment import Assessment, assess
 from ..._sheets.grid import Edit, cell_address, edited
@@ -65,13 +66,19 @@ def _upset(before: Assessment, after: Assessment) -> str:
     """How a round would come out neither as it was published nor as it does now."""
     then = {result.round.number: result.published for result in before.verdict.closed_rounds}
     now = {result.round.number: result.published for result in after.verdict.closed_rounds}
-    drifting = {finding.round for finding in after.drift}
     for number, published in sorted(before.reading.game.history.published.items()):
-        if number in then and number not in now:
-            return f"第{number}轮的结果已经发布，添入后却会算不出来。"
-        if number in drifting and now.get(number) != then.get(number):
-            old, new = published.parts(), now[number].parts()
-            items = listed(item for item in old if set(old[item]) != set(new[item]))
-            exits = f"出局名单将是：{listed(new['出局'], '无人')}。" if old["出局"] != new["出局"] else ""
-            return f"第{number}轮的结果已经发布，添入后{items}会与发布的不同。{exits}"
+        if number not in now:
+            if number in then:
+                return f"第{number}轮的结果已经发布，添入后却会算不出来。"
+        elif (items := _changed(published, now[number])) and (
+            number not in then or _changed(then[number], now[number])
+        ):
+            exits = f"出局名单将是：{listed(now[number].parts()['出局'], '无人')}。" if "出局" in items else ""
+            return f"第{number}轮的结果已经发布，添入后{listed(items)}会与发布的不同。{exits}"
     return ""
+
+
+def _changed(old: Published, new: Published) -> list[str]:
+    """The items of 存档 in which two results differ."""
+    new_parts = new.parts()
+    return [item for item, parts in old.parts().items() if set(parts) != set(new_parts[item])]
