@@ -71,7 +71,7 @@ class Comparison:
 
     @property
     def question(self) -> str:
-        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。其中若有你有意删掉的行，添入后再删一次，以后就不会再添。"
+        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。不要的行，添入后删掉，就不会再添。"
 
     @property
     def sections(self) -> tuple[Section, ...]:
