@@ -9,7 +9,8 @@ from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
 from . import terminal
-from .import_command import import_
+from .import_command import bookmarklet, import_
+from .merge_command import merge
 from .options import DONE, UNUSABLE
 from .terminal import complain
 from .usage import Group, usage_problem
@@ -22,8 +23,12 @@ _COMMANDS = [
     game.resolve,
     game.reopen,
     import_,
+    merge,
+    bookmarklet,
     game.draw,
     game.adjust,
+    game.acknowledge,
+    game.accept,
     game.show,
     game.export,
     game.watch,

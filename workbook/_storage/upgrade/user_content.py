@@ -16,6 +16,7 @@ from ..._sheets.grid import BadCell, Grid, Sheets, Value
 from ..._sheets.schema import INPUT_SHEETS, OUTPUT_SHEETS, PASTE, InputSheet
 from ..build.input_format import InputWriter, is_marked, layout_of, write_value
 from ..build.vba import CONFIG_SHEET, ERROR_SHEET
+from ..disk import read_shared
 from ..file_book import read_any
 from ..xlsx.package import Package
 from .user_formats import UserFormats
@@ -42,11 +43,16 @@ class UserContent:
         self.notes: list[str] = []
         self._sheets = sheets
         self._values = read_any(path)
-        data = path.read_bytes()
+        data = read_shared(path)
         self._package = Package(data)
         self._old = _loaded(path, data)
         standard = (*(sheet.name for sheet in INPUT_SHEETS), *OUTPUT_SHEETS)
         self._names = {tab.title: name for name in standard if (tab := self._package.tab(name))}  # by old title
+
+    @property
+    def hidden_sheets(self) -> list[str]:
+        """Those of the program's own sheets that the old workbook does not show."""
+        return [self._names[tab.title] for tab in self._package.tabs if tab.hidden and tab.title in self._names]
 
     def copy_into(self, workbook: "Workbook") -> None:
         """Add it all to a workbook whose input sheets have just been written."""
