@@ -28,11 +28,13 @@ def turns(verdict: Verdict, result: RoundResult) -> Iterator[Turn]:
     game, standing = verdict.game, result.before
     earlier = [judged.post for closed in verdict.closed_rounds for judged in closed.posts]
     times, last_round = Counter(post.author for post in earlier), {post.author: post.round for post in earlier}
+    # Code names settle the order: if the 马甲 did, a signature would hint at its owner.
+    lot = {name: (player.signature, name) for name, player in game.players.items()}
     for allowance in allowances(game, result.round, standing, (judged.post for judged in result.posts)):
         writers = in_name_order(allowance.writers)
         shares: Counter[tuple[str, ...]] = Counter()
         for _ in range(allowance.size):
-            next_up = min(writers, key=lambda name: (times[name], last_round.get(name, 0)))
+            next_up = min(writers, key=lambda name: (times[name], last_round.get(name, 0), lot[name]))
             times[next_up] += 1
             shares[_circle(game, standing, next_up, writers)] += 1
         for circle, size in shares.items():

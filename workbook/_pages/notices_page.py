@@ -29,6 +29,12 @@ def notices_page(assessment: Assessment) -> Page:
         page.section(title)
         page.header("发给", "内容", "状态")
         for item in group:
-            page.row(Cell(listed(item.to), Style.NAME), item.text, str(item.state))
+            page.row(Cell(listed(item.to), Style.NAME), _one_line(item.text), str(item.state))
             page.clip("复制", item.text)
     return page.build()
+
+
+def _one_line(text: str) -> str:
+    """Excel puts quotes round a copied cell that has several lines."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "".join(line if line.endswith(tuple("。！？：；，.!?")) else f"{line}。" for line in lines if line)

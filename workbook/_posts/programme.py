@@ -63,7 +63,7 @@ def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
     players, owed = in_name_order(game.players), owed_sign_ups(game)
     fields: Fields = {"截止时间": when(deadline), "要求": sign_up_terms(game.rules)}
     thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players), "玩家": listed(players)})
-    yield Draft(Key(1, Genre.SIGN_UP), thread, {"截止时间": stated(deadline), "玩家": named(players)})
+    yield Draft(Key(1, Genre.SIGN_UP), thread, {} if game.ballots else {"报道截止": stated(deadline)})
 
     complained = {entry.player for entry in game.sign_ups if entry.complained}
     for each in owed:
@@ -85,25 +85,21 @@ def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
 
 def _adjustment(assessment: Assessment, wording: Wording, log: SentLog, number: int) -> Iterator[Draft]:
     rounds = assessment.reading.schedule.rounds
-    announced = [mark for mark in log.marks if SCHEDULE_LABEL in mark.facts and not mark.corrects]
+    whole = (mark for mark in log.marks if log.has(mark.key) and not mark.corrects)
+    announced = [mark for mark in whole if SCHEDULE_LABEL in mark.facts]
     if announced:
         # Once its vote thread is out, a change to the open round is a 更正 of that thread.
         skipped = number if log.has(Key(number, Genre.VOTE)) else number - 1
         changed = announced[-1].facts[SCHEDULE_LABEL][skipped:] != _plans(rounds)[skipped:]
-        changed = changed or _left_half_sent(announced[-1].key, log)
     else:
         notes = [note for note in assessment.reading.archive.on_sheet if note.round == number]
         plans = {note.content for note in notes if note.item == PLAN_ITEM}
         changed = len(plans) > 1 or any((n.item, n.content) == (ANNOUNCE_ITEM, PLAN_ITEM) for n in notes)
     if changed:
-        earlier = {mark.key for mark in announced if mark.key.genre is Genre.SCHEDULE and log.has(mark.key)}
+        earlier = {mark.key for mark in announced if mark.key.genre is Genre.SCHEDULE}
         key = Key(number, Genre.SCHEDULE, frozenset([f"第{len(earlier) + 1}次"]))
         fields: Fields = {"轮次": number, "进程": _schedule(rounds[number - 1 :])}
         yield Draft(key, partial(wording.blocks, key.genre, fields), {SCHEDULE_LABEL: _plans(rounds)})
-
-
-def _left_half_sent(key: Key, log: SentLog) -> bool:
-    return key.genre is Genre.SCHEDULE and not log.has(key)
 
 
 def _plans(rounds: Iterable[Round]) -> tuple[Fact, ...]:

@@ -5,7 +5,7 @@ from datetime import time
 
 from ...engine._model.phrasing import listed, span
 from ...engine._model.records import Game
-from ...engine._model.rulebook import Cause, Complaints, Counting, HalfVotes, Machine, Repeat, Weight
+from ...engine._model.rulebook import Cause, Complaints, Counting, DefaulterVotes, HalfVotes, Machine, Repeat, Weight
 from ...engine._model.rules import Rules
 from ...engine._powers.unions import Part, Union
 
@@ -16,6 +16,7 @@ def rules_in_sentences(game: Game) -> str:
     """One paragraph a subject."""
     rules = game.rules
     paragraphs = {
+        "身份": "".join(_powers(game)),
         "报道": sign_up_terms(rules),
         "杀帖": "".join(_kill_posts(game)),
         "白条": "".join(_ious(rules)),
@@ -55,6 +56,17 @@ def _demands(what: str, rules: Rules, length: int | None, faults: int | None) ->
     if faults is not None:
         demands.append(f"最多 {faults} 处出律" if faults else "不得出律")
     return f"{what}{'，'.join(demands)}。" if demands else ""
+
+
+def _powers(game: Game) -> Iterator[str]:
+    for role in (role for role in game.roles if role.count):
+        if role.knows:
+            others = listed(name for name in role.knows if name != role.name)
+            yield f"{role.name}互相认识。" if role.name in role.knows else ""
+            yield f"{role.name}知道{others}是谁。" if others else ""
+        if role.disguise:
+            yield f"{role.name}由报道楼层决定，本人只当自己是{role.disguise}。"
+        yield from (power.notice(role, game.rules).replace("你", role.name) for power in role.powers)
 
 
 def _kill_posts(game: Game) -> Iterator[str]:
@@ -107,6 +119,8 @@ def _voting(rules: Rules) -> Iterator[str]:
     yield f"当轮被贴的人{_VOTES[rules.victim_vote]}，因烟花出局的出帖人{_VOTES[rules.firework_author_vote]}。"
     if Weight.HALF in (rules.victim_vote, rules.firework_author_vote):
         yield "半票只在平票时起作用。" if rules.half_votes is HalfVotes.BREAK_TIES else "半票按 0.5 票计入总数。"
+    counted = rules.defaulter_votes is DefaulterVotes.COUNTED
+    yield f"有人因杀帖失效被判罚的，投给他的票{'照计' if counted else '作废'}。"
     yield "平票不加时，后到先出。"
 
 
