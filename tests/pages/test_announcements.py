@@ -41,7 +41,9 @@ def test_redealing_hidden_roles_changes_no_cell(rules, seed, rounds, leave_open,
     dealt = [{**seat, "马甲": row["马甲"]} for row, seat in zip(hidden, rng.sample(hidden, len(hidden)), strict=True)]
     roster = dealt + [row for row in tables["名单"] if row["马甲"] in fixed]
     rng.shuffle(roster)
-    assert announcements_page(judged(sheets_of(rules, **{**tables, "名单": roster}), now)) == announcements_page(game)
+    redealt = judged(sheets_of(rules, **{**tables, "名单": roster}), now)
+    assert public_posts(redealt) == public_posts(game)
+    assert [item for item in outbox(redealt) if not item.to] == [item for item in outbox(game) if not item.to]
 
 
 def test_the_secret_settings_wait_for_the_finale():

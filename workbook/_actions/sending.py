@@ -65,6 +65,7 @@ def _mark(book: Book, mail: Mail, id: str, opening: str = "") -> Outcome:
     if not found:
         return refuse(book, before, f"没有编号是「{id}」的帖子。它可能已经变了，请重新看一下该发的帖子。")
     draft, item = found
+    opening = opening and opening + _reminder(draft)
     edits = _logged(before, sent_note(id, draft, mail.parts(draft), item.part, before.verdict.now))
     message = opening or f"「{item.title}」已记为已发。"
     closed = before.verdict.closed_rounds
@@ -74,6 +75,13 @@ def _mark(book: Book, mail: Mail, id: str, opening: str = "") -> Outcome:
     after = applied(before, edits)
     warnings = "".join(f"先别发！{caution}\n" for caution in cautions(before, item))
     return finish(book, after, warnings + message + _what_follows(after), _sheet(item.to), edits=edits)
+
+
+def _reminder(draft: Draft) -> str:
+    if draft.key.genre is Genre.VOTE:
+        return "发出后把网址填到「进程」表的「投票楼」，导入投票时就不用再复制。"
+    lacks_text = draft.facts.get("正文") == () and not draft.facts.get("白条补交时间")
+    return "工作簿里没有它的正文，请自己贴上。" if lacks_text and not draft.corrects else ""
 
 
 def _unmark(book: Book, before: Assessment, mark: Mark) -> Outcome:
