@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
 from fengyun.workbook._posts.bbcode import split_post
+from fengyun.workbook._posts.outbox import outbox
 from fengyun.workbook._posts.wording import Listing, harmless
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
 from support.simulation import simulate
@@ -57,7 +58,7 @@ def test_the_secret_settings_wait_for_the_finale():
 def test_a_pending_proxy_changes_nothing():
     plain = judge(进程=OPEN_VOTE, 投票=BALLOTS)
     proxied = judge(进程=OPEN_VOTE, 投票=BALLOTS + "\n1,9:00:01,甲,戊,托票\n1,11:00:01,己,戊,托票")
-    assert announcements_page(proxied) == announcements_page(plain)
+    assert public_posts(proxied) == public_posts(plain)
     assert "己" in post(plain, "票况").split("尚未投票")[1]
 
 
@@ -105,7 +106,8 @@ def test_players_text_cannot_become_bbcode_or_a_field_and_no_cell_has_two_lines(
     game = judge(名单=SEVEN.replace("丁", name), 进程=NO_VOTE, 杀帖=posts)
     page = announcements_page(game)
     assert "［img］x［/img］\n{目标} ［/td］" in post(game, "杀帖")
-    assert "[img]" not in words(page) and name not in words(page)
+    code = "".join(line for part in public_posts(game) for line in part.bbcode)
+    assert "[img]" not in code and name not in code
     assert not [cell for row in page.rows for cell in row.cells if re.search("[\n\r\t]", str(cell.value))]
 
 

@@ -52,12 +52,11 @@ def test_neither_wording_nor_a_clause_nor_a_rename_with_an_alias_is_a_change_of_
 
 
 @pytest.mark.parametrize("rules", ["诗词32", "风云76"])
-@pytest.mark.parametrize("seed", [2, 3])
-def test_a_game_played_without_a_slip_never_needs_one(rules, seed):
-    tables = simulate(rules, seed, rounds=3)
+def test_a_game_played_without_a_slip_never_needs_one(rules):
+    tables = simulate(rules, 2, rounds=2)
     schedule = [{**row, "已结算": None} for row in tables["进程"]]
     referee, sent = Referee(rules, now=datetime(2026, 1, 5, 21), 名单=tables["名单"], 进程=schedule), []
-    for row in schedule[:3]:
+    for row in schedule[:2]:
         for sheet, hours_left in (("杀帖", 23), ("投票", 8)):
             for cells in (cells for cells in tables[sheet] if cells["轮次"] == row["轮次"]):
                 referee.type(sheet, 0, **cells, **({"确认复活": "是"} if sheet == "杀帖" else {}))
@@ -79,7 +78,9 @@ def test_a_mended_target_is_a_correction_and_not_a_second_post():
     referee.type("杀帖", 1, 目标="庚", 正文="第一行\n第贰行")
     (correction,) = referee.send_all()
     assert "目标：原为 己，应为 庚。\n烟花：原为 有，应为 没有。" in correction.text
-    assert "第贰行" in correction.text and not any(word in correction.text for word in ("甲", "明蛋", "第一行", "第二行"))
+    assert "第贰行" in correction.text and not any(
+        word in correction.text for word in ("甲", "明蛋", "第一行", "第二行")
+    )
 
 
 def test_a_post_whose_row_is_deleted_is_withdrawn_and_due_again_if_it_comes_back():

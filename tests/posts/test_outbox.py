@@ -190,5 +190,11 @@ def test_the_commands(tmp_path, copied):
 
 
 def test_an_error_withholds_the_result():
-    game = judged(sheets_of(名单=TEN, 进程="轮次,截止时间,每人票数,票出人数,已结算\n1,2026-01-06 21:00:00,1,1,是", 投票="轮次,投票人,票一\n1,赓,丁"))
+    game = judged(
+        sheets_of(
+            名单=TEN,
+            进程="轮次,截止时间,每人票数,票出人数,已结算\n1,2026-01-06 21:00:00,1,1,是",
+            投票="轮次,投票人,票一\n1,赓,丁",
+        )
+    )
     assert game.errors and not [item for item in outbox(game) if not item.sent]

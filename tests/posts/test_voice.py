@@ -25,7 +25,10 @@ def test_the_opening_gives_the_rules_in_sentences_and_the_roles_as_dealt(rules):
 
 
 def test_the_sign_up_thread_a_complaint_and_who_is_missing_at_the_deadline():
-    rows = [{"楼层": n + 2, "时间": datetime(2026, 1, 4, 9, n, 1), "马甲": name} for n, name in enumerate("甲乙丙丁戊己庚辛")]
+    rows = [
+        {"楼层": n + 2, "时间": datetime(2026, 1, 4, 9, n, 1), "马甲": name}
+        for n, name in enumerate("甲乙丙丁戊己庚辛")
+    ]
     rows[0]["已编辑"], rows[1]["举报时间"] = "是", datetime(2026, 1, 5, 11)
     referee = Referee(now=datetime(2026, 1, 5, 12), 报道=rows)
     *_, thread, complaint = referee.send_all()

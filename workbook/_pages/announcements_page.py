@@ -31,7 +31,10 @@ def _shown(assessment: Assessment) -> Iterator[tuple[Part, State]]:
 
 def announcements_page(assessment: Assessment) -> Page:
     page = PageBuilder(ANNOUNCEMENTS, (72, 72))
-    page.heading("公告", "帖子可以公开，红色的提醒不可以。发帖请点「复制下一帖」，或在看板里复制；直接复制单元格，论坛会排成乱表格。")
+    page.heading(
+        "公告",
+        "帖子可以公开，红色的提醒不可以。发帖请点「复制下一帖」，或在看板里复制；直接复制单元格，论坛会排成乱表格。",
+    )
     if assessment.errors:
         page.line("工作簿里有错误，受影响的公告暂不生成。请先看「检查」表。", Style.BAND_ALERT)
     critical_banner(page, assessment)

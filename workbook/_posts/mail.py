@@ -27,7 +27,7 @@ class Mail:
     def __init__(self, assessment: Assessment) -> None:
         game = assessment.verdict.game
         self.assessment, self.timing = assessment, Timing(assessment)
-        self.log = read_sent_log(assessment.reading.archive, game)
+        self.log = read_sent_log(assessment.reading)
         self._wording = Wording(assessment.wording, game.rules.edition)
 
     @cached_property

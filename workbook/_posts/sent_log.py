@@ -2,17 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from ...engine._model.records import Game
 from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, Archive, Note
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.archive_sheet import read_history
+from .._sheets.readers.game import Reading
 from .bbcode import Part
 from .draft import Draft, Fact, Facts, Genre, Key, of_each
 
@@ -70,35 +70,33 @@ class SentLog:
         return key in self._whole or part in self._parts.get(key, ())
 
 
-def read_sent_log(archive: Archive, game: Game) -> SentLog:
+def read_sent_log(reading: Reading) -> SentLog:
     """A player who has since been renamed, with his old name kept as an alias, is read under the new one."""
-    taken = {word for player in game.players.values() for word in (player.name, player.signature)}
-    renamed = {alias: p.name for p in game.players.values() for alias in p.aliases if alias not in taken}
+    players = reading.game.players.values()
+    taken = {word for player in players for word in (player.name, player.signature)}
+    renamed = {alias: p.name for p in players for alias in p.aliases if alias not in taken}
     marks: list[Mark] = []
-    for note in archive.on_sheet:
+    for note in reading.archive.on_sheet:
         if note.item == SENT_ITEM:
             with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
                 marks.append(_mark(note, renamed))
         elif note.item == UNSENT_ITEM and (undone := [mark for mark in marks if mark.id == note.content]):
             marks.remove(undone[-1])
-    return SentLog(marks, list(_older_results(archive, game, renamed)))
+    return SentLog(marks, list(_older_results(reading)))
 
 
-def _older_results(archive: Archive, game: Game, renamed: Mapping[str, str]) -> Iterator[Mark]:
+def _older_results(reading: Reading) -> Iterator[Mark]:
     """The results that an earlier version put on record. One that has changed since is owed a 更正 like any other."""
-    entries = (*archive.on_sheet, *archive.waiting)
+    entries = (*reading.archive.on_sheet, *reading.archive.waiting)
     since = next((note.time for note in entries if note.item == ANNOUNCE_ITEM), None)
     notes = tuple(note for note in takewhile(lambda note: note.time != since, entries) if note.item in OUTCOME)
-
-    def today(values: Iterable[tuple[str, object]]) -> tuple[Fact, ...]:
-        return of_each((renamed.get(name, name), value) for name, value in values if value != 0)
-
-    for number, result in read_history(Archive(notes, ()), game.rules, ()).published.items():
+    history = read_history(Archive(notes, ()), reading.game.rules, reading.roster.names, ())
+    for number, result in history.published.items():
         facts = {
-            "出局": today((name, cause) for name, (_, cause) in result.exits.items()),
-            "身份": today((name, role) for name, (role, _) in result.exits.items()),
-            "得票": today((name, full) for name, (full, _) in result.tally.items()),
-            "半票": today((name, half) for name, (_, half) in result.tally.items()),
+            "出局": of_each((name, cause) for name, (_, cause) in result.exits.items()),
+            "身份": of_each((name, role) for name, (role, _) in result.exits.items()),
+            "得票": of_each((name, full) for name, (full, _) in result.tally.items() if full),
+            "半票": of_each((name, half) for name, (_, half) in result.tally.items() if half),
         }
         key = Key(number, Genre.RESULT)
         yield Mark(key.id, key, 1, 1, f"第{number}轮结果", datetime.min, facts)

@@ -42,7 +42,7 @@ class Timing:
             return key.round < self._closed or key.round not in self.results_to_announce
         if key.genre in (*_BEFORE_PLAY, Genre.REQUEST) and key.round in self._voting:
             return True
-        return key.round <= self._closed or key.round in self._once_closed
+        return key.round in self._once_closed
 
     def reason_to_wait(self, key: Key) -> str:
         verdict = self.assessment.verdict
@@ -101,7 +101,10 @@ class Timing:
 
     @cached_property
     def _once_closed(self) -> set[int]:
-        return {note.round for note in self.assessment.reading.archive.on_sheet if note.item in OUTCOME}
+        """The rounds that have been closed, even if an error now holds them up or they have been reopened."""
+        reading = self.assessment.reading
+        on_record = {note.round for note in reading.archive.on_sheet if note.item in OUTCOME}
+        return on_record | {round.number for round in reading.schedule.rounds if round.closed}
 
     @cached_property
     def _voting(self) -> set[int]:
