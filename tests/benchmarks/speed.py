@@ -60,9 +60,8 @@ def click(path):
 
 
 def printed_by(*arguments):
-    return tuple(
-        map(float, subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout.split())
-    )
+    printed = subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
+    return tuple(map(float, printed.split()))
 
 
 def medians(runs):
@@ -96,7 +95,7 @@ def main(folder):
     }
     stale = folder / "stale.xlsm"
     stale.write_bytes(patched(demo.read_bytes(), [Edit(CONFIG_SHEET, *DIGESTS_CELL, None)], []))
-    clicked = {"nothing changed": demo, "every sheet redrawn": stale, "nothing changed, tenfold": big}
+    clicked = {"nothing changed": demo, "every sheet redrawn": stale}
     runs, clicks = {name: [] for name in commands}, {name: [] for name in clicked}
     for _ in range(RUNS):  # interleaved, so that a busy moment slows all alike
         for name, command in commands.items():
@@ -115,11 +114,10 @@ def main(folder):
         print(
             f"tenfold / demo, {name}            time {ten[0] / one[0]:.1f}, memory {ten[1] / one[1]:.1f} (at most 10)"
         )
-    print(
-        "\nA cold click on 重新计算 (on the demo: at most 0.7 of load and save; 80 calls if nothing changed, else 300)"
-    )
+    print("\nCold click on 重新计算 (at most 0.7 of load and save; 80 calls if nothing changed, else 300)")
     for name, (seconds, calls) in medians(clicks).items():
         print(f"{name:32}{seconds:7.2f} s {seconds / baseline[0]:6.2f} {calls:6.0f} calls")
+    print(f"{'nothing changed, tenfold game':48}{click(big)[1]:7.0f} calls")
 
 
 if __name__ == "__main__":

@@ -146,9 +146,8 @@ def test_a_workbook_made_before_the_survey_macro_and_the_digests_works_within_th
     old, new = Excel(path), Excel(path)
     old.book.macros, old["xlwings.conf"]["D1"] = "", ""
     assert new.press("import_ballots") < old.press("import_ballots") <= MOST_CALLS
-    assert [old[name].cells for name in (*OUTPUT_SHEETS, "投票")] == [
-        new[name].cells for name in (*OUTPUT_SHEETS, "投票")
-    ]
+    for name in (*OUTPUT_SHEETS, "投票"):
+        assert old[name].cells == new[name].cells, name
 
 
 def test_a_sheet_that_was_typed_over_or_deleted_is_redrawn_and_no_other(tmp_path):

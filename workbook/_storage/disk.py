@@ -51,23 +51,23 @@ def check_writable(path: Path) -> None:
         return
     if not path.is_file():
         raise UnusableError("不是普通的文件。请换一个文件名。")
-    for marker in _open_markers(path):
-        if _exists(path.with_name(marker)):
-            raise UnusableError(
-                "正在 Excel、WPS 或 LibreOffice 里打开着，没有改动。请保存并关闭它后再试；"
-                f"如果确实没有打开，请删掉同一文件夹里的隐藏文件「{marker}」。"
-            )
+    if markers := open_markers(path):
+        raise UnusableError(
+            "正在 Excel、WPS 或 LibreOffice 里打开着，没有改动。请保存并关闭它后再试；"
+            f"如果确实没有打开，请删掉同一文件夹里的隐藏文件「{markers[0].name}」。"
+        )
     if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
         raise UnusableError("是只读的，没有改动。请在文件的属性里去掉「只读」，或复制一份再用。")
 
 
-def _open_markers(path: Path) -> list[str]:
-    """The hidden files by which spreadsheet programs say that they have the file open."""
+def open_markers(path: Path) -> list[Path]:
+    """The hidden files by which spreadsheet programs say that they have the file open, as far as they exist."""
     # Excel and WPS may drop up to two characters from the front of the name; Excel only from a long one.
     shortened = [path.name[n:] for n in (1, 2) if len(path.stem) > n and not _exists(path.with_name(path.name[n:]))]
     by_excel = [f"~${name}" for name in shortened if len(name) > len(path.suffix) + 5]
     by_wps = [f".~{name}" for name in shortened]
-    return [f".~lock.{path.name}#", f"~${path.name}", f".~{path.name}", *by_excel, *by_wps]
+    names = (f".~lock.{path.name}#", f"~${path.name}", f".~{path.name}", *by_excel, *by_wps)
+    return [marker for name in names if _exists(marker := path.with_name(name))]
 
 
 def _exists(path: Path) -> bool:
