@@ -39,6 +39,22 @@ Public Sub OnExportReview()
     Press "export_review"
 End Sub
 
+Public Sub OnAcknowledge()
+    Press "acknowledge"
+End Sub
+
+Public Sub OnAcceptRuling()
+    Press "accept_ruling"
+End Sub
+
+Public Sub OnCopyNextPost()
+    Press "copy_next_post"
+End Sub
+
+Public Sub OnUndoSent()
+    Press "undo_sent"
+End Sub
+
 Public Sub OnSelfCheck()
     Press "self_check"
 End Sub

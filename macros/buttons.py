@@ -5,12 +5,14 @@ from collections.abc import Callable
 from ..workbook import _actions
 from ..workbook._actions import Outcome
 from ..workbook._errors import UnusableError
-from ..workbook._sheets.schema import CHECKS, HOME
+from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HOME, NOTICES, RESULTS
 from ..workbook._storage.live.live_book import LiveBook
 from ..workbook._storage.live.xlwings_import import import_xlwings
 from ._log import log, logged
 
 __all__ = ["press"]
+
+_EVENING = ("import_ballots", "resolve", "copy_next_post", "undo_sent")
 
 
 def press(action: str) -> None:
@@ -35,7 +37,7 @@ def press(action: str) -> None:
                 f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log_file}",
             )
         else:
-            _present(book, outcome)
+            _present(book, outcome, HOME if _goes_on_at_home(action, outcome) else outcome.sheet)
 
 
 def _run(action: str, book: LiveBook) -> Outcome:
@@ -49,16 +51,28 @@ def _run(action: str, book: LiveBook) -> Outcome:
         "draw": lambda: _actions.draw(book),
         "adjust_schedule": lambda: _actions.adjust_schedule(book, book.ask),
         "export_review": lambda: _actions.export_review(book),
+        "acknowledge": lambda: _actions.acknowledge(book, book.ask),
+        "accept_ruling": lambda: _actions.accept_ruling(book, book.ask),
+        "copy_next_post": lambda: _actions.copy_next_post(book),
+        "undo_sent": lambda: _actions.undo_sent(book),
     }
     if action not in actions:
         raise UnusableError("这个按钮来自更新的版本，请先升级这台电脑上的 fengyun。")
     return actions[action]()
 
 
-def _present(book: LiveBook, outcome: Outcome) -> None:
-    shown = _tried(lambda: book.show(outcome.sheet))
+def _goes_on_at_home(action: str, outcome: Outcome) -> bool:
+    """While all is well, an evening's clicks stay on 首页, where the next button is."""
+    game = outcome.assessment
+    has_outbox_buttons = (game.verdict.game.rules.format or 1) > 1
+    is_well = not (game.errors or game.drift or game.reasons_to_wait)
+    return action in _EVENING and outcome.sheet in (RESULTS, ANNOUNCEMENTS, NOTICES) and has_outbox_buttons and is_well
+
+
+def _present(book: LiveBook, outcome: Outcome, sheet: str) -> None:
+    shown = _tried(lambda: book.show(sheet))
     # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
-    in_view = shown and outcome.done and outcome.sheet in (HOME, CHECKS)
+    in_view = shown and outcome.done and sheet in (HOME, CHECKS)
     if book.caution:
         book.tell(f"{outcome.message}\n\n{book.caution}", alarm=True)
     elif not in_view and not book.declined:
@@ -66,7 +80,7 @@ def _present(book: LiveBook, outcome: Outcome) -> None:
 
 
 def _self_check(book: LiveBook) -> None:
-    from ..workbook._storage.clipboard import copy_text
+    from ..workbook._storage import clipboard
     from ..workbook._storage.live.self_check import self_check
 
     report = self_check(book.app)
@@ -76,7 +90,7 @@ def _self_check(book: LiveBook) -> None:
     where = []
     if _tried(lambda: file.write_text(report.text, encoding="utf-8-sig")):
         where.append(f"存为本文件旁边的「{file.name}」")
-    if _tried(lambda: copy_text(report.text)):
+    if _tried(lambda: clipboard.copy_text(report.text)):
         where.append("复制到剪贴板")
     kept = f"这份报告已{'，也已'.join(where)}。" if where else "请把这个窗口截图。"
     book.tell(f"{report.text}\n\n{kept}里面没有本局的任何内容，请发给维护者。", alarm=not report.passed)

@@ -1,10 +1,11 @@
 """Each button, through xlwings' Book.caller(), against the same action on the file."""
 
+import re
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
@@ -13,14 +14,16 @@ from fengyun.workbook._actions.creating import create
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.grid import Edit, Grid, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, RULES, SCHEDULE
+from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, POSTS, RULES, SCHEDULE
 from fengyun.workbook._sheets.table import writable_table
+from fengyun.workbook._storage import clipboard
+from fengyun.workbook._storage.build.vba import modules_of
 from fengyun.workbook._storage.disk import BACKUP_FOLDER
 from fengyun.workbook._storage.file_book import FileBook, read_any
 from support.excel import BUTTON, PICTURE, TEXT_BOX, Cell, Excel, Shape
 
 MOST_CALLS = 300
-ASKING = ("resolve", "reopen", "adjust_schedule")
+ASKING = ("resolve", "reopen", "adjust_schedule", "acknowledge")
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +63,15 @@ def last_ballots_pasted(copies=1):
         for n, ballot in enumerate(last, 1)
     ]
     return pasted({**sheets, "投票": Grid(kept)}, [("投票人", "票一", "时间"), *lines])
+
+
+def misdated():
+    """The demo's last evening, with a make-up dated a year late."""
+    sheets = last_round_open()
+    table = writable_table(sheets, POSTS)
+    post = list(table)[-1]
+    late = datetime(2027, 1, 11, 12, 0, 5)
+    return edited(sheets, table.set(post.source.row, {"白条": "是", "正文": None, "补帖时间": late}))
 
 
 def overbooked():
@@ -104,6 +116,7 @@ def made(folder, sheets):
         ("import_sign_ups", sign_ups_pasted),
         ("draw", undealt),
         ("adjust_schedule", overbooked),
+        ("acknowledge", misdated),
     ],
 )
 def test_a_button_leaves_the_cells_that_its_command_leaves(tmp_path, scratch, action, game):
@@ -116,8 +129,33 @@ def test_a_button_leaves_the_cells_that_its_command_leaves(tmp_path, scratch, ac
     saved = Excel(path)
     for name in OUTPUT_SHEETS:
         assert (excel[name].cells, excel[name].merges) == (saved[name].cells, saved[name].merges), name
-    assert (excel.book.front, excel[HOME][MESSAGE_CELL]) == (outcome.sheet, outcome.message)
+    assert excel[HOME][MESSAGE_CELL] == outcome.message
+    assert excel.book.front == outcome.sheet or action in ("import_ballots", "resolve")
     assert not list(scratch.iterdir())  # no traceback logged, no secrets left
+
+
+@pytest.mark.parametrize(("version", "front", "dialogs"), [(2, HOME, 1), (1, "公告", 4)])
+def test_an_evening_stays_on_the_home_sheet_if_the_next_button_is_there(tmp_path, monkeypatch, version, front, dialogs):
+    excel = Excel(made(tmp_path, with_setting(last_ballots_pasted(), "格式版本", version)))
+    copied = []
+    monkeypatch.setattr(clipboard, "copy_text", lambda text: copied.append((text, len(excel.opened))))
+    for action in ("import_ballots", "resolve", "copy_next_post"):
+        assert excel.press(action) <= MOST_CALLS
+    assert (excel.book.front, len(excel.dialogs)) == (front, dialogs)
+    ((text, redraws),) = copied
+    assert redraws == len(excel.opened)  # a later redraw would empty the clipboard
+    assert excel.press("undo_sent") <= MOST_CALLS
+    excel.press("copy_next_post")
+    assert copied[-1][0] == text
+
+
+def test_every_macro_names_an_action(tmp_path):
+    path = made(tmp_path, fresh())
+    excel = Excel(path)
+    excel.agrees = False
+    for action in set(re.findall(r'Press "(\w+)"', modules_of(path)["Buttons"])) - {"self_check"}:
+        excel.press(action)
+        assert not re.search("更新的版本|出了意外", excel[HOME][MESSAGE_CELL]), action
 
 
 def test_calls_do_not_grow_with_the_ballots(tmp_path):
@@ -212,6 +250,7 @@ def test_export_writes_beside_the_workbook(tmp_path):
     excel = Excel(made(tmp_path, demo_sheets()))
     assert excel.press("export_review") <= MOST_CALLS
     assert list(read_any(tmp_path / "局-复盘.xlsx")) == ["复盘"]
+    assert (tmp_path / "局-复盘.html").exists()
 
 
 def test_resolve_asks_first_and_takes_no_for_an_answer(tmp_path):

@@ -10,7 +10,6 @@ from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.schema import HOME, MESSAGE_CELL
 from fengyun.workbook._storage import clipboard
-from fengyun.workbook._storage.live import self_check
 from support import excel as stand_in
 from support.excel import Excel
 
@@ -27,9 +26,8 @@ def excel(path, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     excel = Excel(path)
     excel.copied = []
-    for module in (clipboard, self_check):
-        monkeypatch.setattr(module, "copy_text", excel.copied.append)
-    monkeypatch.setattr(self_check, "read_clipboard", lambda: clipboard.Copied(text=excel.copied[-1]))
+    monkeypatch.setattr(clipboard, "copy_text", excel.copied.append)
+    monkeypatch.setattr(clipboard, "read_clipboard", lambda: clipboard.Copied(text=excel.copied[-1]))
     return excel
 
 
@@ -81,7 +79,6 @@ def test_without_a_clipboard_the_report_is_still_kept_and_the_fault_is_not_quote
     def refuse(text):
         raise UnusableError("某哨子的文件夹")
 
-    for module in (clipboard, self_check):
-        monkeypatch.setattr(module, "copy_text", refuse)
+    monkeypatch.setattr(clipboard, "copy_text", refuse)
     assert failures(excel) == ["没通过：剪贴板的复制和读取（出错 UnusableError）"]
     assert "风云自检.txt" in excel.dialogs[0] and "复制到剪贴板" not in excel.dialogs[0]

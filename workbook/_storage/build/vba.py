@@ -55,10 +55,20 @@ TOOLBARS = (
         HOME,
         BUTTON_ROW,
         (
-            (_IMPORT_BALLOTS, Button("检查", "OnCheck"), Button("重新计算", "OnRecompute"), _RESOLVE),
+            # An evening, from left to right. Below it, what is needed once a game or seldom.
+            (
+                _IMPORT_BALLOTS,
+                Button("检查", "OnCheck"),
+                Button("确认提醒", "OnAcknowledge"),
+                Button("重新计算", "OnRecompute"),
+                _RESOLVE,
+                Button("复制下一帖", "OnCopyNextPost"),
+                Button("撤销已发", "OnUndoSent"),
+            ),
             (
                 _IMPORT_SIGN_UPS,
                 Button("抽签", "OnDraw"),
+                Button("采纳裁定", "OnAcceptRuling"),
                 Button("采纳进程", "OnAdjustSchedule"),
                 Button("撤销结算", "OnReopen"),
                 Button("导出复盘", "OnExportReview"),
@@ -68,7 +78,7 @@ TOOLBARS = (
     ),
     Toolbar(PASTE.name, PASTE_FIRST_ROW - 1, ((_IMPORT_BALLOTS, _IMPORT_SIGN_UPS, _RESOLVE),)),
 )
-_WIDTH, _HEIGHT, _GAP = 112, 36, 8  # pixels
+_WIDTH, _HEIGHT, _GAP = 104, 36, 8  # pixels
 
 
 def settings() -> Mapping[str, str]:

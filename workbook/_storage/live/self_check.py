@@ -24,7 +24,7 @@ from ..._sheets.paste_sheet import emptying, has_paste
 from ..._sheets.schema import BALLOTS, HOME, PASTE, PASTE_FIRST_ROW, REVIEW, ROSTER
 from ..build.new_workbook import build
 from ..build.vba import TOOLBARS
-from ..clipboard import copy_text, read_clipboard
+from .. import clipboard
 from ..disk import BACKUP_FOLDER
 from ..file_book import FileBook
 from .live_book import LiveBook, opened_in
@@ -88,8 +88,8 @@ def _versions(app: "App") -> str:
 
 
 def _clipboard_works() -> bool:
-    copy_text("风云自检\n𠮷 007")
-    return read_clipboard().text.splitlines() == ["风云自检", "𠮷 007"]
+    clipboard.copy_text("风云自检\n𠮷 007")
+    return clipboard.read_clipboard().text.splitlines() == ["风云自检", "𠮷 007"]
 
 
 def _reads_as(found: Value, wanted: Value) -> bool:
