@@ -65,7 +65,7 @@ def _goes_on_at_home(action: str, outcome: Outcome) -> bool:
     """While all is well, an evening's clicks stay on 首页, where the next button is."""
     game = outcome.assessment
     has_outbox_buttons = (game.verdict.game.rules.format or 1) > 1
-    is_well = not (game.errors or game.drift or game.reasons_to_wait)
+    is_well = not (game.errors or game.drift or game.critical)
     return action in _EVENING and outcome.sheet in (RESULTS, ANNOUNCEMENTS, NOTICES) and has_outbox_buttons and is_well
 
 

@@ -14,7 +14,16 @@ from fengyun.workbook._actions.creating import create
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.grid import Edit, Grid, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, POSTS, RULES, SCHEDULE
+from fengyun.workbook._sheets.schema import (
+    BALLOTS,
+    HOME,
+    MESSAGE_CELL,
+    OUTPUT_SHEETS,
+    PASTE_FIRST_ROW,
+    POSTS,
+    RULES,
+    SCHEDULE,
+)
 from fengyun.workbook._sheets.table import writable_table
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.build.vba import modules_of

@@ -22,9 +22,9 @@ from ..._sheets.dates import as_stamp
 from ..._sheets.grid import BadCell, Edit, Grid, Value
 from ..._sheets.paste_sheet import emptying, has_paste
 from ..._sheets.schema import BALLOTS, HOME, PASTE, PASTE_FIRST_ROW, REVIEW, ROSTER
+from .. import clipboard
 from ..build.new_workbook import build
 from ..build.vba import TOOLBARS
-from .. import clipboard
 from ..disk import BACKUP_FOLDER
 from ..file_book import FileBook
 from .live_book import LiveBook, opened_in
