@@ -27,8 +27,9 @@ from ..build.new_workbook import build
 from ..build.vba import TOOLBARS
 from ..disk import BACKUP_FOLDER
 from ..file_book import FileBook
-from .live_book import LiveBook, opened_in
+from .live_book import LiveBook
 from .live_cells import read_grid
+from .scratch_files import opened_in
 from .survey import ON_MAC, UsedRange, survey
 
 if TYPE_CHECKING:
