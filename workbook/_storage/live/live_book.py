@@ -13,12 +13,7 @@ from ..._sheets.grid import Edit, Grid, Sheets
 from ..._sheets.schema import ARCHIVE, INPUT_SHEETS, PASTE
 from .. import disk
 from ..paste_leftovers import first_emptied_row
-from .live_cells import (
-    clear_paste_area,
-    read_grid,
-    set_cells,
-    uses_1904,
-)
+from .live_cells import clear_paste_area, read_grid, set_cells, uses_1904
 from .live_pages import refresh, say
 from .live_sheets import LiveSheets, logging_failure, naming_failure
 from .scratch_files import scratch_folder

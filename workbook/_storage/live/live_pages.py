@@ -12,10 +12,7 @@ from ..area import Area
 from ..build.new_workbook import page_workbook
 from ..build.vba import CONFIG_SHEET
 from ..page_digests import DIGESTS_CELL, digest_of, digests_text, parse_digests
-from .live_cells import (
-    put_block,
-    set_page_breaks,
-)
+from .live_cells import put_block, set_page_breaks
 from .live_sheets import LiveSheets, logging_failure, naming_failure
 from .scratch_files import opened_in
 

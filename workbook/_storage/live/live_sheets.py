@@ -11,9 +11,7 @@ from ..._errors import UnusableError
 from ..._sheets.grid import Value
 from ..build.new_workbook import TAB_ORDER
 from ..build.vba import CONFIG_SHEET
-from .live_cells import (
-    filled_cells,
-)
+from .live_cells import filled_cells
 from .survey import UsedRange, survey
 
 if TYPE_CHECKING:
