@@ -1,10 +1,9 @@
 """What can be told about a workbook's file without reading it."""
 
-import os
 import sys
 from pathlib import Path
 
-from ...workbook._storage import disk
+from ...workbook._storage.disk import open_markers
 
 Signature = tuple[int, int, int] | None
 
@@ -18,13 +17,9 @@ def signature(path: Path) -> Signature:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def markers(path: Path) -> list[Path]:
-    return [path.with_name(name) for name in disk._open_markers(path) if os.path.lexists(path.with_name(name))]
-
-
 def is_held(path: Path) -> bool:
     """Another program has the file open, so that it cannot be written."""
-    if markers(path):
+    if open_markers(path):
         return True
     if sys.platform == "win32":
         try:

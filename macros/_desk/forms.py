@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...engine._model.columns import Column, Heading, Kind, OwnHeading
+from ...engine._model.columns import Column, Heading, Kind
 from ...engine._model.records import Channel
 from ...engine._model.rulebook import Side
 from ...engine._model.rules import SETTINGS
@@ -34,21 +34,22 @@ class Form:
 
 _VOTES = NAME_HEADINGS[0]  # stands for as many names as the round allows
 FORMS = {
-    "post": Form("杀帖", POSTS, ("出帖人", "目标", "正文", "白条", "提交时间", "轮次"), ("出帖人", "目标")),
+    "post": Form("杀帖", POSTS, ("出帖人", "目标", "正文", "白条", "拒收", "提交时间", "轮次"), ("出帖人", "目标")),
     "makeup": Form("补白条", POSTS, ("补帖正文", "补帖时间"), ("补帖时间",)),
-    "complaint": Form("举报", POSTS, ("举报时间", OwnHeading("举报结果")), ("举报时间",)),
+    "complaint": Form("举报", POSTS, ("举报时间", "举报结果"), ("举报时间",)),
     "rewrite": Form("重写稿", POSTS, ("重写正文", "重写时间"), ("重写时间",)),
     "proxy": Form(
         "托票", BALLOTS, ("投票人", _VOTES, "时间", "方式", "轮次"), ("投票人", _VOTES, "时间"), {"方式": Channel.PROXY}
     ),
     "ruling": Form("裁定", RULINGS, ("裁定", "对象", "理由", "轮次"), ("裁定",)),
+    "seat": Form("换人", schema.SUBSTITUTIONS, ("原马甲", "新马甲", "方式", "轮次"), ("原马甲", "新马甲", "方式")),
 }
 
 
 @dataclass(frozen=True)
 class Field:
     heading: Heading
-    control: str  # text, long, verse, player, author, time, flag or choice
+    control: str  # text, long, verse, player, author, time, flag, choice or round
     value: str
     hint: str
     choices: Sequence[str]  # beside the roster, in a field for a name
@@ -130,4 +131,6 @@ def _field(assessment: Assessment, form: Form, column: Column, value: str, focus
     if control == "flag" and value not in ("", YES):  # a tick box could not show what is wrong with it
         control = "text"
     hint = "" if control == "verse" else column.hint  # theirs is about pasting into a cell
+    if heading == "轮次" and form.headings:
+        control, hint = "round", ""
     return Field(heading, control, value, hint, choices, heading in form.required, heading == focused)

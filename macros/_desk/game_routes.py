@@ -17,9 +17,9 @@ from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.table import writable_table
+from ...workbook._storage.disk import open_markers
 from ...workbook._storage.file_book import FileBook
 from .controls import CONTROLS, Call
-from .file_state import markers
 from .forms import EDITABLE, FORMS, Form, filled
 from .name_picker import candidates
 from .open_game import OpenGame, Reply
@@ -95,7 +95,7 @@ def input_sheet(name: str) -> str:
 def pulse() -> Response:
     g.desk.heard(request.args.get("page", ""))
     game = _game()
-    held_by = [marker.name for marker in markers(game.path)]
+    held_by = [marker.name for marker in open_markers(game.path)]
     return jsonify(version=game.view().version, markers=held_by, clock=str(game.clock() or ""))
 
 
@@ -147,7 +147,7 @@ def show(what: str) -> Response:
 def unlock() -> Response:
     """Remove the marker that a spreadsheet program left behind when it crashed."""
     try:
-        for marker in markers(_game().path):
+        for marker in open_markers(_game().path):
             marker.unlink()
     except OSError:
         raise UnusableError("工作簿确实还开着。请到任务栏里找到它，保存并关闭。") from None

@@ -22,8 +22,8 @@ class Candidate:
 
 def candidates(assessment: Assessment) -> list[Candidate]:
     verdict = assessment.verdict
-    players = verdict.game.players
     latest = verdict.rounds[-1] if verdict.rounds else None
+    players = verdict.game.players.in_round(latest.round.number if latest else 1)
     alive = (latest.after if latest.closed else latest.before).alive if latest else players
     found = []
     for player in map(players.__getitem__, in_name_order(players)):

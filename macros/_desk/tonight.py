@@ -8,17 +8,19 @@ from functools import cached_property
 from ...engine._advice.forecast import Forecast, forecast
 from ...engine._advice.todo import tasks
 from ...engine._model.findings import Finding, Level, Place
-from ...engine._model.records import Channel
+from ...engine._model.records import Channel, KillPost
 from ...engine._model.rules import Rules
-from ...engine._model.verdict import PostResult, RoundResult, Task
+from ...engine._model.verdict import RoundResult, Task
 from ...engine._play.quotas import allowances
-from ...workbook._actions.entering import mends
+from ...workbook._actions.entering import mends, records
 from ...workbook._pages.home_page import described
 from ...workbook._pages.parts import head_count
+from ...workbook._posts.draft import Genre
 from ...workbook._posts.outbox import Item, cautions, outbox
 from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.paste_sheet import has_paste
-from ...workbook._sheets.schema import PASTE
+from ...workbook._sheets.schema import PASTE, POSTS, YES
 from .open_game import digest
 
 
@@ -62,28 +64,33 @@ class Tonight:
             return "import"
         if assessment.errors or assessment.critical:
             return "mend"
-        if not assessment.reading.roster.dealt:
-            return "draw" if assessment.reading.roster.players else "roster"
-        if result and assessment.verdict.now >= result.round.deadline:
+        if result and assessment.verdict.now >= result.round.deadline and not self._result_is_unsent:
             return "import" if self._awaits_ballots(result) else "close"
         if self.due:
             return "send"
+        if not assessment.reading.roster.dealt:
+            return "draw" if assessment.reading.roster.players else "roster"
         if not result:
             return "export" if assessment.verdict.ending else "extend"
         if result.ending and not result.count:  # the posts have decided the game, so no vote is held
             return "close"
         return "posts" if self._targets_missing(result) else "wait"
 
+    @property
+    def _result_is_unsent(self) -> bool:
+        return not self.assessment.verdict.under_way and any(item.key.genre is Genre.RESULT for item in self.due)
+
     def _awaits_ballots(self, result: RoundResult) -> bool:
-        if not result.count or not result.count.absent:
+        """An import from before the deadline may lack the last ballots, even if everyone has one."""
+        if not result.count:
             return False
-        return not (self.imported_at and self.imported_at >= result.round.deadline)
+        return self.imported_at < result.round.deadline if self.imported_at else bool(result.unexcused)
 
     def _targets_missing(self, result: RoundResult) -> bool:
         if any(ballot.channel is not Channel.PROXY for ballot in result.ballots):
             return False
         posts = (judged.post for judged in result.posts)
-        return any(each.unused for each in allowances(self.assessment.verdict.game, result.round, result.before, posts))
+        return any(each.owed for each in allowances(self.assessment.verdict.game, result.round, result.before, posts))
 
     @property
     def alarms(self) -> tuple[Finding, ...]:
@@ -134,9 +141,14 @@ class Tonight:
         return (f"第{round.number}轮{described(round)}" for round in ahead.proposal if round not in ahead.plan)
 
     @staticmethod
-    def awaited(judged: PostResult) -> str:
-        """The form for the text that a post still owes."""
-        post = judged.post
-        if post.complained and not post.rewrite:
+    def awaited(post: KillPost) -> str:
+        """The form for the text that a post still owes, overdue or not."""
+        if (post.complained or post.refused) and not post.rewrite:
             return "rewrite"
         return "makeup" if post.iou and not post.makeup else ""
+
+    def revival(self, task: Task) -> dict[str, str]:
+        """The fields that confirm the revival which the task is about."""
+        row = cell_address(task.place.cell or "A0")[0]
+        mark = next(record.mark for record in records(self.assessment.sheets, POSTS) if record.row == row)
+        return {"sheet": POSTS.name, "mark": mark, "cell:确认复活": YES}

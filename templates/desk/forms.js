@@ -25,7 +25,7 @@ export async function openForm(address, typed = null) {
   formDialog.dataset.address = address;
   sessionStorage.setItem(OPEN, address);
   const form = formDialog.querySelector("form");
-  if (form) prepare(form, typed || JSON.parse(sessionStorage.getItem(draftKey(address))));
+  if (form) prepare(form, typed || draftOf(address));
   if (!formDialog.open) formDialog.showModal();
   const first = formDialog.querySelector("[autofocus]") || (form ? controlsOf(form)[0] : formDialog.querySelector(".strong, button"));
   first.focus();
@@ -40,6 +40,7 @@ function prepare(form, typed) {
     else control.value = typed[control.name];
   }
   if (typed) keepDraft(form);
+  form.querySelector(".restored")?.toggleAttribute("hidden", !Object.keys(draftOf(formDialog.dataset.address) || {}).length);
   const names = JSON.parse(form.dataset.names || "[]");
   for (const input of form.querySelectorAll("[data-picks]")) attachPicker(input, names, () => focusAfter(input));
   form.querySelectorAll("[data-measured]").forEach(measure);
@@ -48,6 +49,11 @@ function prepare(form, typed) {
 function keepDraft(form) {
   const changed = Object.entries(fieldsOf(form)).filter(([name, value]) => value !== asServed[name]);
   sessionStorage.setItem(draftKey(formDialog.dataset.address), JSON.stringify(Object.fromEntries(changed)));
+}
+
+// Only what differs from the form as it was served, so that it never undoes a change made in the spreadsheet.
+export function draftOf(address) {
+  return JSON.parse(sessionStorage.getItem(draftKey(address)));
 }
 
 export function forgetDraft(address) {
@@ -89,10 +95,14 @@ formDialog.addEventListener("input", ({ target }) => {
 });
 
 formDialog.addEventListener("click", ({ target }) => {
-  if (!target.dataset.clock) return;
-  const input = document.getElementById(target.dataset.clock);
-  input.value = boardTime();
-  input.dispatchEvent(new Event("input", { bubbles: true }));
+  if ("afresh" in target.dataset) {
+    forgetDraft(formDialog.dataset.address);
+    openForm(formDialog.dataset.address);
+  } else if (target.dataset.clock) {
+    const input = document.getElementById(target.dataset.clock);
+    input.value = boardTime();
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
 });
 
 // Enter moves on to the next field, so that half a row is not written by habit. Ctrl+Enter writes it.

@@ -1,7 +1,7 @@
 // Sending actions, one at a time and in order. Those that wait for the file are kept across a reload.
 // A job's ticket lets the server know one that it has already done.
 
-import { closeForm, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
+import { closeForm, draftOf, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
 import { home, redraw } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
@@ -95,13 +95,13 @@ async function attempt(job) {
 // What was typed now lives in the job, and the form is free for the next entry.
 function putAside(job) {
   if (!job.form || job.aside) return;
-  job.aside = true;
+  job.aside = draftOf(job.form) || {};
   forgetDraft(job.form);
   closeForm(job.form);
 }
 
 async function giveBack(job, refusal) {
-  if (job.form && job.aside) await openForm(job.form, job.fields);
+  if (job.form && job.aside) await openForm(job.form, job.aside);
   const form = job.form && formDialog.open && formDialog.querySelector("form");
   if (refusal && form) showProblem(form, refusal);
   else if (refusal) toast(refusal.message, "refused");
