@@ -58,7 +58,7 @@ def _html(template: str, **values: object) -> str:
         game=game,
         view=game.view(),
         assessment=assessment,
-        tonight=Tonight(assessment, game.imported_at),
+        tonight=Tonight(assessment, game.imported_at, request.args.getlist("copied")),
         tabs=_TABS,
         editable=EDITABLE,
         forms=FORMS,

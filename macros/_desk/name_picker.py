@@ -15,7 +15,8 @@ class Candidate:
     name: str
     note: str
     keys: tuple[str, ...]
-    signs_as: tuple[str, ...]  # the keys of his code name, for a field that takes an author
+    code_name: str
+    code_keys: tuple[str, ...]
     out: bool
     writes: bool
 
@@ -28,10 +29,10 @@ def candidates(assessment: Assessment) -> list[Candidate]:
     found = []
     for player in map(players.__getitem__, in_name_order(players)):
         role = player.role.name if assessment.reading.roster.dealt else ""
-        out = player.name not in alive
-        note = " · ".join(filter(None, (role, player.code_name, "已出局" if out else "")))
+        code_name, out = player.code_name, player.name not in alive
+        note = " · ".join(filter(None, (role, code_name, "已出局" if out else "")))
         keys = tuple(key for spelling in (player.name, *player.aliases) for key in _keys(spelling))
-        found.append(Candidate(player.name, note, keys, _keys(player.code_name), out, bool(player.role.quota)))
+        found.append(Candidate(player.name, note, keys, code_name, _keys(code_name), out, bool(player.role.quota)))
     return found
 
 

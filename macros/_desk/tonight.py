@@ -1,6 +1,7 @@
 """What the first page of a game shows, picked from its assessment."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -13,6 +14,8 @@ from ...engine._model.rules import Rules
 from ...engine._model.verdict import RoundResult, Task
 from ...engine._play.quotas import allowances
 from ...workbook._actions.entering import mends, records
+from ...workbook._actions.importing import pasted_plan
+from ...workbook._errors import UnusableError
 from ...workbook._pages.home_page import described
 from ...workbook._pages.parts import head_count
 from ...workbook._posts.draft import Genre
@@ -28,6 +31,7 @@ from .open_game import digest
 class Tonight:
     assessment: Assessment
     imported_at: datetime | None  # when ballots or sign-ups were last imported on this desk
+    copied: Collection[str] = ()  # the ids of posts whose marking as sent still waits for the file
 
     @property
     def result(self) -> RoundResult | None:
@@ -55,6 +59,16 @@ class Tonight:
     @property
     def has_paste(self) -> bool:
         return has_paste(self.assessment.sheets)
+
+    @property
+    def import_round(self) -> int | None:
+        """That of the ballots which wait on 粘贴, or else the open one."""
+        waiting = next((error.round for error in self.assessment.errors if error.place.sheet == PASTE.name), None)
+        number = waiting or (self.result.round.number if self.result else None)
+        with suppress(UnusableError):
+            if plan := pasted_plan(self.assessment, number):
+                return plan.round or number
+        return number
 
     @cached_property
     def next_step(self) -> str:
@@ -114,7 +128,7 @@ class Tonight:
 
     @property
     def due(self) -> list[Item]:
-        return [item for item in self._outbox if not item.sent]
+        return [item for item in self._outbox if not (item.sent or item.id in self.copied)]
 
     @property
     def sent(self) -> list[Item]:

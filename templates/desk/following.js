@@ -6,6 +6,7 @@ const page = crypto.randomUUID();
 const drawn = new Map(regionsOf(document).map(region => [region.id, region.innerHTML]));
 let version = document.body.dataset.version;
 let latestRequest = 0;
+let copiedQuery = "";
 let clockOffset = null; // the board's wall clock, read as UTC, less this computer's time
 
 function regionsOf(root) {
@@ -19,7 +20,7 @@ export function parsed(html) {
 // Only a region that has changed is replaced, and it keeps its focus and what was unfolded in it.
 export async function redraw() {
   const request = ++latestRequest;
-  const fresh = parsed(await (await fetch(location.href)).text());
+  const fresh = parsed(await (await fetch(`${location.pathname}?${copiedQuery}`)).text());
   if (request !== latestRequest) return;
   const focused = document.activeElement;
   const unfolded = [...document.querySelectorAll("main details[open][id]")].map(details => details.id);
@@ -33,6 +34,13 @@ export async function redraw() {
   document.title = fresh.title;
   version = document.body.dataset.version = fresh.body.dataset.version;
   showState();
+}
+
+// Posts that have been copied leave the outbox at once, though their marks may still be waiting for the file.
+export function setCopied(ids) {
+  const query = String(new URLSearchParams(ids.map(id => ["copied", id])));
+  if (query !== copiedQuery) version = "";
+  copiedQuery = query;
 }
 
 export async function visit(address, row = 0) {

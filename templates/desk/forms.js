@@ -27,7 +27,7 @@ export async function openForm(address, typed = null) {
   const form = formDialog.querySelector("form");
   if (form) prepare(form, typed || draftOf(address));
   if (!formDialog.open) formDialog.showModal();
-  const first = formDialog.querySelector("[autofocus]") || (form ? controlsOf(form)[0] : formDialog.querySelector(".strong, button"));
+  const first = formDialog.querySelector("[autofocus]") || (form ? controlsOf(form)[0] : formDialog.querySelector(".strong") || formDialog.querySelector("button"));
   first.focus();
   if (first.autofocus) first.select?.();
 }

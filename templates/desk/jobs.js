@@ -2,7 +2,7 @@
 // A job's ticket lets the server know one that it has already done.
 
 import { closeForm, draftOf, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
-import { home, redraw } from "./following.js";
+import { home, redraw, setCopied } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
 const STORE = `jobs ${home}`;
@@ -129,6 +129,7 @@ function store() {
   }
   waiting &&= queue.length > 0;
   banner.hidden = !waiting;
+  setCopied(waiting ? queue.map(job => job.subject).filter(Boolean) : []);
   const tickets = queue.map(job => job.ticket).join();
   if (banner.dataset.tickets !== tickets) banner.querySelector("ul").replaceChildren(...queue.map(listed));
   banner.dataset.tickets = tickets;

@@ -2,7 +2,7 @@
 
 import { element } from "./telling.js";
 
-const EXACT = 0, START = 1, WITHIN = 2, NO_FIT = 3;
+const ITSELF = 0, EXACT = 1, START = 2, WITHIN = 3, NO_FIT = 4;
 
 function fit(keys, typed) {
   if (keys.includes(typed)) return EXACT;
@@ -10,16 +10,20 @@ function fit(keys, typed) {
   return keys.some(key => key.includes(typed)) ? WITHIN : NO_FIT;
 }
 
+// One who is found by his code name is entered by it, since a ruling that names a 马甲 is published under it.
 function matches(input, names) {
   const author = input.dataset.picks === "author";
   const typed = input.value.normalize("NFKC").toLowerCase().replace(/[\s']/g, "");
-  const extras = JSON.parse(input.dataset.extra).map(name => ({ name, note: "", keys: [name], signs_as: [] }));
-  const rank = each => {
-    const closeness = each.name === input.value ? -1 : fit([...each.keys, ...(author ? each.signs_as : [])], typed);
-    return { ...each, closeness, unlikely: 2 * Boolean(each.out) + Boolean(author && !each.writes) };
-  };
-  const fitting = [...names, ...extras].map(rank).filter(each => !typed || each.closeness < NO_FIT);
-  return fitting.sort((a, b) => (typed ? a.closeness - b.closeness : 0) || a.unlikely - b.unlikely);
+  const signed = names.filter(each => author && each.code_name && typed).map(each => ({
+    ...each, name: each.code_name, note: each.note.replace(each.code_name, each.name), keys: each.code_keys,
+  }));
+  const extras = JSON.parse(input.dataset.extra).map(name => ({ name, note: "", keys: [name] }));
+  const ranked = [...signed, ...names, ...extras].map(each => {
+    const closeness = !typed || each.name === input.value ? ITSELF : fit(each.keys, typed);
+    const unlikely = 2 * Boolean(each.out) + Boolean(author && !each.writes);
+    return { ...each, closeness, rank: 4 * closeness + unlikely };
+  });
+  return ranked.filter(each => each.closeness < NO_FIT).sort((a, b) => a.rank - b.rank);
 }
 
 export function attachPicker(input, names, onPicked) {
@@ -38,7 +42,8 @@ export function attachPicker(input, names, onPicked) {
     }));
     list.hidden = !found.length;
     input.setAttribute("aria-expanded", found.length > 0);
-    highlight(found.length && input.value.trim() ? 0 : -1);
+    const standsOut = found.length && input.value.trim() && found[0].rank !== found[1]?.rank;
+    highlight(standsOut ? 0 : -1); // between equals, the referee must choose
   }
 
   function highlight(n) {
@@ -66,6 +71,9 @@ export function attachPicker(input, names, onPicked) {
       else highlight(Math.max(0, Math.min(offered.length - 1, active + (event.key === "ArrowDown" ? 1 : -1))));
     } else if ((event.key === "Enter" || event.key === "Tab") && active >= 0) {
       pick(active);
+    } else if (event.key === "Enter" && !list.hidden && input.value.trim()) {
+      event.preventDefault();
+      highlight(0);
     } else if (event.key === "Escape" && !list.hidden) {
       event.preventDefault();
       show([]);

@@ -41,7 +41,7 @@ def test_a_kill_post_from_the_keyboard_alone(at_the_game, path):
     referee.sees("出律 0 处", ".measure")
     referee.chord(Keys.ENTER)
     referee.sees("已记在", "#toast")
-    assert rows(path, POSTS, "轮次", "出帖人", "目标", "正文") == [("1", "甲", "长亭柳", POEM)]
+    assert rows(path, POSTS, "轮次", "出帖人", "目标", "正文") == [("1", "花心动", "长亭柳", POEM)]
     assert "只有 20 字" in referee.text("#toast")
 
 
@@ -157,3 +157,35 @@ def test_the_page_says_when_the_desk_has_stopped(at_the_game):
         assert not at_the_game.control("复制下一帖")
     finally:
         at_the_game.browser.execute_cdp_cmd("Network.setBlockedURLs", {"urls": []})
+
+
+def test_the_outbox_moves_on_while_the_file_is_held(at_the_game, path):
+    referee, marker = at_the_game, path.with_name(f"~${path.name}")
+    due = fengyun("posts", path, "--json", "--now", "2026-1-6 20:00").json
+    marker.touch()
+    for left in (len(due) - 1, len(due) - 2):
+        referee.click("复制下一帖")
+        referee.sees(f"{left} 条", "#outbox h2")
+    assert referee.clipboard() == due[1]["bbcode"]
+    marker.unlink()
+    referee.sees("已发 2 条", "#outbox")
+    assert fengyun("posts", path, "--json", "--now", "2026-1-6 20:00").json == due[2:]
+
+
+def test_a_name_field_keeps_a_code_name_and_does_not_choose_between_equals(at_the_game):
+    referee = at_the_game
+    open_form(referee, "4", "裁定")
+    for typed, taken in (("hxd", "花心动"), ("花想容", "花想容"), ("jia", "甲"), ("hx", "hx"), ("白", "白")):
+        referee.fill(对象=typed)
+        assert referee.field("对象").get_property("value") == taken
+
+
+def test_a_substitute_takes_the_seat_and_its_place_in_the_name_fields(at_the_game):
+    referee = at_the_game
+    open_form(referee, "5", "换人")
+    referee.fill(原马甲="qsk", 新马甲="白衣卿", 方式="换人")
+    referee.click("记下")
+    referee.sees("已记在「换人」表", "#toast")
+    open_form(referee, "3", "托票")
+    referee.fill(投票人="byq")
+    assert referee.field("投票人").get_property("value") == "白衣卿"

@@ -128,3 +128,9 @@ def test_windows_is_given_the_pages_path_and_not_a_file_url(tmp_path, monkeypatc
     monkeypatch.setattr(os, "startfile", opened.append, raising=False)
     programs.open_in_browser(tmp_path / "看板（保密）.html")
     assert opened == [tmp_path / "看板（保密）.html"]
+
+
+def test_no_hint_points_to_a_button(tmp_path):
+    create(tmp_path / "新.xlsx", sheets_of())
+    for path in (tmp_path / "新.xlsx", game(tmp_path / "局.xlsx", [ballot(NAMES[0])])):
+        assert [line for text in shown(path).values() for line in text.splitlines() if "点「" in line] == []

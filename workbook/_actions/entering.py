@@ -95,6 +95,8 @@ class Mend:
 
 def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
     """The values that the cell was probably meant to hold. They are only offered, since nothing is guessed."""
+    if not (finding.suggestion or finding.code in ("unknown-name", "doubtful-import") or finding.place.sheet == DOUBT):
+        return []
     sheet = next((sheet for sheet in INPUT_SHEETS if sheet.name == finding.place.sheet), None)
     table = open_table(assessment.sheets, sheet, []) if sheet else None
     if not (sheet and table and finding.place.cell):
@@ -108,8 +110,6 @@ def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
         return [Mend(record.mark, heading, YES, "不用录")]
     if finding.code == "doubtful-import":
         return [Mend(record.mark, heading, record.shown[heading].removeprefix(DOUBT).lstrip("："), "读得没错")]
-    if not (finding.suggestion or finding.code == "unknown-name"):
-        return []
     if isinstance(moment := finding.suggestion, datetime):
         year = f"{moment.year}年" if str(moment.year) not in record.shown.get(heading, "") else ""
         return [Mend(record.mark, heading, f"{moment:%Y-%m-%d %H:%M:%S}", f"改成 {year}{when(moment)}")]

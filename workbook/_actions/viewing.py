@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from .._pages.all_pages import all_pages
+from .._pages.buttonless import without_buttons
 from .._render.page import Page
 from .._sheets.assessment import Assessment, assess
 from .._sheets.grid import Sheets
@@ -40,7 +41,7 @@ def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
     message = summary(assessment)
     if copy := newer_copy(assessment):
         message = f"旁边的「{copy.name}」也是这一局，而且保存得更晚；这一页显示的仍是「{book.path.name}」。{message}"
-    return (*all_pages(assessment, message, watched=True), pasted_page(assessment))
+    return tuple(map(without_buttons, (*all_pages(assessment, message, watched=True), pasted_page(assessment))))
 
 
 def look(book: Book, now: datetime | None = None) -> Assessment:

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, pairwise
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -23,6 +24,12 @@ class _Line:
     number: int
     row: Row
     clips: Sequence[Clip]
+    widths: Sequence[float]  # of each cell
+
+    @property
+    def widest(self) -> int:
+        """The cell that has room for the copy buttons; of equals, the last."""
+        return max(reversed(range(len(self.widths))), key=self.widths.__getitem__)
 
 
 def rendered(template: str, **values: object) -> str:
@@ -65,7 +72,9 @@ def _lines(page: Page) -> Iterator[_Line]:
     clips: dict[int, list[Clip]] = {}
     for clip in page.clips:
         clips.setdefault(min(max(clip.row, 1), len(rows)), []).append(clip)
-    return (_Line(number, row, clips.get(number, ())) for number, row in enumerate(rows, 1))
+    for number, row in enumerate(rows, 1):
+        edges = accumulate((cell.span for cell in row.cells), initial=0)
+        yield _Line(number, row, clips.get(number, ()), [sum(page.widths[a:b]) for a, b in pairwise(edges)])
 
 
 def _exact(text: str) -> str:

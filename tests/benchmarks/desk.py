@@ -1,0 +1,83 @@
+"""How long the desk takes to answer on the demo game. Usage: python tests/benchmarks/desk.py
+
+Each figure is an action and the redrawn page together, over loopback, with the file written and backed up.
+"""
+
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+
+import httpx
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from fengyun.macros._desk.open_game import OpenGame
+from fengyun.workbook._actions.creating import create
+from fengyun.workbook._actions.entering import records
+from fengyun.workbook._posts.outbox import due_posts
+from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.schema import BALLOTS
+from support.desk import served
+from support.forum import saved
+
+RUNS = 7
+LIMIT = 0.5  # seconds
+NIGHT = datetime(2026, 1, 11, 21, 1)
+
+
+def evening(game, client, taken):
+    """The last round is reopened, and its evening played again."""
+
+    def timed(name, action, **fields):
+        wall, cpu = time.perf_counter(), time.process_time()
+        reply = client.post(f"do/{action}", data=fields).json()
+        assert reply["state"] in ("done", "question"), reply
+        if reply["state"] == "done":
+            client.get("").raise_for_status()
+        taken[name].append((time.perf_counter() - wall, time.process_time() - cpu))
+        return reply
+
+    def agreed(name, action, **fields):
+        timed(name, action, **fields, answer=timed(f"{name}: the question", action, **fields)["answer"])
+
+    agreed("reopen", "reopen", closed="6")
+    rows = [row for row in records(game.view().assessment.sheets, BALLOTS) if row.shown["轮次"] == "6"]
+    voter, target = rows[0].shown["投票人"], rows[0].shown["票一"]
+    proxy = {"轮次": "6", "投票人": voter, "票一": target, "时间": "08:00:05", "方式": "托票"}
+    timed("enter a proxy", "row", sheet="投票", **{f"cell:{heading}": text for heading, text in proxy.items()})
+    agreed(
+        "remove a row", "row", sheet="投票", mark=records(game.view().assessment.sheets, BALLOTS)[-1].mark, remove="1"
+    )
+    posts = [(floor, voter, f"2026-1-11 20:{floor:02}:05", f"票{target}") for floor in range(2, 11)]
+    timed(
+        "paste a page of a thread", "import", html=saved((1, "哨子", "2026-1-11 08:00:05", "投票楼"), *posts), round="6"
+    )
+    agreed("close the round", "resolve", closed="5")
+    timed("mark a post as sent", "sent", id=due_posts(game.view().assessment)[0].id)
+
+
+def main(folder):
+    taken = defaultdict(list)
+    with served(NIGHT) as desk:
+        for run in range(RUNS + 1):
+            path = folder / str(run) / "demo.xlsm"
+            path.parent.mkdir()
+            create(path, demo_sheets())
+            game = OpenGame(path, NIGHT)
+            desk.games[game.id] = game
+            with httpx.Client(base_url=f"{desk.address}{game.id}/", trust_env=False, timeout=60) as client:
+                client.get("")
+                evening(game, client, taken)
+    print(f"{'':34}{'wall':>6}{'CPU':>7}{'first':>7}")
+    for name, (first, *later) in taken.items():
+        wall, cpu = map(median, zip(*later, strict=True))
+        print(f"{name:34}{wall:6.2f}{cpu:7.2f}{first[1]:7.2f}{'  over the limit' * (wall > LIMIT)}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
