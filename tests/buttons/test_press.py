@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 
 import pytest
 
@@ -14,16 +14,7 @@ from fengyun.workbook._actions.creating import create
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.grid import Edit, Grid, edited
 from fengyun.workbook._sheets.presets import preset_sheets
-from fengyun.workbook._sheets.schema import (
-    BALLOTS,
-    HOME,
-    MESSAGE_CELL,
-    OUTPUT_SHEETS,
-    PASTE_FIRST_ROW,
-    POSTS,
-    RULES,
-    SCHEDULE,
-)
+from fengyun.workbook._sheets.schema import BALLOTS, HOME, MESSAGE_CELL, OUTPUT_SHEETS, PASTE_FIRST_ROW, RULES, SCHEDULE
 from fengyun.workbook._sheets.table import writable_table
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.build.vba import modules_of
@@ -32,6 +23,7 @@ from fengyun.workbook._storage.file_book import FileBook, read_any
 from support.excel import BUTTON, PICTURE, TEXT_BOX, Cell, Excel, Shape
 
 MOST_CALLS = 300
+BUILT = {}  # several tests use the same game
 ASKING = ("resolve", "reopen", "adjust_schedule", "acknowledge")
 
 
@@ -67,20 +59,18 @@ def last_ballots_pasted(copies=1):
     last = [ballot for ballot in ballots if ballot.cells["轮次"] == ballots[-1].cells["轮次"]]
     kept = {n: row for n, row in sheets["投票"].rows.items() if n < last[0].source.row}
     lines = [
-        (ballot.text("投票人"), ballot.text("票一"), f"{ballot.cells['时间']:%Y-%m-%d} 20:{copy:02}:{n:02}")
+        (ballot.text("投票人"), ballot.text("票一"), f"2026-01-11 20:{copy:02}:{n:02}")
         for copy in range(copies)
         for n, ballot in enumerate(last, 1)
     ]
     return pasted({**sheets, "投票": Grid(kept)}, [("投票人", "票一", "时间"), *lines])
 
 
-def misdated():
-    """The demo's last evening, with a make-up dated a year late."""
+def doubted():
+    """The demo's last evening, with a ballot that an import was unsure of."""
     sheets = last_round_open()
-    table = writable_table(sheets, POSTS)
-    post = list(table)[-1]
-    late = datetime(2027, 1, 11, 12, 0, 5)
-    return edited(sheets, table.set(post.source.row, {"白条": "是", "正文": None, "补帖时间": late}))
+    table = writable_table(sheets, BALLOTS)
+    return edited(sheets, table.set(list(table)[-1].source.row, {"备注": "待核对：看不清"}))
 
 
 def overbooked():
@@ -110,8 +100,12 @@ def undealt():
 
 def made(folder, sheets):
     folder.mkdir(exist_ok=True)
-    create(folder / "局.xlsm", with_setting(sheets, "当前时间", "2030-1-1 21:30:00"))
-    return folder / "局.xlsm"
+    path = folder / "局.xlsm"
+    if repr(sheets) not in BUILT:
+        create(path, with_setting(sheets, "当前时间", "2030-1-1 21:30:00"))
+        BUILT[repr(sheets)] = path.read_bytes()
+    path.write_bytes(BUILT[repr(sheets)])
+    return path
 
 
 @pytest.mark.parametrize(
@@ -125,7 +119,7 @@ def made(folder, sheets):
         ("import_sign_ups", sign_ups_pasted),
         ("draw", undealt),
         ("adjust_schedule", overbooked),
-        ("acknowledge", misdated),
+        ("acknowledge", doubted),
     ],
 )
 def test_a_button_leaves_the_cells_that_its_command_leaves(tmp_path, scratch, action, game):

@@ -16,7 +16,8 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from unittest import mock
 
@@ -382,12 +383,17 @@ class Items(Com):
         return self.items[-1]
 
 
+@lru_cache(maxsize=3)
+def _loaded(data):
+    # Redrawing the borders of merged cells would take openpyxl most of the time.
+    with mock.patch.multiple(MergedCellRange, format=lambda self: None, _get_borders=lambda self: None):
+        return openpyxl.load_workbook(BytesIO(data))
+
+
 class Book(Com):
     def __init__(self, excel, path):
         self.excel, self.name, self.full_name, self.front = excel, path.name, str(path), None
-        # Redrawing the borders of merged cells would take openpyxl most of the time.
-        with mock.patch.multiple(MergedCellRange, format=lambda self: None, _get_borders=lambda self: None):
-            written = openpyxl.load_workbook(path)
+        written = _loaded(path.read_bytes())
         self.date1904 = written.epoch.year == 1904
         results = cache(lambda: openpyxl.load_workbook(path, data_only=True))
         self.sheets = [Sheet(self, sheet.title).load(sheet, results) for sheet in written]
