@@ -102,7 +102,7 @@ def _posts(rng, verdict):
 
 def _ballots(rng, result):
     round, alive = result.round, list(result.before.alive)
-    safe = [name for name in alive if not any(p.lands and p.post.target == name for p in result.posts)] or alive
+    safe = [name for name in alive if not any(p.kills and p.post.target == name for p in result.posts)] or alive
     suspects = rng.sample(safe, min(len(safe), round.places + 2))
     voters = [name for n, name in enumerate(alive) if not n or rng.random() > 0.015] + rng.sample(
         alive, rng.random() < 0.3

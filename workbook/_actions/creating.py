@@ -5,13 +5,14 @@ from pathlib import Path
 
 from ...engine._model.rules import BEIJING
 from .._errors import UnusableError
+from .._pages.tabs import tabs_needed
 from .._sheets.archive import archive_edits
 from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
 from .._storage.beside import Beside, side_file
-from .._storage.build.new_workbook import build
+from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
 from . import pages_of
 
@@ -42,5 +43,6 @@ def create(path: Path, sheets: Sheets) -> None:
         raise UnusableError(f"「{path}」的扩展名不对：带按钮的请用 .xlsm，不带按钮的请用 .xlsx。")
     if side_file(path).exists() and not path.exists():
         raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
-    sheets = edited(sheets, archive_edits(sheets, assess(sheets, Beside(path)).notes_due()))
-    create_file(path, build(sheets, pages_of(sheets, path), macros=path.suffix.lower() == ".xlsm"))
+    game = assess(sheets, Beside(path))
+    sheets, hidden = edited(sheets, archive_edits(sheets, game.notes_due())), set(TAB_ORDER) - tabs_needed(game)
+    create_file(path, build(sheets, pages_of(sheets, path), macros=path.suffix.lower() == ".xlsm", hidden=hidden))

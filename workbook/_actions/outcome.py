@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...engine._model.findings import Level
 from .._pages.all_pages import all_pages
+from .._pages.tabs import tabs_needed
 from .._render.page import Page
 from .._sheets.archive import archive_edits
 from .._sheets.assessment import Assessment, assess
@@ -48,7 +49,8 @@ def finish(
 ) -> Outcome:
     """`after` already reflects the edits."""
     notes = (*after.reading.archive.waiting, *after.notes_due(voting=voting))
-    book.write((*edits, *archive_edits(after.sheets, notes)), (*all_pages(after, message), *pages))
+    edits = (*edits, *archive_edits(after.sheets, notes))
+    book.write(edits, (*all_pages(after, message), *pages), {sheet, *tabs_needed(after)})
     return Outcome(message, done, sheet, after)
 
 

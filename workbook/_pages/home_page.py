@@ -1,6 +1,7 @@
 """首页: where the game stands, what to do next, and what is still owed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...engine._advice.forecast import Forecast, Planned, forecast
 from ...engine._advice.todo import tasks
@@ -9,7 +10,7 @@ from ...engine._model.phrasing import listed, when
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
-from .._sheets.schema import BUTTON_ROW_HEIGHT, HOME
+from .._sheets.schema import BUTTON_ROW_HEIGHT, HOME, OUTPUT_SHEETS
 from .parts import alarms, head_count, link_cell
 
 _WIDTHS = (12, 17, 26, 8, 26, 8, 14)
@@ -17,28 +18,42 @@ _BLOCKED = (
     "按钮没反应？关掉文件，右键 → 属性 → 勾选「解除锁定」，重新打开后点「启用内容」。"
     "点按钮前先按回车，结束单元格的编辑。"
 )
-_WITHOUT_MACROS = (
-    "用 WPS 或不能启用宏时：双击本文件旁边的「看板」启动文件（或运行 fengyun watch），每次保存后在网页里看结果。"
-)
+_WITHOUT_MACROS = "用 WPS 或不能启用宏时：双击桌面上的「风云」，或本文件旁边的启动文件，在网页里点同样的按钮。"
 _NO_BUTTONS = (
-    "这个文件没有按钮。下文说到的按钮都有同名的命令，要先关闭文件再运行：\n"
-    "重新计算 fengyun recompute　结算本轮 fengyun resolve　导入投票 fengyun import　抽签 fengyun draw\n"
-    "用看板时不必关闭文件：在「进程」表的「已结算」下选「是」并保存，就是结算。"
+    "这个文件没有按钮。下文说到的按钮都在网页里：双击桌面上的「风云」或本文件旁边的启动文件，也可以运行 fengyun desk。"
 )
 _WATCHED = (
-    "看板上没有按钮：保存工作簿就是「重新计算」；在「进程」表的「已结算」下选「是」并保存，就是「结算本轮」。\n"
-    "要导入，先贴到「粘贴」表并保存，再把本页「导入」里整理好的行复制到「投票」表。"
+    "这个页面只能看：保存工作簿就是「重新计算」；在「进程」表的「已结算」下选「是」并保存，就是「结算本轮」。\n"
+    "下文说到的按钮，要运行 fengyun desk 才有。"
 )
+_FILL_ROSTER = "填上玩家的马甲；或点「复制下一帖」发出报道楼，报齐后在浏览器里全选、复制，点「导入报道」。"
 _MESSAGE_HEIGHT = 54  # roomy, because a button's failure is written there too
 _GUIDE = (
-    ("粘贴", "把投票机记录或整页帖子贴到这里，再点「导入投票」。"),
-    ("杀帖", "每轮开始时录入：轮次、出帖人、目标。白条、举报和补帖也记在这里。"),
-    ("投票", "导入的票都在这里；托票请手填，「方式」选「托票」。"),
-    ("裁定", "判罚、复活、改判。哨子的裁定优先于程序。"),
-    ("结果", "每轮谁出局、为什么。只给哨子看。"),
-    ("公告", "唯一可以公开的表：开局、杀帖、投票楼、票况、结果、大结局。"),
-    ("私信", "身份通知、约帖和联合通知。"),
+    ("杀帖", "每轮的杀帖、白条、举报、补帖"),
+    ("结果", "谁出局、为什么（保密）"),
+    ("投票", "导入的票；托票请手填"),
+    ("态势", "每人每轮的情况（保密）"),
+    ("裁定", "判罚、复活、改判"),
+    ("公告", "要公开的帖子"),
+    ("名单", "马甲、身份、代号、别名"),
+    ("私信", "身份通知、约帖、联合通知"),
+    ("换人", "中途换人或改名"),
+    ("检查", "错误和提醒"),
+    ("报道", "每人的报道帖"),
+    ("格律", "每篇诗词的平仄和用韵"),
+    ("进程", "每轮的截止时间和名额"),
+    ("导入", "上一次导入的明细"),
+    ("规则", "本局的各项设置"),
+    ("待核对", "导入时拿不准的帖子"),
+    ("身份", "每种身份的人数和能力"),
+    ("复盘", "游戏结束后的全部经过"),
+    ("粘贴", "读不了剪贴板时，贴在这里导入"),
+    ("试律", "单独试一首诗词"),
+    ("措辞", "改写公告和私信"),
+    ("词谱", "添自己的词谱"),
+    ("存档", "已发布的结果和帖子"),
 )
+_HIDDEN = "暂时用不到的表隐藏着，点链接即可打开。点了没反应时，右键点下方任一表名，选「取消隐藏」。"
 
 
 def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
@@ -64,10 +79,20 @@ def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
     _tasks(page, assessment)
     if not assessment.errors and (ahead := forecast(verdict)):
         _forecast(page, ahead, under_way=verdict.under_way)
-    page.section("常用的表")
-    for sheet, purpose in _GUIDE:
-        page.row(link_cell(Place(sheet)), Cell(purpose, span=6))
+    if not watched:
+        _guide(page, assessment)
     return page.build()
+
+
+def _guide(page: PageBuilder, assessment: Assessment) -> None:
+    page.section("各张表")
+    page.line(_HIDDEN, Style.NOTE)
+    present = [(sheet, purpose) for sheet, purpose in _GUIDE if sheet in assessment.sheets or sheet in OUTPUT_SHEETS]
+    for first in range(0, len(present), 2):
+        left, *right = (
+            [link_cell(Place(sheet)), Cell(purpose, span=2)] for sheet, purpose in present[first : first + 2]
+        )
+        page.row(*left, *(cell for link, purpose in right for cell in (link, replace(purpose, span=3))))
 
 
 def state_of(assessment: Assessment) -> str:
@@ -87,30 +112,29 @@ def _next_steps(assessment: Assessment) -> list[tuple[str, str]]:
     if assessment.errors:
         return [("照「检查」表改正错误，再点「重新计算」。", "检查")]
     if verdict.ending:
-        return [("发出最后一轮的结果和大结局。", "公告"), ("点「导出复盘」，得到一份可以分享的文件。", "复盘")]
+        return [
+            ("点「复制下一帖」，发出最后一轮的结果和大结局。", "公告"),
+            ("点「导出复盘」，得到一份可以分享的文件。", "复盘"),
+        ]
     if not roster.dealt:
         hidden = [role.name for role in verdict.game.roles if role.disguise]
         return [
             ("核对每轮的截止时间。", "进程"),
             (f"看一遍规则，标 ◇ 的可以改{f'；填上{listed(hidden)}的楼层' if hidden else ''}。", "规则"),
-            *([] if roster.players else [("填上玩家的马甲；或把报道楼贴到「粘贴」表，点「导入报道」。", "名单")]),
+            *([] if roster.players else [(_FILL_ROSTER, "名单")]),
             ("点「抽签」分配身份；也可以自己填上身份和代号，再点「重新计算」。", "名单"),
         ]
     if not (result := verdict.open_round):
         return [("进程已经打完，胜负未分：点「采纳进程」加赛一轮，或在「裁定」表判定胜负。", "进程")]
-    steps = []
-    if not verdict.under_way:
-        first = [("把身份通知分别发给每个人。", "私信"), ("发出开局公告。", "公告")]
-        steps = [(f"发出第{result.round.number - 1}轮的结果。", "公告")] if verdict.closed_rounds else first
-    if not (result.count and result.count.ballots):
-        if any(result.round.quotas.values()):
-            steps.append(("发约帖私信，把收到的杀帖录入「杀帖」表，点「重新计算」。", "杀帖"))
-        steps.append(("发出杀帖和投票楼。" if any(result.round.quotas.values()) else "发出投票楼。", "公告"))
-    return [
-        *steps,
-        (f"{when(result.round.deadline)} 截止后，把投票记录贴到「粘贴」表，点「导入投票」。", "粘贴"),
-        ("点「结算本轮」，核对名单后确认，再到「公告」表复制结果。", "公告"),
-    ]
+    steps = [("点「复制下一帖」，贴到论坛或私信；再点，直到没有该发的。", "公告")] if not result.ballots else []
+    if not result.ballots and any(result.round.quotas.values()):
+        steps.append(("把收到的杀帖录入「杀帖」表，再点「复制下一帖」发出杀帖和投票楼。", "杀帖"))
+    if not result.ballots and result.round.votes_each:
+        steps.append(("把投票楼的网址填在本轮的「投票楼」下；要登录才能看的论坛不用填。", "进程"))
+    if result.round.votes_each:
+        how = "点「导入投票」；没填网址的，先在浏览器里全选、复制投票记录。"
+        steps.append((f"{when(result.round.deadline)} 截止后，{how}", "投票"))
+    return [*steps, ("点「结算本轮」，核对名单后确认，再点「复制下一帖」发出结果。", "公告")]
 
 
 def _tasks(page: PageBuilder, assessment: Assessment) -> None:
