@@ -72,5 +72,5 @@ def test_the_forecast_counts_a_sniper_once_and_a_save_or_check_as_no_death():
     roles = judged(sheets_of("非官方示例")).verdict.game.roles
     roster = [{"马甲": f"{role.name}{n}", "身份": role.name} for role in roles for n in range(role.count)]
     ahead = forecast(judged(sheets_of("非官方示例", 名单=roster)).verdict)
-    assert [described(round) for round in ahead.plan[1:3]] == ["贴 4，救 1，查 1，票出 2", "贴 3，救 1，查 1，票出 3"]
+    assert [described(round) for round in ahead.plan[1:3]] == ["贴 4，查 1，救 1，票出 2", "贴 3，查 1，救 1，票出 3"]
     assert (ahead.left(ahead.plan)[-1], ahead.proposal) == (2, ())
