@@ -17,6 +17,7 @@ BARE = ballot("丁", "甲")
 POST = {"轮次": 1, "出帖人": "花心动", "目标": "丁", "提交时间": "21:10:03", "正文": POEM}
 BARE_POST = {"轮次": 1, "出帖人": "花心动", "目标": "丁"}
 RULING = {"轮次": 1, "裁定": "免自杀", "对象": "丁", "理由": "事先请假"}
+SUBSTITUTION = {"轮次": 1, "原马甲": "甲", "新马甲": "辛", "方式": "换人"}
 SIGN_UP = {"楼层": 3, "时间": datetime(2026, 1, 4, 9, 0, 5), "马甲": "丁", "正文": POEM}
 
 
@@ -48,6 +49,7 @@ def test_a_no_adds_nothing():
         ("投票", OWN | {"票二": "乙"}, {"票一": "甲、乙", "票二": None}),
         ("投票", OWN, {"导入记录": NOTE}),
         ("杀帖", POST, {"出帖人": "甲", "正文": POEM.replace("，", "，\n")}),
+        ("杀帖", POST | {"举报时间": "08:00:03"}, {"举报结果": "成立"}),
         ("杀帖", POST, {"出帖人": "花心動（甲）"}),
         ("裁定", RULING | {"裁定": "杀帖无效", "对象": "花心动→丁"}, {"对象": "甲 -> 丁"}),
     ],
@@ -109,6 +111,7 @@ UNSURE = [
     ("杀帖", BARE_POST, {"轮次": 2}),
     ("裁定", RULING, {"对象": "戊"}),
     ("裁定", RULING, {"裁定": "警告"}),
+    ("换人", SUBSTITUTION, {"新马甲": "壬"}),
 ]
 
 
@@ -218,3 +221,16 @@ def test_before_the_draw_new_players_come_with_their_sign_ups():
     assert not copies.merge().assessment.errors
     assert [row["马甲"] for row in copies.book.rows("名单")] == ["听雨", "疏影", "青衫客", "半卷书"]
     assert len(copies.book.rows("报道")) == 1
+
+
+def test_a_substitute_comes_with_his_ballot_even_to_a_workbook_without_the_sheet():
+    dismissed, substitute = ballot("甲", "丁", 2, "19:00:01"), ballot("辛", "戊", 3, "19:30:01")
+    theirs = {"换人": [SUBSTITUTION], "投票": [dismissed, substitute], "杀帖": [BARE_POST | {"出帖人": "辛"}]}
+    copies = Copies({"投票": [dismissed], "杀帖": [BARE_POST]}, theirs)
+    copies.book.sheets = {name: grid for name, grid in copies.book.sheets.items() if name != "换人"}
+    comparison = copies.compare()
+    assert [row.place.sheet for row in comparison.new] == ["投票", "换人"]
+    assert not comparison.held and not comparison.differences
+    assert comparison.exits[0].merged == comparison.exits[0].theirs
+    assert not copies.merge().assessment.errors
+    assert copies.book.rows("换人") == [SUBSTITUTION] and "一致" in copies.compare().headline

@@ -8,12 +8,12 @@ from datetime import datetime
 from ....engine._model.columns import Column, Heading, Kind
 from ....engine._model.findings import Place
 from ....engine._model.names import NameBook, fold
-from ....engine._model.records import Channel
+from ....engine._model.records import Channel, Hearing
 from ..._sheets.assessment import Assessment
 from ..._sheets.dates import Stamp, as_stamp
 from ..._sheets.grid import BadCell, Value
-from ..._sheets.schema import BALLOTS, INPUT_SHEETS, NAME_HEADINGS, SCHEDULE, InputSheet
-from ..._sheets.table import Entry, NewCells, Table, as_choice, excerpt, open_table
+from ..._sheets.schema import BALLOTS, NAME_HEADINGS, SCHEDULE, InputSheet
+from ..._sheets.table import Entry, NewCells, Table, as_choice, excerpt
 from ..._sheets.values import as_count, as_flag, as_floor, as_round, as_text, maybe
 from ..stamps import stamp_text
 from ..votes.typed_names import listed_names
@@ -70,11 +70,11 @@ class RowReader:
     """Reads the rows of both copies with one set of names, in which this copy's come first."""
 
     def __init__(self, copies: Sequence[Assessment]) -> None:
-        self._accounts = [_account_book(copy) for copy in copies]
+        self._accounts = [copy.reading.roster.names for copy in copies]
         self._signatures = [_signature_book(copy) for copy in copies]
         roles = [role for copy in copies for role in copy.reading.game.roles]
         self._roles = NameBook((r.name for r in roles), ((alias, r.name) for r in roles for alias in r.aliases))
-        self._seats = {fold(new): old for copy in copies for old, new in _substitutes(copy)}
+        self._seats = [copy.reading.roster.players for copy in copies]
 
     def rows(self, sheet: InputSheet, table: Table | None) -> list[CopyRow]:
         return [CopyRow(sheet, entry, self._values(sheet, entry)) for entry in table or ()]
@@ -90,14 +90,15 @@ class RowReader:
             values = {heading: value for heading, value in values.items() if heading not in NAME_HEADINGS[1:]}
             values["票一"] = self._players(typed, self._accounts)
             values.setdefault("方式", Channel.MACHINE)
-        return {heading: value for heading, value in values.items() if value}
+        # An upheld complaint is what a blank 举报结果 means.
+        return {heading: value for heading, value in values.items() if value and value is not Hearing.UPHELD}
 
     def _meaning(self, column: Column, cell: Value, date1904: bool) -> Hashable:
         """None for a cell that cannot be read."""
         heading, text = column.heading, as_text(cell)
         if heading in _SIGNED:
             return self._players(_ARROW.sub("、", text), self._signatures)
-        if heading in ("投票人", "原马甲", "新马甲"):  # a dismissed account is not its substitute
+        if heading == "投票人":  # a dismissed account is not its substitute
             return _owner(text, self._accounts)
         if heading == "已结算" or column.kind is Kind.FLAG:
             return fold(text) == heading or maybe(as_flag, cell)
@@ -125,9 +126,7 @@ class RowReader:
         return tuple(dict.fromkeys(self._seat(owner) for owner in owners))
 
     def _seat(self, name: str) -> str:
-        for _ in self._seats:  # a seat may change hands more than once
-            name = self._seats.get(fold(name), name)
-        return _owner(name, self._accounts)
+        return next((seats.first_name(name) for seats in self._seats if name in seats.all_names), name)
 
 
 def _columns(sheet: InputSheet, entry: Entry) -> Iterator[Column]:
@@ -143,25 +142,7 @@ def _owner(typed: str, books: Sequence[NameBook]) -> str:
     return next((owners[0] for book in books if len(owners := book.match(typed)) == 1), fold(typed))
 
 
-def _aliases(copy: Assessment) -> list[tuple[str, str]]:
-    players = copy.reading.roster.players.values()
-    return [(part, player.name) for player in players for alias in player.aliases for part in (alias, *alias.split())]
-
-
-def _account_book(copy: Assessment) -> NameBook:
-    return NameBook(copy.reading.roster.players, _aliases(copy))
-
-
 def _signature_book(copy: Assessment) -> NameBook:
     players = copy.reading.roster.players
-    return NameBook(players, (*_aliases(copy), *((player.code_name, name) for name, player in players.items())))
-
-
-def _substitutes(copy: Assessment) -> Iterator[tuple[str, str]]:
-    """Each old name with its new one."""
-    for sheet in INPUT_SHEETS:
-        if sheet.name == "换人":
-            for entry in open_table(copy.sheets, sheet, []) or ():
-                typed = {str(heading): as_text(cell) for heading, cell in entry.cells.items()}
-                if "原马甲" in typed and "新马甲" in typed:
-                    yield typed["原马甲"], typed["新马甲"]
+    spellings = ((other, name) for name, player in players.items() for other in (player.code_name, *player.aliases))
+    return NameBook(players.all_names, spellings)
