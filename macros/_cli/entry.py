@@ -9,6 +9,7 @@ from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
 from . import terminal
+from .desk_command import desk
 from .import_command import bookmarklet, import_
 from .merge_command import merge
 from .options import DONE, UNUSABLE
@@ -17,6 +18,7 @@ from .terminal import complain
 from .usage import Group, usage_problem
 
 _COMMANDS = [
+    desk,
     other.demo,
     other.new,
     game.check,
