@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .._model.names import in_name_order
 from .._model.records import Game
@@ -12,8 +12,7 @@ from .._play.quotas import allowances, yet_to_post
 from .._powers.unions import Part, Union
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     """A share of one quota, for players who know one another and can settle it among themselves."""
 
     quota: Quota

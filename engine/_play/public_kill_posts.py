@@ -1,8 +1,9 @@
 """Kill posts as the forum sees them. Nothing here depends on the clock, so a post reads the same all day."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from .._model.play import Play
 from .._model.records import KillPost, Makeup
@@ -10,28 +11,24 @@ from .._model.verdict import PostResult, PostState
 from .debts import judge_debts
 
 
-@dataclass(frozen=True, slots=True)
-class Firework:
+class Firework(NamedTuple):
     author: str
     author_role: str
     bomb_role: str
 
 
-@dataclass(frozen=True, slots=True)
-class PublicComplaint:
+class PublicComplaint(NamedTuple):
     rewrite_due: datetime | None  # None where the rules allow no rewrite
     overruled: bool  # a ruling has since decided the post's fate
 
 
-@dataclass(frozen=True, slots=True)
-class PublicMakeup:
+class PublicMakeup(NamedTuple):
     answers_complaint: bool  # else it pays a 白条
     text: str
     accepted: bool  # it came in time and is long enough
 
 
-@dataclass(frozen=True, slots=True)
-class PublicPost:
+class PublicPost(NamedTuple):
     signature: str
     target: str
     text: str  # as it first went up

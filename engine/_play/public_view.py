@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from .._model.names import in_name_order
 from .._model.records import Channel, Game, Ruling, RulingKind
@@ -16,31 +17,27 @@ from .replay import play_behind
 from .round import bring_back
 
 
-@dataclass(frozen=True, slots=True)
-class PublicVoter:
+class PublicVoter(NamedTuple):
     name: str
     half: bool
     by_proxy: bool
 
 
-@dataclass(frozen=True, slots=True)
-class PublicTally:
+class PublicTally(NamedTuple):
     player: str
     full: int
     half: int
     voters: tuple[PublicVoter, ...]  # in order of arrival
 
 
-@dataclass(frozen=True, slots=True)
-class PublicCount:
+class PublicCount(NamedTuple):
     tally: tuple[PublicTally, ...]
     cut_reason: str
     void: tuple[tuple[str, str], ...]  # voter, and why his ballot or a name on it does not count
     absent: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class PublicVote:
+class PublicVote(NamedTuple):
     """The terms of a vote that is still open."""
 
     candidates: tuple[str, ...]  # they also have a full vote, and must cast it
@@ -68,16 +65,14 @@ class PublicRound:
     roles_left: tuple[tuple[str, int], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Unmasked:
+class Unmasked(NamedTuple):
     player: str
     role: str
     code_name: str
     fate: str
 
 
-@dataclass(frozen=True)
-class Finale:
+class Finale(NamedTuple):
     ending: Ending
     players: tuple[Unmasked, ...]
     hidden_bomb_floor: int | None
@@ -85,8 +80,7 @@ class Finale:
     hidden_bombs: tuple[tuple[Unmasked, int], ...]  # each with the floor that gave him the role
 
 
-@dataclass(frozen=True)
-class PublicGame:
+class PublicGame(NamedTuple):
     rounds: tuple[PublicRound, ...]
     finale: Finale | None
 

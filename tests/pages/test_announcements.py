@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
 from fengyun.workbook._posts.bbcode import split_post
+from fengyun.workbook._posts.mail import Mail
 from fengyun.workbook._posts.outbox import outbox
+from fengyun.workbook._posts.sent_log import sent_note
 from fengyun.workbook._posts.wording import Listing, harmless
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
 from support.simulation import simulate
@@ -22,13 +24,21 @@ def post(game, title):
     return "\n".join(next(part for part in public_posts(game) if title in part.title).plain)
 
 
+def all_marked(game):
+    mail = Mail(game)
+    notes = (sent_note(draft.key.id, draft, mail.parts(draft), 1, game.verdict.now) for draft, _ in mail.public)
+    return [{"轮次": note.round, "项目": note.item, "内容": note.content} for note in notes]
+
+
 @settings(max_examples=25)
 @given(
     st.sampled_from(["诗词32", "风云76"]), st.integers(0, 10_000), st.integers(1, 4), st.booleans(), st.integers(0, 23)
 )
-def test_redealing_hidden_roles_changes_no_cell(rules, seed, rounds, leave_open, hours_left):
+def test_redealing_hidden_roles_changes_nothing_public(rules, seed, rounds, leave_open, hours_left):
     tables = simulate(rules, seed, rounds=rounds, leave_open=leave_open)
     now = tables["进程"][rounds - 1]["截止时间"] - timedelta(hours=hours_left)
+    if seed % 2:  # the posts of another game went out, so there is much to correct
+        tables["存档"] = all_marked(judged(sheets_of(rules, **simulate(rules, seed + 1, rounds=1)), now))
     game = judged(sheets_of(rules, **tables), now)
     verdict = game.verdict
     if verdict.ending:

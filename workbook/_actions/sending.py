@@ -16,6 +16,8 @@ from .._storage import clipboard
 from .._storage.book import Book
 from .outcome import Outcome, applied, assess_book, finish, refuse
 
+_MOST_DOUBTS = 4  # in one message
+
 
 def copy_next_post(book: Book, now: datetime | None = None) -> Outcome:
     """The book must write at once, and not be held: live Excel empties the clipboard as it redraws."""
@@ -73,8 +75,14 @@ def _mark(book: Book, mail: Mail, id: str, opening: str = "") -> Outcome:
         edits += _result_time(before, item.key.round, before.verdict.now)
         message += f"「结果帖时间」已记为 {before.verdict.now:%H:%M:%S}。"
     after = applied(before, edits)
-    warnings = "".join(f"先别发！{caution}\n" for caution in cautions(before, item))
-    return finish(book, after, warnings + message + _what_follows(after), _sheet(item.to), edits=edits)
+    return finish(
+        book, after, _warning(cautions(before, item)) + message + _what_follows(after), _sheet(item.to), edits=edits
+    )
+
+
+def _warning(doubts: list[str]) -> str:
+    more = [f"另有 {len(doubts) - _MOST_DOUBTS} 条，见「检查」表。"] if len(doubts) > _MOST_DOUBTS else []
+    return "".join(f"{line}\n" for line in ("先别发！请先核对：", *doubts[:_MOST_DOUBTS], *more)) if doubts else ""
 
 
 def _reminder(draft: Draft) -> str:

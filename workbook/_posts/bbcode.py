@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .wording import Block, Listing
 
@@ -10,8 +10,7 @@ _TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?
 _LONGEST_TITLE = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(NamedTuple):
     """One forum post, line by line."""
 
     title: str
@@ -19,8 +18,7 @@ class Part:
     bbcode: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _PostLine:
+class _PostLine(NamedTuple):
     plain: str
     bbcode: str
     table: Listing | None = None  # set on a table's rows

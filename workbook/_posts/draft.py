@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from .bbcode import Part, message, split_post
 from .wording import Block
@@ -38,8 +39,7 @@ class Genre(StrEnum):
         return list(Genre).index(self)
 
 
-@dataclass(frozen=True, slots=True)
-class Key:
+class Key(NamedTuple):
     """Which post this is. No row number goes into it, so it outlasts any sorting."""
 
     round: int  # 1 for what goes out before the game
@@ -53,8 +53,7 @@ class Key:
         return f"{self.round}-{self.genre}" + (f"-{digest[:6]}" if self.about else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(NamedTuple):
     """A value and the players whom it concerns. It holds no sentence, so that no rewording can change it."""
 
     value: str = ""

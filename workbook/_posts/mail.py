@@ -75,4 +75,4 @@ def _publishable(assessment: Assessment) -> PublicGame:
     *closed, current = view.rounds
     if not result.round.closed and all(error.place.sheet == BALLOTS.name for error in errors):
         closed.append(replace(current, count=None))
-    return replace(view, rounds=tuple(closed))
+    return view._replace(rounds=tuple(closed))
