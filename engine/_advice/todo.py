@@ -48,10 +48,10 @@ def _after_result(verdict: Verdict) -> Iterator[Task]:
     if not verdict.closed_rounds:
         return
     last = verdict.closed_rounds[-1]
-    for alliance in last.alliances:
-        yield Task("联合", f"{alliance.name}：{alliance.reason}请私信通知{listed(alliance.members)}。", Place("私信"))
     if verdict.game.rules.target_window and not last.round.result_posted and verdict.open_round:
-        text = f"发出第{last.round.number}轮结果帖后，请记下「结果帖时间」，交贴杀人选的时限由此起算。"
+        text = (
+            f"交贴杀人选的时限从第{last.round.number}轮的「结果帖时间」起算。点「复制下一帖」发出结果，它会自动填上。"
+        )
         yield Task("结果帖", text, last.round.source.at("结果帖时间"))
 
 

@@ -10,7 +10,7 @@ from ...engine._model.phrasing import listed, when
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
-from .._sheets.schema import BUTTON_ROW_HEIGHT, HOME, OUTPUT_SHEETS
+from .._sheets.schema import BUTTON_ROW_HEIGHT, FORMAT, HOME, OUTPUT_SHEETS
 from .parts import alarms, head_count, link_cell
 
 _WIDTHS = (12, 17, 26, 8, 26, 8, 14)
@@ -19,6 +19,7 @@ _BLOCKED = (
     "点按钮前先按回车，结束单元格的编辑。"
 )
 _WITHOUT_MACROS = "用 WPS 或不能启用宏时：双击桌面上的「风云」，或本文件旁边的启动文件，在网页里点同样的按钮。"
+_OLDER = "这是旧版的工作簿，没有「复制下一帖」「确认提醒」等新按钮。fengyun desk 的网页里都有；也可以用 fengyun upgrade 补上。"
 _NO_BUTTONS = (
     "这个文件没有按钮。下文说到的按钮都在网页里：双击桌面上的「风云」或本文件旁边的启动文件，也可以运行 fengyun desk。"
 )
@@ -64,7 +65,8 @@ def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
     if watched:
         page.heading(title, _WATCHED)
     elif assessment.around.path.suffix.lower() == ".xlsm":
-        page.heading(title, f"{_BLOCKED}\n{_WITHOUT_MACROS}")
+        is_old = (verdict.game.rules.format or 1) < FORMAT
+        page.heading(title, f"{_BLOCKED}\n{_OLDER if is_old else _WITHOUT_MACROS}")
         page.gap(BUTTON_ROW_HEIGHT)
     else:
         page.heading(title, _WITHOUT_MACROS)

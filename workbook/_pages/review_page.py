@@ -5,12 +5,13 @@ from math import ceil
 from ...engine._model.names import in_name_order
 from ...engine._model.phrasing import listed
 from ...engine._model.records import Game
-from ...engine._model.rulebook import Cause, Side, Weight
+from ...engine._model.rulebook import Cause, Side
+from ...engine._model.seats import Handover
 from ...engine._model.verdict import RoundResult, Verdict
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.schema import REVIEW
-from .parts import of_side, role_cell
+from .parts import effect_of, of_side, role_cell
 from .standing_page import RoundColumn
 
 _LONGEST_BAR = 28  # marks
@@ -52,11 +53,16 @@ def _chart(page: PageBuilder, verdict: Verdict) -> None:
 def _timeline(page: PageBuilder, verdict: Verdict) -> None:
     page.section("每轮经过")
     for result in verdict.rounds:
-        page.row(Cell(f"第{result.round.number}轮", Style.NAME), Cell("\n".join(_events(result)) or "无人出局", span=5))
+        page.row(
+            Cell(f"第{result.round.number}轮", Style.NAME),
+            Cell("\n".join(_events(verdict.game, result)) or "无人出局", span=5),
+        )
 
 
-def _events(result: RoundResult) -> list[str]:
+def _events(game: Game, result: RoundResult) -> list[str]:
+    changes = [change for change in game.players.substitutions if change.round == result.round.number]
     events = {
+        **{kind.value: [f"{c.old}→{c.new}" for c in changes if c.kind is kind] for kind in Handover},
         **{cause.value: [f"{e.player}（{e.role}）" for e in result.exits if e.cause is cause] for cause in Cause},
         "复活": [revival.player for revival in result.revivals],
         "联合": [alliance.name for alliance in result.alliances],
@@ -66,15 +72,16 @@ def _events(result: RoundResult) -> list[str]:
 
 def _posts(page: PageBuilder, verdict: Verdict) -> None:
     game = verdict.game
-    posts = [post for result in verdict.rounds for post in result.posts]
+    posts = [(result, judged) for result in verdict.rounds for judged in result.posts]
     page.section("杀帖是谁写的")
     page.header("代号", "轮次", "出帖人", "目标", "目标身份", "结果")
-    for judged in posts:
+    for result, judged in posts:
         post = judged.post
         outcome = ("烟花" if judged.backfires else "贴杀") if judged.lands else f"{judged.state}：{judged.reason}"
+        outcome = effect_of(game, result, judged) or outcome
         names = (game.players[post.author].signature, f"第{post.round}轮", post.author, post.target)
         page.row(*(Cell(name, Style.MID) for name in names), role_cell(game, post.target), outcome)
-    forfeits = (f"{p.post.author}（第{p.post.round}轮白条未补）" for p in posts if p.loses_rewards)
+    forfeits = (f"{p.post.author}（第{p.post.round}轮白条未补）" for _, p in posts if p.loses_rewards)
     page.section(f"取消下场奖励：{listed(forfeits, '无')}")
 
 
@@ -85,19 +92,19 @@ def _players(page: PageBuilder, verdict: Verdict) -> None:
     page.header("马甲", "身份", "代号", "结局", "投中对方", "每轮投给")
     for role in game.roles:
         for name in in_name_order(name for name, player in game.players.items() if player.role is role):
-            fate = verdict.fate(name)
+            fate, cast = verdict.fate(name), ((c.result.round.number, c.cast_by(game.players, name)) for c in columns)
             page.row(
-                Cell(name, Style.NAME),
+                Cell(game.players.told(name, len(columns)), Style.NAME),
                 role_cell(game, name),
                 Cell(game.players[name].code_name, Style.MID),
                 Cell(fate, Style.GOOD if fate == "存活" else Style.MID),
                 Cell(_hits(game, verdict, name), Style.MID),
-                "　".join(f"〔{c.result.round.number}〕{c.cast[name]}" for c in columns if name in c.cast),
+                "　".join(f"〔{number}〕{names}" for number, names in cast if names),
             )
 
 
 def _hits(game: Game, verdict: Verdict, name: str) -> str:
     ballots = (ballot for result in verdict.rounds if result.count for ballot in result.count.ballots)
-    votes = [target for b in ballots if b.ballot.voter == name and b.weight is not Weight.NONE for target in b.names]
+    votes = [target for each in ballots if game.players.first_name(each.ballot.voter) == name for target in each.names]
     friendly = of_side(game, votes, game.players[name].role.side)
     return f"{len(votes) - len(friendly)}／{len(votes)} 票" if votes else ""

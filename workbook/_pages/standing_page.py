@@ -38,6 +38,9 @@ class RoundColumn:
             received = {line.player: f"{line.full}票" + (f"{line.half}半" if line.half else "") for line in count.tally}
         return cls(result, cast, received, {exit.player: exit.cause for exit in result.exits})
 
+    def cast_by(self, seats: Seats, name: str) -> str:
+        return self.cast.get(seats.name_in(self.result.round.number, name), "")
+
     def cells(self, seats: Seats, name: str) -> tuple[Cell, Cell]:
         name = seats.name_in(self.result.round.number, name)
         if name not in self.result.before.alive:
