@@ -19,7 +19,7 @@ _BLOCKED = (
     "点按钮前先按回车，结束单元格的编辑。"
 )
 _WITHOUT_MACROS = "用 WPS 或不能启用宏时：双击桌面上的「风云」，或本文件旁边的启动文件，在网页里点同样的按钮。"
-_OLDER = "这是旧版的工作簿，没有「复制下一帖」「确认提醒」等新按钮。fengyun desk 的网页里都有；也可以用 fengyun upgrade 补上。"
+_OLDER = "旧版的工作簿没有「复制下一帖」等新按钮。请改用 fengyun desk 的网页，或用 fengyun upgrade 补上。"
 _NO_BUTTONS = (
     "这个文件没有按钮。下文说到的按钮都在网页里：双击桌面上的「风云」或本文件旁边的启动文件，也可以运行 fengyun desk。"
 )
