@@ -49,9 +49,10 @@
       page.querySelectorAll("script, style").forEach((tag) => tag.remove());
       const boxes = [...page.querySelectorAll("[id^=pid]")].filter((box) => /^pid\d+$/.test(box.id));
       if (!boxes.length) throw new Error(page.querySelector("#messagetext p, #messagetext")?.textContent.trim() || "页面上没有帖子");
-      // Last first, each taken out once read: an unclosed tag puts the later posts inside an earlier one.
-      const next = page.querySelector("a.nxt[href], .pages a.next[href]");
-      posts.push(...boxes.reverse().map((box) => (box.remove(), box.outerHTML)).reverse());
+      const next = page.querySelector("a.nxt[href]:not([href^=javascript]), .pages a.next[href]");
+      // An unclosed tag puts the later posts inside an earlier one, so each is taken out first.
+      boxes.forEach((box) => box.remove());
+      posts.push(...boxes.map((box) => box.outerHTML));
       zone = page.body.textContent.match(/GMT[-+\d. ]*,[^\d<]{0,8}\d{4}-[-\d :]+/)?.[0] ?? zone;
       address = next && new URL(next.getAttribute("href"), address);
     }

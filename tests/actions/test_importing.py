@@ -211,3 +211,8 @@ def test_a_paste_into_a_page_is_told_apart_by_what_it_holds(book):
     for posts in ([(2, "甲", "2026-1-4 20:00:01", "诗" * 40)], VOTE_THREAD):
         _actions.import_either(book, NINE, [Copied(saved(*posts))])
     assert (len(book.rows("报道")), len(book.rows("投票"))) == (1, 7)
+
+
+def test_a_vote_thread_is_refused_as_sign_ups(book):
+    with pytest.raises(UnusableError, match="像是投票楼"):
+        _actions.import_sign_ups(book, NINE, [Copied(saved(*VOTE_THREAD))])

@@ -147,3 +147,12 @@ def test_the_command_takes_an_address_or_the_clipboard(board, tmp_path, monkeypa
     assert "重复 7" in fengyun("import", path, board.address, *now).out
     assert "庚" in sheet_text(path, "投票")
     assert "哨子的工作簿" in fengyun("import", path, path, *now, expect=2).err
+
+
+def test_an_address_may_hold_a_machines_table_but_not_just_anything(board, book):
+    table = "<table><tr><td>投票人</td><td>票一</td><td>时间</td></tr><tr><td>甲</td><td>丁</td><td>20:00:02</td></tr>"
+    board.faults[1] = lambda request: request.send(f"<html>{table}</table></html>")
+    assert "已导入 1" in _actions.import_ballots(book, NINE).message
+    board.faults[1] = FAULTS["可能需要登录或验证"]
+    with pytest.raises(UnusableError, match="可能需要登录或验证"):
+        _actions.import_ballots(book, NINE)

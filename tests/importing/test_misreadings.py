@@ -104,6 +104,7 @@ PAGES = [printable, archiver, lambda body: saved(("", "听雨", AT, body))]
         ("票画屏<br>[发帖际遇]: 听雨 在路边捡到 3 枚铜钱。", ["听雨 画屏"], False),
         ("回复 5# 墨池<br>票画屏", ["听雨 画屏"], False),
         ("如图", [], True),
+        ("**** Hidden Message *****", [], True),
     ],
 )
 def test_every_kind_of_page_is_a_thread_whose_markup_counts(page, body, ballots, doubted):
@@ -122,6 +123,9 @@ def test_a_struck_line_of_a_machines_table_is_doubted():
     [
         f"5#Old Pine\n{AT}\n票画屏\n\n6#听雨\n{LATER}\n票疏影",
         f"#5 Old Pine {AT}\n票画屏\n#6 听雨 {LATER}\n票疏影",
+        f"5# Old Pine 发短消息 只看该作者\n{AT}\n票画屏\n回复\n6# 听雨 只看该作者\n{LATER}\n票疏影\n回复",
+        f"<wml><p>第二轮<br/>哨子({AT})</p><p>#5 票画屏</p>回复|发帖 <a>Old Pine</a> <small>({AT})</small>"
+        f"<p>#6 票疏影</p><a>听雨</a> <small>({LATER})</small><br/>上一主题</wml>",
         f"5楼\nOld Pine 发表于：{AT}\n票画屏\n回复使用道具 举报\n\n6楼\n听雨 发表于：{LATER}\n票疏影\n回复",
         copied((5, "Old Pine", AT, "票画屏\n评分\n参与人数 1\n墨池\t+ 3\t好"), (6, "听雨", LATER, "票疏影")).replace(
             "回复举报", "点评回复 支持 +鲜花 使用道具 评分 举报"
@@ -165,3 +169,29 @@ def test_chat_that_cannot_change_the_count_is_not(words, when):
 def test_a_saved_login_wall_is_named():
     with pytest.raises(UnusableError, match="尚未登录"):
         run(LOGIN_WALL)
+
+
+def test_a_vote_in_a_title_on_the_printable_page():
+    text = f"作者: 哨子 时间: {AT}\n标题: 疏影的楼\n请投票\n作者: 听雨 时间: {AT}\n标题: 票画屏\n如题"
+    assert read(text) == (["听雨 画屏"], False)
+
+
+@pytest.mark.parametrize(("pager", "warns"), [("页: [1]", False), ("页: [1] 2", True), ("页: 1 [2]", True)])
+def test_an_archiver_page_cannot_show_that_no_page_is_missing(pager, warns):
+    plan, sheets = run(f"地板砖 发表于 {AT}\n看看\n听雨 发表于 {AT}\n票画屏\n{pager}\nPowered by Discuz! Archiver")
+    assert (rows(sheets, "投票人"), bool(plan.doubts)) == ([("听雨",)], warns)
+
+
+def test_a_machines_numbered_lines_are_no_mobile_page():
+    plan, sheets = run(f"1楼 听雨 画屏 {AT}\n2楼 墨池 画屏 {AT}\n3楼 疏影 画屏 {LATER}\n共 3 票")
+    assert (rows(sheets, "方式"), plan.needs_look) == ([("投票机",)] * 3, 0)
+
+
+def test_a_bystanders_talk_and_a_smiley_are_chat():
+    assert read(saved((5, "路人", AT, "我看画屏是好人"), (6, "听雨", AT, '<img smilieid="2">'))) == ([], False)
+
+
+@pytest.mark.parametrize(("editor", "edited"), [("听雨", "是"), ("墨池", "")])
+def test_an_edit_mark_counts_unless_it_is_the_quoted_authors(editor, edited):
+    body = f"{HEAD}本帖最后由 {editor} 于 2026-1-7 20:12 编辑\n想了一天\n\n票画屏"
+    assert rows(run(copied((5, "听雨", AT, body)))[1], "已编辑") == [(edited,)]

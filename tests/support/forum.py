@@ -153,7 +153,8 @@ class Board(ThreadingHTTPServer):
     def page(self, number):
         link = f'<a class="nxt" href="forum.php?mod=viewthread&amp;tid=77&amp;page={number + 1}">下一页</a>'
         pager = f'<div class="pg">{link}</div>' if number < len(self.pages) else ""
-        return saved(*self.pages[number - 1], footer=f"{pager}<p>GMT+8, 2026-1-6 21:01</p>")
+        comments = '<div class="pg"><a href="javascript:;" class="nxt">下一页</a></div>'
+        return saved(*self.pages[number - 1], footer=f"{comments}{pager}<p>GMT+8, 2026-1-6 21:01</p>")
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

@@ -68,7 +68,12 @@ def import_sign_ups(
 
     before = assess_book(book, now)
     given = _input(before, sources, Paste(None) if sources else _paste(before)[0], None, or_clipboard=or_clipboard)
-    return _apply(book, before, _sign_up_plan(before, given.materials), given.edits, given.remark)
+    plan = _sign_up_plan(before, given.materials)
+    # The wrong button would otherwise leave a lasting doubt for every ballot.
+    ballots = sum(not item.place and any(verb in item.post.text for verb in "票投") for item in plan.lines)
+    if ballots > max(2, len(plan.lines) // 2):
+        raise UnusableError("这像是投票楼，不是报道楼，没有导入。要导入投票，请点「导入投票」。")
+    return _apply(book, before, plan, given.edits, given.remark)
 
 
 def import_either(

@@ -2,11 +2,13 @@
 
 import re
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from .._sheets.dates import Stamp, as_stamp
 from .._sheets.values import maybe
 
 
+@lru_cache(maxsize=4096)
 def stamp_of(text: str) -> Stamp | None:
     """None for a relative time, as for anything else that is no time."""
     return maybe(as_stamp, text)

@@ -14,6 +14,7 @@ from .table import Entry, as_choice, excerpt, open_table
 from .values import as_flag, as_floor, as_round, as_text, maybe
 
 MISSING_FLOORS = "缺楼"  # under 导入记录; a post has the count of its author's typed rows there, as 已手填 0 行
+LONGEST_AUTHOR = 100
 _TYPED = re.compile(r"已手填 (\d{1,6}) 行")
 
 
@@ -51,7 +52,7 @@ class TypedRows:
 
     def key(self, name: str) -> str:
         """The same for every spelling of a player's name."""
-        return fold(next(iter(self._roster.match(name)), name))
+        return fold(excerpt(next(iter(self._roster.match(name)), name), LONGEST_AUTHOR))
 
     def note(self, round: int | None, author: str) -> str:
         return f"已手填 {self._counts[round, self.key(author)]} 行"

@@ -172,7 +172,8 @@ class _Judge:
             return _Judged(replace(item, why=vote.note or why))
         seen = self._ballot(source, post, voter, vote.names)
         if not seen.names:
-            return _Judged(self._unread(item, seen, "".join(vote.doubts), round_rows))
+            unread = self._unread(item, seen, "".join(vote.doubts), round_rows)
+            return _Judged(unread, out_of_round=unread.is_left_out and bool(self._out_of_round(seen.time)))
         is_old = last_rounds_rows.has(seen)
         if refusal := self._out_of_round(seen.time):
             if is_old:
@@ -198,6 +199,9 @@ class _Judge:
             return replace(item, fate=Fate.DUPLICATE, why=f"已经导入在第 {row.number} 行。")
         if span and span[0] >= self.round.deadline and not (post.unsure or self._out_of_round(seen.time)):
             return replace(item, why="截止以后的话，没有投给任何人。")
+        is_bystander = seen.voter and not (self.roster.match(seen.voter) or self.roster.suggest(seen.voter))
+        if is_bystander and not (post.doubt or post.copied or post.raw or fold(seen.voter) in self.starters):
+            return replace(item, why="场外的人的话，没有投给任何人。")
         return replace(item, fate=Fate.NEEDS_LOOK, why=doubts + _LEFT_OUT)
 
     def _vote(self, post: Post, voter: str) -> ParsedVote:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....engine._model.names import NameBook, fold
-from ..._sheets.doubt_sheet import MISSING_FLOORS, DoubtRow, TypedRows, doubt_rows
+from ..._sheets.doubt_sheet import LONGEST_AUTHOR, MISSING_FLOORS, DoubtRow, TypedRows, doubt_rows
 from ..._sheets.grid import Edit, Sheets
 from ..._sheets.schema import DOUBTS, YES
 from ..._sheets.table import Table, excerpt, writable_table
@@ -79,7 +79,7 @@ class _DoubtSheet:
                 "轮次": self.round,
                 "楼层": post.floor,
                 "时间": excerpt(post.when, 40) or None,
-                "马甲": excerpt(post.author, 100) or None,
+                "马甲": excerpt(post.author, LONGEST_AUTHOR) or None,
                 "正文": _words(post) or None,
                 "说明": doubt.why,
                 "导入记录": note if post.author else None,

@@ -28,6 +28,7 @@ _MOST_REDIRECTS = 5
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; fengyun)", "Accept-Encoding": "identity"}
 _STATIC = re.compile(r"(?<![^/])thread-(?P<tid>\d+)-\d+-(?P<rest>\d+\.html?)$")
 _ARCHIVER = re.compile(r"/archiver/(?:index\.php)?\??tid-(?P<tid>\d+)")
+NO_POSTS = "页面上没有帖子，可能需要登录或验证"
 _BY_HAND = f"可以在浏览器里打开帖子，点「{BOOKMARKLET_NAME}」书签（见「导入」表），或者逐页全选、复制，再导入。"
 
 
@@ -91,6 +92,7 @@ class _Fetch:
     start: SplitResult
     deadline: float
     size: int = 0
+    is_thread: bool = False  # else the address may be a machine's table
 
     def pages(self) -> list[Material]:
         pages: dict[str, Material] = {}  # by address
@@ -102,14 +104,14 @@ class _Fetch:
                     raise _Failure("「下一页」绕回了读过的页面")
                 if len(pages) == MOST_PAGES:
                     raise _Failure(f"帖子超过了 {MOST_PAGES} 页")
-                html, following = self._page(address, label, must_have_posts=is_thread_address(self.start.geturl()))
+                html, following = self._page(address, label)
             except _Failure as why:
                 where = f"{self.start.netloc} 的第 {len(pages) + 1} 页"
                 raise FetchError(f"读不了 {where}：{why}。") from why
             pages[address], address = Material(label, html), following
         return list(pages.values())
 
-    def _page(self, address: str, label: str, *, must_have_posts: bool) -> tuple[str, str]:
+    def _page(self, address: str, label: str) -> tuple[str, str]:
         """The page, and the address of the next if there is one."""
         data, address = self._download(address)
         refuse_too_many_tags(data.count(b"<"), label)
@@ -118,8 +120,9 @@ class _Fetch:
         page = outline(html)
         if page.refusal:
             raise _Failure(f"论坛提示「{page.refusal}」，而程序不会替你登录")
-        if not page.has_posts and (must_have_posts or re.search("(?i)type=.?password", html)):
-            raise _Failure("页面上没有帖子，可能需要登录或验证")
+        if self.is_thread and not page.has_posts:
+            raise _Failure(NO_POSTS)
+        self.is_thread = page.has_posts
         if re.search(r"(?i)<html\b", html) and not re.search("(?i)</(?:body|html)>", html):
             raise _Failure("页面只传来了一半")
         return html, urljoin(address, page.next_link) if page.next_link else ""

@@ -9,9 +9,10 @@ from pathlib import Path
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._sheets.limits import SOURCE_BYTES
+from ..._sheets.table import excerpt
 from ..._storage import clipboard
 from ..._storage.clipboard import Copied
-from .fetching import FetchError, from_address, is_thread_address
+from .fetching import NO_POSTS, FetchError, from_address, is_thread_address
 from .material import Material, refuse_over
 from .recognising import Shape, shape_of
 from .source_files import from_file
@@ -36,7 +37,7 @@ def from_origins(origins: Sequence[Origin], names: NameBook) -> list[Material]:
         if isinstance(origin, Copied):
             materials += _from_copied(origin, names)
         else:
-            materials += from_address(origin) if isinstance(origin, str) else [from_file(origin)]
+            materials += _fetched(origin, names) if isinstance(origin, str) else [from_file(origin)]
     return materials
 
 
@@ -53,7 +54,7 @@ def from_what_is_at_hand(address: str, names: NameBook, *, use_clipboard: bool) 
             copied = _material(clipboard.read_clipboard())
             shape = shape_of(copied, names)
     try:
-        pages = from_address(address)
+        pages = _fetched(address, names)
     except FetchError as failure:
         if not copied or shape is Shape.OTHER:
             raise
@@ -63,10 +64,17 @@ def from_what_is_at_hand(address: str, names: NameBook, *, use_clipboard: bool) 
     return Gathered(pages, f"读的是投票楼的 {len(pages)} 页。")
 
 
+def _fetched(address: str, names: NameBook) -> list[Material]:
+    pages = from_address(address)
+    if shape_of(pages[0], names) is Shape.OTHER:
+        raise FetchError(f"读不了 {excerpt(address, 60)}：{NO_POSTS}。")
+    return pages
+
+
 def _from_copied(copied: Copied, names: NameBook) -> list[Material]:
     """A clipboard may hold anything, a password included, and what is no source must not reach the workbook."""
     if is_thread_address(copied.text):
-        return from_address(copied.text)
+        return _fetched(copied.text, names)
     material = _material(copied)
     if shape_of(material, names) is Shape.OTHER:
         raise UnusableError(f"剪贴板里不像是论坛的帖子或投票机的记录，没有导入。{_COPY_FIRST}")

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 
+from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._sheets.dates import Stamp, as_stamp
 from ..._sheets.grid import Grid, Value
 from ..._sheets.values import Unreadable, as_text
 from ..stamps import stamp_text
+from .forum_post import Contents
 
 Rows = Sequence[Sequence[str]]
 
+MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
 _MOST_TAGS = 100_000  # a saved page has a few thousand
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -22,6 +25,8 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\uff
 class Material:
     label: str  # the file's name, or 粘贴
     content: str | Rows  # text or HTML; or the cells of a sheet, each as text
+    # What it has been read as, by roster: one import asks more than once, and a long page is slow to parse.
+    read: dict[NameBook, Contents] = field(default_factory=dict, compare=False, repr=False)
 
 
 def refuse_over(limit: int, count: int, unit: str, label: str) -> None:

@@ -11,17 +11,16 @@ from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
 from ..._sheets.limits import CELLS, ROWS
 from .forum_post import Contents, Post
-from .material import Material, Rows, plain, refuse_over, refuse_too_many_tags
+from .material import MOST_POSTS, Material, Rows, plain, refuse_over, refuse_too_many_tags
 from .tables.headed_rows import read_table, split_cells
-from .threads.copied_text import cells_as_text, read_thread
+from .threads.copied_text import read_thread
 from .threads.page_zone import in_zone
 from .threads.post_body import without_set_aside
+from .threads.text_layouts import cells_as_text
 from .threads.thread_html import read_page
 
-_HTML = re.compile(r"<(?:!doctype html|html|body|table|div|meta)[\s>]", re.IGNORECASE)
-MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
+_HTML = re.compile(r"<(?:!doctype html|html|wml|body|table|div|meta)[\s>]", re.IGNORECASE)
 _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
-_PRINTABLE_POSTS = 100
 
 
 def read_all(materials: Sequence[Material], names: NameBook, zone: timezone) -> list[Contents]:
@@ -61,6 +60,12 @@ def _with_clashes(sources: Sequence[Contents]) -> list[Contents]:
 
 
 def _read(material: Material, names: NameBook) -> Contents:
+    if names not in material.read:
+        material.read[names] = _contents(material, names)
+    return material.read[names]
+
+
+def _contents(material: Material, names: NameBook) -> Contents:
     content, label = material.content, material.label
     text = content if isinstance(content, str) else cells_as_text(content)
     refuse_too_many_tags(text.count("<"), label)
@@ -74,9 +79,7 @@ def _read(material: Material, names: NameBook) -> Contents:
     refuse_over(_MOST_LINES, text.count("\n"), "行", label)
     refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
     if thread := read_thread(label, text, names):
-        cut_off = len(thread.posts) >= _PRINTABLE_POSTS and all(post.floor is None for post in thread.posts)
-        warning = f"打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请从普通的页面导入。"
-        return replace(thread, warning=warning) if cut_off else thread
+        return thread
     rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
     refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
     return read_table(label, rows, names)

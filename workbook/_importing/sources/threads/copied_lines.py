@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .....engine._model.names import simplified, visible
 
@@ -22,6 +23,11 @@ class CopiedLine:
 
 
 def copied_line(text: str) -> CopiedLine:
-    words = map(visible, unicodedata.normalize("NFKC", text[: _LONGEST_MARKER + 1]).split())
+    return CopiedLine(text.strip(), _key(text[: _LONGEST_MARKER + 1]))
+
+
+@lru_cache(maxsize=1024)  # the panels repeat their lines
+def _key(text: str) -> str:
+    words = map(visible, unicodedata.normalize("NFKC", text).split())
     key = simplified(" ".join(filter(None, words)))
-    return CopiedLine(text.strip(), key if len(text) <= _LONGEST_MARKER else key + "…")
+    return key if len(text) <= _LONGEST_MARKER else key + "…"

@@ -15,15 +15,19 @@ Said = Mapping[str, Sequence[str]]  # by folded author, the folded lines of his 
 
 STRUCK_OUT, INVISIBLE = "划掉的字", "白色或看不见的字"
 SIGNED_AND_DATED = re.compile(rf"(?:引用: ?)?(?P<author>\S.{{0,30}}?) ?发表于 ?:? ?(?P<when>{TIME.pattern})")
+NO_SUBJECT = re.compile(r"(?i)re ?[:：]|回[复復覆]")  # a reply's title that the board made
 _OLD_QUOTE_HEAD = re.compile(r"(?:引用: ?)?(?:原帖由|引用第 ?\d+ ?楼) ?(?P<author>.{1,30}?) ?于.{4,30}发表.{0,6}")
-_EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由.{1,60}?[于於].{1,40}?[编編][辑輯] ?\]?")
+_EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由(.{1,60}?)[于於].{1,40}?[编編][辑輯] ?\]?")
 _SET_ASIDE = re.compile(f"〔({STRUCK_OUT}|{INVISIBLE})：([^〔〕]*)〕")
 _BOARDS_OWN = re.compile(
     r"[\[【](?:发帖|回帖|每日)?(?:际遇|奖励|事件)[\]】].*|回帖奖励 ?\+.{1,12}|幸运榜 ?/ ?衰神榜"
     r"|(?:来自|发自|本帖来自)[: ].{0,20}(?:客户端|手机版|微社区|APP).{0,8}|回复 ?\d+ ?[#楼] ?\S+(?: 的帖子)?"
 )
-_WITHHELD = re.compile("本帖隐藏的?内容|以下内容需要积分|仅作者可见|被管理员或版主屏蔽|内容自动屏蔽")
-_CUT_SHORT = re.compile(r"(?:\.{3})$")
+_WITHHELD = re.compile(
+    "本帖隐藏的?内容|以下内容需要积分|仅作者可见|被管理员或版主屏蔽|内容自动屏蔽|hiddenmessage|帖子?审核中|^审核中$"
+)
+_MOST_COMPARED = 200  # of the quoted author's lines
+_CUT_SHORT = re.compile(r"\.{3}$")
 
 
 def set_aside(kind: str, words: str) -> str:
@@ -45,8 +49,8 @@ def with_body(post: Post, lines: Sequence[str], said: Said, roster: NameBook) ->
     unmarked = [_EDIT_MARK.sub("", line) for line in lines]
     own, quotes = _parted([line for line in unmarked if not _BOARDS_OWN.fullmatch(copied_line(line).key)])
     # A quote may hold the edit mark of the post that it quotes.
-    above_quotes = next((n for n, line in enumerate(lines) if _quoted_author(line)), len(lines))
-    edited = unmarked[:above_quotes] != list(lines[:above_quotes]) or unmarked[-1:] != list(lines[-1:])
+    quoted_authors = {fold(quote.author) for quote in quotes} - {fold(post.author)}
+    edited = any(fold(editor) not in quoted_authors for line in lines for editor in _EDIT_MARK.findall(line))
     unclear: list[str] = []
     for quote in quotes:
         after, maybe_quoted = quote.ending(said)
@@ -77,7 +81,7 @@ class _Quote:
         if not paragraphs:
             return [], []
         first, *rest = paragraphs
-        source = list(said.get(fold(self.author), ()))
+        source = list(said.get(fold(self.author), ())[-_MOST_COMPARED:])
         if not _take(first[0], source):
             unclear = [] if _CUT_SHORT.search(first[-1]) else [line for lines in rest[:-1] for line in lines]
             return list(_spaced(rest)), unclear
@@ -91,9 +95,10 @@ class _Quote:
 
 def _take(quoted: str, source: list[str]) -> bool:
     """Whether the source goes on to have this line. If so, drop the source's lines up to it."""
-    start, is_cut = _CUT_SHORT.subn("", fold(quoted))
+    words = fold(quoted)
+    start, is_cut = _CUT_SHORT.subn("", words)
     for n, line in enumerate(source):
-        if line == fold(quoted) or (is_cut and line.startswith(start)):
+        if line == words or (is_cut and line.startswith(start)):
             del source[: n + 1]
             return True
     return False

@@ -19,17 +19,16 @@ from ..material import plain
 from .floor_labels import on_floor, with_named_floors
 from .invisible_text import invisible_tags, struck_tags
 from .page_zone import FOOTER, zone_in
-from .post_body import INVISIBLE, STRUCK_OUT, set_aside, with_body
+from .post_body import INVISIBLE, NO_SUBJECT, STRUCK_OUT, set_aside, with_body
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 _UNSEEN = "script, style, title, textarea, .jammer"
-_NOT_THE_BODY = ".sign, .pstl, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, ignore_js_op"
+_NOT_THE_BODY = ".sign, .pstl, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, .a_pr, ignore_js_op"
 _QUOTES = ".quote, blockquote"
-_NEXT_PAGE = "a.nxt[href], .pages a.next[href]"
+_NEXT_PAGE = "a.nxt[href]:not([href^=javascript]), .pages a.next[href]"  # a post's comments have a pager too
 _PLAYERS_OWN = ("t_f", "message", "sign", "pstl")  # the classes in which a player could type a footer
-_NO_SUBJECT = re.compile(r"(?i)re ?[:：]|回[复復覆]")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CELLS = ("td", "th")
 _BLOCKS = frozenset(["div", "p", "li", "tr", "table", "hr", "h1", "h2", "h3", "h4", "dt", "dd", "pre", "blockquote"])
@@ -117,21 +116,21 @@ def _post(box: Tag, roster: NameBook) -> Post:
     for tag in (*quotes, *body.select(_NOT_THE_BODY)):
         tag.replace_with(" ")
     _set_aside(body, invisible_tags(body))
-    subjects = [text for tag in box.select(".pcb > h2") if not _NO_SUBJECT.match(text := _text(tag))]
-    lines = [*subjects, *_text(body).split("\n")]
+    subjects = [text for tag in box.select(".pcb > h2") if not NO_SUBJECT.match(text := _text(tag))]
+    only_smilies = body.select("img[smilieid]") and not body.select("img:not([smilieid])")
+    lines = [*subjects, *(_text(body) or ("（表情）" if only_smilies else "")).split("\n")]
     return with_body(replace(post, edited=edited, quotes=bool(quotes)), lines, {}, roster)
 
 
 def _set_aside(root: Tag, invisible: Sequence[Tag]) -> None:
     """Put a mark in place of the words that are struck out or cannot be seen."""
+    done: set[int] = set()  # by id, since tags that read alike are equal
     for kind, tags in ((INVISIBLE, invisible), (STRUCK_OUT, struck_tags(root))):
         for tag in tags:
-            if tag.parent is None:  # it was inside one that is done
-                continue
-            words = _text(tag)
-            for inner in tag.find_all(True):
-                inner.extract()
-            tag.string = set_aside(kind, words) if _says_something(words) else " "
+            if id(tag) not in done:
+                done.update(map(id, tag.find_all(True)))
+                words = _text(tag)
+                tag.string = set_aside(kind, words) if _says_something(words) else " "
 
 
 def _says_something(text: str) -> bool:
