@@ -20,7 +20,7 @@ from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import FORMAT
 from fengyun.workbook._storage.beside import Beside
 from fengyun.workbook._storage.build.new_workbook import build
-from fengyun.workbook._storage.build.vba import macros_on_buttons
+from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons
 from fengyun.workbook._storage.doctor import diagnose
 from fengyun.workbook._storage.file_book import FileBook, read_any
 from fengyun.workbook._storage.upgrade.upgrading import upgrade
@@ -60,7 +60,7 @@ def upgraded(path, change=None):
 def test_an_xlsx_gains_buttons_and_pages_and_loses_nothing(old):
     out, notes = upgraded(old)
     assert FileBook(out).read() == FileBook(old).read()
-    assert len(macros_on_buttons(out, "首页")) == 9
+    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
     assert read_any(out)["首页"].rows == {1: {1: 4}}
     assert not notes
 
@@ -74,7 +74,7 @@ def test_buttons_come_back_after_libreoffice_has_saved_the_file(tmp_path):
     assert any("LibreOffice 保存过" in line for line in diagnose(tmp_path / "saved" / path.name).lines)
     out, notes = upgraded(tmp_path / "saved" / path.name)
     assert FileBook(out).read() == FileBook(path).read()
-    assert len(macros_on_buttons(out, "首页")) == 9
+    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
     assert openpyxl.load_workbook(out).sheetnames == openpyxl.load_workbook(path).sheetnames
     assert not notes
 
@@ -197,3 +197,14 @@ def test_a_full_disk_is_named_without_a_traceback(old, room):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=fill_disk, check=False)
     assert (run.returncode, "磁盘已满" in run.stderr, "Traceback" in run.stderr) == (2, True, False)
     assert list(old.parent.iterdir()) == [old]
+
+
+def test_hidden_sheets_stay_hidden_and_a_missing_optional_column_is_added_inside_the_filter(old):
+    def change(workbook):
+        workbook["复盘"].sheet_state = "hidden"
+        workbook["名单"]["E2"], workbook["名单"]["H9"] = "我的列", "远处"
+
+    workbook = openpyxl.load_workbook(upgraded(old, change)[0])
+    assert (workbook["复盘"].sheet_state, workbook["结果"].sheet_state) == ("hidden", "visible")
+    assert (workbook["名单"]["E2"].value, workbook["名单"]["I2"].value) == ("我的列", "备注")
+    assert workbook["名单"].auto_filter.ref.startswith("A2:U")
