@@ -86,11 +86,12 @@ def warn_of_doubts(sheets: Sheets, roster: NameBook, findings: list[Finding]) ->
         if row.note.startswith(MISSING_FLOORS):
             code, remedy = "missing-floors", "请把那几页也导入；确实不用导入的"
         elif row.round:
-            remedy = "是按时的票，请手填到「投票」表；不是的"
+            remedy = "有该算的票，请手填到「投票」表；不用补录的"
         else:
-            remedy = "是报道的，请手填到「报道」表；不是的"
+            remedy = "是报道的，请手填到「报道」表；不用补录的"
         if row.author:
             post = f"在 {row.floor} 楼的一帖" if row.floor else "的一帖"
-            problem = f"{excerpt(row.author)}{post}「{excerpt(row.words, 40)}」没有导入：{problem}"
+            words = f"「{excerpt(row.words, 40)}」" if row.words else ""
+            problem = f"{excerpt(row.author)}{post}{words}没有导入：{problem}"
         remedy += f"，在「{DOUBTS.name}」表的「已核对」下选「{YES}」。"
         findings.append(critical(code, row.entry.source.at("已核对"), problem, remedy, row.round))

@@ -212,7 +212,7 @@ class _Judge:
             return ParsedVote(
                 doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ()
             )
-        if post.unsure:
+        if post.unsure or (post.doubt and not post.text):
             return ParsedVote(doubts=(post.doubt,))
         if vote.names and fold(voter) == "":
             return ParsedVote(doubts=("认不出是谁投的。",))
