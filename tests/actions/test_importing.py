@@ -136,8 +136,9 @@ def test_a_better_source_answers_a_doubt_and_a_worse_one_does_not(book):
     assert found(from_text(book, (3, "乙", "2026-1-6 20:30:01", "票丁")), "left-out")
 
 
-def test_ballots_of_another_night_are_one_doubt(book):
+def test_ballots_of_another_night_are_one_doubt_and_their_floors_are_not_read(book):
     assert len(found(from_page(book, *VOTE_THREAD, round=2), "left-out")) == 1
+    assert missing(from_page(book, (5, "甲", "2026-1-7 20:00:01", "票戊"), round=2)) == ["2-4 楼。"]
 
 
 def missing(assessment):

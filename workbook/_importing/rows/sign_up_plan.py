@@ -189,7 +189,7 @@ class _SignUpRows:
         if not author or len(author) > _LONGEST_NAME or author.startswith("#") or fold(author) in ("匿名", "游客"):
             return "认不出是谁发的。"
         if length < _SHORTEST_POEM and not (post.listed and not post.text):
-            return f"只有 {length} 个字，像是闲聊。"
+            return f"{post.doubt}只有 {length} 个字，像是闲聊。"
         if is_player:
             return ""
         if self.roster_table is None or self.roster.match(author):
