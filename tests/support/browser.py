@@ -7,6 +7,8 @@ from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.support.wait import WebDriverWait
 
+from .tools import need
+
 
 @contextmanager
 def chromium(profile):

@@ -12,6 +12,8 @@ from selenium.webdriver.support.select import Select
 from fengyun.macros._desk.desk_state import Desk
 from fengyun.macros._desk.server import listen
 
+from .browser import wait
+
 CONTROL = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
 
 
