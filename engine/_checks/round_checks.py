@@ -23,7 +23,7 @@ def hasty_close(verdict: Verdict) -> Iterator[Finding]:
     suicides = sum(exit.cause is Cause.SUICIDE and exit.player in absent for exit in result.exits)
     problems = []
     if round.opens <= verdict.now < round.deadline:
-        problems.append(f"第{round.number}轮要到 {when(round.deadline)} 才截止，却已经结算了。")
+        problems.append(f"第{round.number}轮还没到截止时间（{when(round.deadline)}）就结算，后来的票就算不上了。")
     if suicides >= max(_FEWEST_SUSPICIOUS_SUICIDES, len(result.weights) / 3):
         problems.append(f"第{round.number}轮有 {suicides} 人因为没投票算自杀，票可能没有录全。")
     for problem in problems:

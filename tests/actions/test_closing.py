@@ -144,8 +144,8 @@ def test_a_round_closed_by_hand_too_early_or_with_most_ballots_missing_raises_an
         book.type("投票", row, 轮次=None, 时间=None, 投票人=None, 票一=None)
     book.type("进程", 1, 已结算="是")
     pages = {page.name: words(page) for page in _actions.preview(book, EVENING)}
-    assert "才截止，却已经结算了" in pages["首页"] and "5 人因为没投票算自杀" in pages["首页"]
-    assert "发之前" in pages["公告"]
+    assert "还没到截止时间" in pages["首页"] and "5 人因为没投票算自杀" in pages["首页"]
+    assert "先别发" in pages["公告"]
 
 
 def test_closing_straight_after_typing_reopen_leaves_no_alarm():

@@ -35,7 +35,8 @@ def _presets() -> dict[str, dict[str, Any]]:
 
 
 def preset_names() -> tuple[str, ...]:
-    return tuple(sorted(_presets()))
+    """Those with a rulebook to cite come first."""
+    return tuple(sorted(_presets(), key=lambda name: (not _presets()[name]["clauses"], name)))
 
 
 def preset_edition(rules: str, start: date) -> Edition:
