@@ -136,8 +136,9 @@ def test_a_better_source_answers_a_doubt_and_a_worse_one_does_not(book):
     assert found(from_text(book, (3, "乙", "2026-1-6 20:30:01", "票丁")), "left-out")
 
 
-def test_ballots_of_another_night_are_one_doubt(book):
+def test_ballots_of_another_night_are_one_doubt_and_their_floors_are_not_read(book):
     assert len(found(from_page(book, *VOTE_THREAD, round=2), "left-out")) == 1
+    assert missing(from_page(book, (5, "甲", "2026-1-7 20:00:01", "票戊"), round=2)) == ["2-4 楼。"]
 
 
 def missing(assessment):
@@ -211,3 +212,8 @@ def test_a_paste_into_a_page_is_told_apart_by_what_it_holds(book):
     for posts in ([(2, "甲", "2026-1-4 20:00:01", "诗" * 40)], VOTE_THREAD):
         _actions.import_either(book, NINE, [Copied(saved(*posts))])
     assert (len(book.rows("报道")), len(book.rows("投票"))) == (1, 7)
+
+
+def test_a_vote_thread_is_refused_as_sign_ups(book):
+    with pytest.raises(UnusableError, match="像是投票楼"):
+        _actions.import_sign_ups(book, NINE, [Copied(saved(*VOTE_THREAD))])
