@@ -10,10 +10,10 @@ from ...engine._model.columns import OwnHeading
 from ...engine._model.records import Channel
 from ...workbook import _actions
 from ...workbook._actions import Confirm, Outcome, entering
-from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
 from ...workbook._importing import Origin
 from ...workbook._posts.outbox import due_posts
+from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.dates import as_stamp
 from ...workbook._sheets.grid import Value
 from ...workbook._sheets.table import as_choice, excerpt
@@ -30,6 +30,7 @@ T = TypeVar("T")
 class Call:
     book: Book
     confirm: Confirm
+    shown: Assessment
     now: datetime | None
     fields: Mapping[str, str]
 
@@ -44,7 +45,7 @@ class Call:
 
     def on_the_round_shown(self) -> Book:
         """The book, unless a round has been closed or reopened since the page was drawn."""
-        if self.text("closed") != str(len(assess_book(self.book, self.now).verdict.closed_rounds)):
+        if self.text("closed") != str(len(self.shown.verdict.closed_rounds)):
             raise UnusableError("这一步刚在别处做过了，没有再做一遍。页面已经更新，请看过再点。")
         return self.book
 
@@ -81,7 +82,7 @@ def _import(call: Call) -> Outcome:
 def _mark_sent(call: Call) -> Outcome:
     """It counts from the click, however long the file then takes to come free."""
     id, copied = call.text("id"), call.text("copied")
-    due = due_posts(assess_book(call.book, call.now)) if copied else []
+    due = due_posts(call.shown) if copied else []
     if changed := next((item for item in due if item.id == id and digest(item.text) != copied), None):
         raise UnusableError(
             f"复制之后，「{changed.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。"

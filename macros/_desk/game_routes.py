@@ -133,7 +133,9 @@ def act(name: str) -> Response:
     game, control = _game(), CONTROLS.get(name) or abort(404)
     fields = {field: request.form.getlist(field)[-1] for field in request.form}  # a tick box follows its blank
     ticket, answer = fields.get("ticket", ""), fields.get("answer", "")
-    return _reply(game.perform(lambda book, confirm: control(Call(book, confirm, game.now, fields)), ticket, answer))
+    return _reply(
+        game.perform(lambda book, confirm, shown: control(Call(book, confirm, shown, game.now, fields)), ticket, answer)
+    )
 
 
 @game_routes.post("/show/<any(workbook, folder):what>")

@@ -19,6 +19,7 @@ from ...workbook._errors import UnusableError
 from ...workbook._pages.all_pages import all_pages
 from ...workbook._render.page import Page
 from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.grid import Sheets
 from ...workbook._sheets.paste_sheet import has_paste
 from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT
@@ -30,7 +31,7 @@ from .file_state import Signature, is_held, signature
 _SAVE_TAKES = 1.5  # seconds; a failure this soon after a change is a save in progress
 _RETRY = 2.0  # seconds after a failure
 
-Action = Callable[[Book, Confirm], Outcome]
+Action = Callable[[Book, Confirm, Assessment], Outcome]  # the assessment is the one that the page shows
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class View:
     assessment: Assessment | None = None
     problem: str = ""
     version: int = 0
+    book: FileBook | None = None  # it refuses to write a file that has changed since this was read
+    signature: Signature = None
 
     @cached_property
     def newer_copy(self) -> Path | None:
@@ -64,18 +67,18 @@ class View:
         return {page.name: page for page in pages if page.name != HOME}
 
 
+class _Unanswered(Exception):
+    """Ends an action at a question that the referee has not yet agreed to. It is run again with his answer."""
+
+
 @dataclass
-class _Asking:
-    """A Confirm that says yes only to the very questions that the referee has read and agreed to."""
+class _AsShown(HeldBook):
+    """The book as the page shows it, so that an action need not read it again. A write still checks the file."""
 
-    answers: str  # their digests
-    unanswered: str = ""
+    sheets: Sheets
 
-    def __call__(self, question: str) -> bool:
-        agreed = digest(question) in self.answers
-        if not agreed:
-            self.unanswered = self.unanswered or question
-        return agreed
+    def read(self) -> Sheets:
+        return self.sheets
 
 
 @dataclass
@@ -109,7 +112,8 @@ class OpenGame:
 
     def _read(self, moment: float) -> None:
         try:
-            self._view = View(look(FileBook(self.path), self.now), "", self._view.version + 1)
+            book = FileBook(self.path)
+            self._view = View(look(book, self.now), "", self._view.version + 1, book, self._signature)
             self._due = moment + 60 - time.time() % 60
             return
         except UnusableError as error:
@@ -137,30 +141,40 @@ class OpenGame:
         with self._lock:
             if ticket in self._done:
                 return self._done[ticket]
-            reply = self._attempt(action, _Asking(answer))
+            reply = self._attempt(action, answer)
             if ticket and reply.state == "done":
                 self._done[ticket] = reply
             return reply
 
-    def _attempt(self, action: Action, asking: _Asking) -> Reply:
+    def _attempt(self, action: Action, answers: str) -> Reply:
+        def confirm(question: str) -> bool:
+            if digest(question) not in answers:  # a yes holds only for the very words that were read
+                raise _Unanswered(question)
+            return True
+
         # What has been typed in the spreadsheet but not saved may change the outcome, so nothing is decided yet.
         if is_held(self.path):
             return Reply("waiting")
-        book, seen = HeldBook(FileBook(self.path)), signature(self.path)
+        view = self.view()
+        if view.problem or not (view.assessment and view.book):
+            raise UnusableError(view.problem)
+        if view.signature != signature(self.path):  # it is being saved at this moment
+            return Reply("waiting")
+        book = _AsShown(view.book, view.assessment.sheets)
         try:
-            outcome = action(book, asking)
-            if outcome.done and not asking.unanswered:
+            outcome = action(book, confirm, view.assessment)
+            if outcome.done:
+                self.read_again()
                 book.release()
+        except _Unanswered as stop:
+            again = "情况和刚才问的不一样了，请再看一遍。" if answers else ""
+            return Reply("question", str(stop), again, answer=answers + digest(str(stop)))
         except UnusableError:
-            if is_held(self.path) or signature(self.path) != seen:
+            if is_held(self.path) or signature(self.path) != view.signature:
                 return Reply("waiting")
             raise
-        if asking.unanswered:
-            again = "情况和刚才问的不一样了，请再看一遍。" if asking.answers else ""
-            return Reply("question", asking.unanswered, again, answer=asking.answers + digest(asking.unanswered))
         if not outcome.done:
-            return Reply("refused", outcome.message, sheet=outcome.sheet)
-        self.read_again()
+            return Reply("refused", outcome.message)
         if report := next((page for page in book.pages if page.name == IMPORT_REPORT), None):
             self._import_page, self.imported_at = report, outcome.assessment.verdict.now
             return Reply("done", outcome.message, sheet=IMPORT_REPORT)

@@ -76,10 +76,15 @@ class Tonight:
         assessment, result = self.assessment, self.result
         if self.has_paste and any(error.place.sheet == PASTE.name for error in assessment.errors):
             return "import"
-        if assessment.errors or assessment.critical:
+        if assessment.errors:
             return "mend"
-        if result and assessment.verdict.now >= result.round.deadline and not self._result_is_unsent:
-            return "import" if self._awaits_ballots(result) else "close"
+        vote_is_over = result and assessment.verdict.now >= result.round.deadline and not self._result_is_unsent
+        if result and vote_is_over and self._awaits_ballots(result):  # the ballots may answer a critical finding
+            return "import"
+        if assessment.critical:
+            return "mend"
+        if vote_is_over:
+            return "close"
         if self.due:
             return "send"
         if not assessment.reading.roster.dealt:

@@ -18,9 +18,8 @@ async function press(button) {
     const cautions = JSON.parse(button.dataset.cautions || "[]");
     if (cautions.length && !await ask(["现在就发吗？", ...cautions].join("\n"))) return;
     if (!await copyTextOf(button) || !button.dataset.do) return;
-    const copied = `已复制。${button.dataset.where}`;
-    toast(copied);
-    enqueue({ ...jobOf(button, { ...fields, at: boardTime() }), says: copied, subject: fields.id });
+    toast(button.dataset.says, "copied");
+    enqueue({ ...jobOf(button, { ...fields, at: boardTime() }), says: button.dataset.says, subject: fields.id });
   } else if (button.dataset.do) {
     enqueue({ ...jobOf(button, fields), form: button.closest("dialog") && formDialog.dataset.address });
   } else {

@@ -84,7 +84,8 @@ async function attempt(job) {
   if (reply.state === "done") {
     putAside(job);
     await redraw().catch(console.warn);
-    toast(job.says || reply.message, "done", job.says ? "" : reply.details, followUp(job, reply));
+    if (!job.says) toast(reply.message, "done", reply.details, followUp(job, reply));
+    else if (!queue.some(later => later.says)) toast(job.says, "copied", "", followUp(job, reply));
     return true;
   }
   await giveBack(job, reply.state === "refused" ? reply : null);

@@ -8,7 +8,8 @@ export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-// A refusal, or a message with notes, stays until it is dismissed or replaced.
+// A refusal, or a message with notes, stays until it is dismissed or replaced. So does the one that says who is to get
+// what is on the clipboard, since the page has by then moved on to the next addressee.
 export function toast(message, state = "done", notes = "", extra = null) {
   const lines = notes.split("\n").filter(Boolean).map(line => element("p", line, "note"));
   box.firstElementChild.replaceChildren(element("p", message), ...lines, extra || "");

@@ -11,11 +11,13 @@ import pytest
 from fengyun.macros._desk import desk_state, server
 from fengyun.macros._desk.desk_state import Desk
 from fengyun.workbook._actions.entering import records
-from fengyun.workbook._sheets.schema import BALLOTS, POSTS
+from fengyun.workbook._sheets.grid import Edit
+from fengyun.workbook._sheets.schema import BALLOTS, POSTS, SCHEDULE
+from fengyun.workbook._sheets.table import writable_table
 from fengyun.workbook._storage.disk import BACKUP_FOLDER
 from fengyun.workbook._storage.file_book import FileBook
 from support.cli import fengyun, type_rows
-from support.forum import saved
+from support.forum import copied, saved
 
 POST = {"sheet": "杀帖", "cell:轮次": "1", "cell:出帖人": "花心动", "cell:目标": "青衫客"}
 VOTES = [
@@ -248,3 +250,16 @@ def test_the_command_prints_its_address_and_needs_no_console(path, tmp_path):
 
 def test_the_command_refuses_a_file_that_is_no_game(tmp_path):
     assert "不存在" in fengyun("desk", tmp_path / "没有.xlsx", "--no-browser", expect=2).err
+
+
+def test_a_round_marked_closed_without_its_pasted_ballots_goes_on_record_only_with_them(client, path):
+    type_rows(path, "投票", VOTES)
+    lines = copied((2, "青衫客", "2026-1-6 19:30:05", "票己")).splitlines()
+    pasted = [Edit("粘贴", n, 1, line) for n, line in enumerate(lines, 5) if line.strip()]
+    FileBook(path).write([*pasted, *writable_table(FileBook(path).read(), SCHEDULE).set(3, {"已结算": "是"})], [])
+    assert "青衫客会被算成自杀" in client.get("").text
+    assert do(client, "recompute")["state"] == "done"
+    assert 'name="round" value="1"' in client.get("form/import").text
+    assert do(client, "import", kind="ballots", round="1")["state"] == "done"
+    page = client.get("").text
+    assert "<h2>第2轮</h2>" in page and "改动了" not in page and "自杀" not in page

@@ -98,6 +98,8 @@ def test_from_the_start_screen_to_the_finale(referee, desk, tmp_path):
     assert sorted(seats) == sorted(NAMES)
     black = [name for name in NAMES if seats[name][0] in ("联杀", "独刺", "孤杀")]
     assert re.search("[0-9a-f]{64}", send_until(referee, "开局"))
+    addressee = re.search(r"私信给(\S+)", referee.text(".next"))[1]
+    assert addressee in send_until(referee, "身份通知") and addressee in referee.text("#toast")
 
     lone = next(name for name in NAMES if seats[name][0] == "孤杀")
     victim = next(name for name in reversed(NAMES) if seats[name][0] == "游侠")
@@ -110,7 +112,7 @@ def test_from_the_start_screen_to_the_finale(referee, desk, tmp_path):
     referee.fill(补帖时间="2026-1-6 11:20:05")
     text = f"{'、'.join([n for n in NAMES if n != lone][:8])}。{PROSE * 2}{seats[lone][1]}"
     referee.insert("补帖正文", text)
-    referee.sees("够 1000 字", ".measure")
+    referee.sees("够了", ".measure")
     referee.click("记下")
     referee.sees("有效", "#posts")
 

@@ -27,7 +27,7 @@ def chromium(profile):
 
 
 def wait(browser, condition, seconds=30):
-    return WebDriverWait(browser, seconds, 0.05, [WebDriverException]).until(lambda _: condition())
+    return WebDriverWait(browser, seconds, 0.1, [WebDriverException]).until(lambda _: condition())
 
 
 def resize(browser, width, height):

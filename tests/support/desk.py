@@ -6,6 +6,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from selenium.common.exceptions import TimeoutException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
@@ -48,13 +49,13 @@ class Referee:
         return self.browser.execute_script(script, selector)
 
     def sees(self, words, selector="body"):
-        try:
-            wait(self.browser, lambda: words in self.text(selector))
-        except Exception:
-            raise AssertionError(f"no {words!r} in {selector}; the page reads:\n{self.text()}") from None
+        self.until(lambda: words in self.text(selector))
 
     def until(self, condition):
-        return wait(self.browser, condition)
+        try:
+            return wait(self.browser, condition)
+        except TimeoutException:
+            raise AssertionError(f"waited in vain; the page reads: {' | '.join(self.text().splitlines())}") from None
 
     def control(self, label, within=""):
         """The visible button, link or label with these words, in the dialog if one is open."""
@@ -69,10 +70,7 @@ class Referee:
         return self.browser.execute_script(script, label, within)
 
     def click(self, label, within=""):
-        try:
-            self.until(lambda: (control := self.control(label, within)) and (control.click() or True))
-        except Exception:
-            raise AssertionError(f"cannot click {label!r}; the page reads:\n{self.text()}") from None
+        self.until(lambda: (control := self.control(label, within)) and (control.click() or True))
 
     def press(self, *keys):
         ActionChains(self.browser).send_keys(*keys).perform()
@@ -96,11 +94,6 @@ class Referee:
         """As a paste does, in one go."""
         script = "arguments[0].focus(); document.execCommand('insertText', false, arguments[1])"
         self.browser.execute_script(script, self.field(label), text)
-
-    def settled(self):
-        """Wait until no dialog is open and nothing is on its way."""
-        busy = "return document.querySelector('dialog[open], body.busy')"
-        self.until(lambda: not self.browser.execute_script(busy))
 
     def step(self):
         return self.browser.execute_script("return document.querySelector('[data-step]')?.dataset.step")
