@@ -29,9 +29,11 @@ def fourth_evening(*, misspelt=False):
             elif number > 4:
                 edits += table.set(row, dict.fromkeys(entry.cells))
             elif entry.cells.get("设置") == "当前时间":
-                edits += table.set(row, {"值": "2026-1-9 20:30"})
+                edits += table.set(row, {"值": "2026-1-9 20:59:59"})
             elif misspelt and number == 4 and entry.cells.get("投票人") == "疏影":
                 edits += table.set(row, {"投票人": "书影"})
+            elif misspelt and number == 4 and entry.cells.get("投票人") == "青衫客":
+                edits += table.set(row, {"时间": entry.cells["时间"].replace(year=2027)})
     return edited(sheets, edits)
 
 

@@ -173,5 +173,5 @@ def test_the_review_is_exported_only_after_the_game_and_alone(suffix, demo, game
     assert not out.exists()
     fengyun("export", demo, "-o", out)
     text = out.read_text("utf-8") if suffix == ".html" else sheet_text(out, "复盘")
-    assert "取消下场奖励：陌上桑" in text and "■" in text
+    assert "取消下场奖励：陌上桑" in text and ("■" if suffix == ".xlsx" else "--marks:8") in text
     assert "赌咒" not in text  # the reason of a ruling
