@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import inf
 
 from .._advice.trial import Trial
-from .._model.findings import Finding, critical, warning
+from .._model.findings import Finding, critical
 from .._model.phrasing import listed, when
 from .._model.records import Ballot, Channel, Game
 from .._model.verdict import Count, RoundResult, Verdict
@@ -72,7 +72,7 @@ def times_against_floors(verdict: Verdict) -> Iterator[Finding]:
             if stakes := trial.if_entry(ballot, replace(ballot, time=meant)):
                 yield replace(misread(place, problem, meant, round.number, stakes), code="floor-order")
             elif abs(typed - meant) > _HALF_A_DAY_OFF:
-                yield warning("floor-order", place, problem, "请核对楼层、日期和上下午。", round.number)
+                yield critical("floor-order", place, problem, "请核对楼层、日期和上下午。", round.number)
 
 
 def times_against_rows(verdict: Verdict) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from .._model.verdict import Verdict
 _HEADER_WORDS = re.compile(
     r"发表于.{0,3}\d|^[^\w]*(?:发[件信送]人|收[件信]人|发自|发给|来自|from|to)\s*[:：]", re.IGNORECASE
 )
+_SAID = re.compile(r"(?:对.{1,12}?)?(?:说|写道)?\s*[:：]?$")
 _TIME = re.compile(r"\d{1,2}[:：]\d\d|\d{4}[-/]\d\d?[-/]\d|(?:秒|分钟|小时|天)前")
 _LONGEST_HEADER = 60  # characters
 
@@ -37,9 +38,13 @@ def telling_code_names(verdict: Verdict) -> Iterator[Finding]:
             yield critical("telling-code-name", player.source.at("代号"), problem, "请只填代号，别的话写在「备注」里。")
 
 
-def _header_in(game: Game, words: str) -> str | None:
+def _header_in(game: Game, target: str, words: str) -> str | None:
     """A line that came along when a private message or a chat was copied."""
-    for line in (line.strip() for line in words.splitlines()):
+    lines, players = [line.strip() for line in words.strip().splitlines()], game.players
+    speaker = fold(_SAID.sub("", lines[0]))
+    if any(speaker in map(fold, _spellings(players[name])) for name in players.all_names if name != target):
+        return lines[0]
+    for line in lines:
         if _HEADER_WORDS.search(line):
             return line[:_LONGEST_HEADER]
         if len(line) <= _LONGEST_HEADER and _TIME.search(line):
@@ -66,7 +71,7 @@ def telling_texts(verdict: Verdict) -> Iterator[Finding]:
         if not post.latest_text or game.players[post.author].role.posts_in_secret:
             continue
         heading, words = post.latest_text
-        if header := _header_in(game, words):
+        if header := _header_in(game, post.target, words):
             problem = f"这篇杀帖里夹着一行消息头「{header}」，照发可能暴露是谁写的、谁转交的。"
             yield critical("message-header", post.source.at(heading), problem, "请删掉这一行再发。", post.round)
         if name := _own_name_in(game, post, words):

@@ -1,21 +1,25 @@
 """The game's texts against the metre rule. It warns; it never puts anyone out."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from .._model.findings import Finding, info, warning
 from .._model.records import Game
 from .._model.rules import Rules
 from .._model.texts import CheckedText, Text
 from .._model.verdict import Verdict
-from ..prosody import Report, check_post
+from ..prosody import Report, Standard, check_post
 
 
 def checked_verse(game: Game, texts: Iterable[Text]) -> tuple[CheckedText, ...]:
-    def report(text: Text) -> Report:
-        return check_post(text.words, signatures=text.signatures, standard=game.standard)
-
     limited = (text for text in texts if text.most_faults is not None)
-    return tuple(CheckedText(text, report(text)) for text in limited)
+    return tuple(CheckedText(text, _report(text.words, text.signatures, game.standard)) for text in limited)
+
+
+@lru_cache(maxsize=1024)
+def _report(words: str, signatures: tuple[str, ...], standard: Standard) -> Report:
+    """An action judges the game before and after its edits, and the desk again and again, with the same texts."""
+    return check_post(words, signatures=signatures, standard=standard)
 
 
 def too_many_faults(verdict: Verdict) -> Iterator[Finding]:

@@ -125,12 +125,14 @@ def result_times(verdict: Verdict) -> Iterator[Finding]:
 
 
 def _usual_deadline(verdict: Verdict, result: RoundResult) -> datetime | None:
-    """Where the neighbouring rounds put a deadline that keeps step with neither, if that suits the ballots as well."""
+    """Where the neighbouring rounds put a deadline that keeps step with neither, if that is the likelier."""
     round, rounds, length = result.round, verdict.game.rounds, verdict.game.rules.round_length
     expected = [each.deadline + length for each in rounds[round.number - 2 : round.number - 1] if round.number > 1]
     expected += [each.deadline - length for each in rounds[round.number : round.number + 1]]
     if not expected or round.deadline in expected:
         return None
+    if len(expected) > len(set(expected)) and not (round.deadline - expected[0]) % _HALF_DAY:
+        return expected[0]  # both neighbours agree, and this is an ordinary misreading of what they say
     times = [ballot.time for ballot in result.ballots if ballot.time]
     in_time = [sum(moment < deadline for moment in times) for deadline in (expected[0], round.deadline)]
     # A few stragglers speak for the earlier deadline too; most of the ballots do not.
@@ -141,7 +143,8 @@ def deadlines(verdict: Verdict) -> Iterator[Finding]:
     for result in verdict.rounds:
         round = result.round
         if usual := _usual_deadline(verdict, result):
-            if stakes := Trial(verdict, result).stakes(round=replace(round, deadline=usual)):
+            stakes = Trial(verdict, result).stakes(round=replace(round, deadline=usual))
+            if stakes or abs(round.deadline - usual) == _HALF_DAY:
                 problem = f"第{round.number}轮的截止时间填的是 {spelt_out(round.deadline, round)}，与前后各轮接不上，"
                 yield misread(round.source.at("截止时间"), problem, usual, round.number, stakes)
 

@@ -126,6 +126,8 @@ def test_the_deal_goes_on_record_with_the_first_entry_and_the_hidden_bomb_with_i
     ("text", "leaks"),
     [
         ("听雨(12345) 2026/1/6 11:30:05\n正文", True),
+        ("戊 对我说：\n正文", True),
+        ("丁：\n正文", False),
         ("发件人：某某\n正文", True),
         ("正文\n——小雨", True),
         ("夜里 23:00 的钟声\n正文\n——花间意", False),
