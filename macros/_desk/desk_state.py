@@ -20,6 +20,7 @@ class Desk:
         self.stopping = threading.Event()
         self._ticks = self._last_request = 0
         self._pages: dict[str, int] = {}  # the tick at which each was last heard
+        self._closed: set[str] = set()
 
     @property
     def address(self) -> str:
@@ -34,10 +35,11 @@ class Desk:
 
     def heard(self, page: str = "") -> None:
         self._last_request = self._ticks
-        if page:
+        if page and page not in self._closed:  # its last pulse may arrive after its goodbye
             self._pages[page] = self._ticks
 
     def closed(self, page: str) -> None:
+        self._closed.add(page)
         self._pages.pop(page, None)
 
     def tick(self) -> None:

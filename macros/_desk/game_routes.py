@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
-from ...workbook._actions import HeldBook, export_review
+from ...workbook._actions import Confirm, HeldBook, Outcome, export_review
 from ...workbook._actions.entering import columns_of, records
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
@@ -17,6 +17,7 @@ from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.table import writable_table
+from ...workbook._storage.book import Book
 from ...workbook._storage.disk import open_markers
 from ...workbook._storage.file_book import FileBook
 from .controls import CONTROLS, Call
@@ -132,10 +133,11 @@ def export() -> Response:
 def act(name: str) -> Response:
     game, control = _game(), CONTROLS.get(name) or abort(404)
     fields = {field: request.form.getlist(field)[-1] for field in request.form}  # a tick box follows its blank
-    ticket, answer = fields.get("ticket", ""), fields.get("answer", "")
-    return _reply(
-        game.perform(lambda book, confirm, shown: control(Call(book, confirm, shown, game.now, fields)), ticket, answer)
-    )
+
+    def action(book: Book, confirm: Confirm, shown: Assessment) -> Outcome:
+        return control(Call(book, confirm, shown, game.now, fields))
+
+    return _reply(game.perform(action, fields.get("ticket", ""), fields.get("answer", "")))
 
 
 @game_routes.post("/show/<any(workbook, folder):what>")

@@ -88,7 +88,7 @@ class Tonight:
         if self.due:
             return "send"
         if not assessment.reading.roster.dealt:
-            return "draw" if assessment.reading.roster.players else "roster"
+            return "draw" if len(assessment.reading.roster.players) >= self.seats else "roster"
         if not result:
             return "export" if assessment.verdict.ending else "extend"
         if result.ending and not result.count:  # the posts have decided the game, so no vote is held

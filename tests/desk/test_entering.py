@@ -77,6 +77,7 @@ def test_a_voter_may_return_to_an_earlier_choice():
     choices = enumerate("己己庚己")
     proxies = ({**PROXY, "票一": name, "时间": f"19:0{n}:05"} for n, name in choices)
     assert [enter(book, BALLOTS, proxy, never, EVENING).done for proxy in proxies] == [True, False, True, True]
+    assert not enter(book, BALLOTS, {**PROXY, "票一": "庚", "时间": "19:02:05"}, never, EVENING).done
 
 
 def test_an_entry_in_a_closed_round_is_asked_about():

@@ -4,19 +4,22 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import httpx
 import pytest
+from bs4 import BeautifulSoup
 
 from fengyun.macros._desk import desk_state, server
 from fengyun.macros._desk.desk_state import Desk
 from fengyun.workbook._actions.entering import records
 from fengyun.workbook._sheets.grid import Edit
-from fengyun.workbook._sheets.schema import BALLOTS, POSTS, SCHEDULE
+from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS, SCHEDULE
 from fengyun.workbook._sheets.table import writable_table
 from fengyun.workbook._storage.disk import BACKUP_FOLDER
 from fengyun.workbook._storage.file_book import FileBook
 from support.cli import fengyun, type_rows
+from support.desk import set_clock
 from support.forum import copied, saved
 
 POST = {"sheet": "杀帖", "cell:轮次": "1", "cell:出帖人": "花心动", "cell:目标": "青衫客"}
@@ -262,4 +265,15 @@ def test_a_round_marked_closed_without_its_pasted_ballots_goes_on_record_only_wi
     assert 'name="round" value="1"' in client.get("form/import").text
     assert do(client, "import", kind="ballots", round="1")["state"] == "done"
     page = client.get("").text
-    assert "<h2>第2轮</h2>" in page and "改动了" not in page and "自杀" not in page
+    assert "<h2>第2轮</h2>" in page and 'id="alarms"' not in page and "· 自杀" not in page
+
+
+def test_a_proposed_ruling_is_accepted_and_a_revival_confirmed_from_the_page(client, desk, path):
+    do(client, "row", **POST, **{"cell:白条": "是"})
+    type_rows(path, "投票", VOTES)
+    set_clock(desk, datetime(2026, 1, 6, 21, 1))
+    for label, action in (("采纳裁定", agreed), ("确认复活", do)):
+        button = BeautifulSoup(client.get("").text, "html.parser").find("button", string=label)
+        assert action(client, button["data-do"], **json.loads(button["data-fields"]))["state"] == "done"
+    assert [(row["裁定"], row["对象"]) for row in rows(path, RULINGS)] == [("免自杀", "青衫客")]
+    assert rows(path, POSTS)[0]["确认复活"] == "是"

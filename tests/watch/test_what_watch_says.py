@@ -66,7 +66,7 @@ def test_pasted_ballots_that_were_not_copied_hold_the_round_open(tmp_path, close
 
     saved(path, 投票=[ballot(name) for name in NAMES])
     pages = shown(path)
-    assert "没有错误" in pages["检查"] and "改动了" not in pages["检查"]
+    assert "没有错误" in pages["检查"] and "已发布" not in pages["检查"]
     assert ("第1轮结果" in pages["公告"]) == bool(closed)
 
 
@@ -109,7 +109,7 @@ def test_save_as_carries_the_record_over_and_both_files_say_so(played):
     saved(copy, 投票=[{**ballot(name), "票一": NAMES[3]} for name in NAMES])
     os.utime(played, (0, 0))
     for _ in range(2):
-        assert all(words in shown(copy)["检查"] for words in ("从「局.xlsx」另存来的", "已发布的结果被改动了"))
+        assert all(words in shown(copy)["检查"] for words in ("从「局.xlsx」另存来的", "与已发布的不同"))
     assert "「局 改.xlsx」也是这一局" in shown(played)["首页"]
     assert "也是这一局" not in shown(copy)["首页"]
 
@@ -134,3 +134,21 @@ def test_no_hint_points_to_a_button(tmp_path):
     create(tmp_path / "新.xlsx", sheets_of())
     for path in (tmp_path / "新.xlsx", game(tmp_path / "局.xlsx", [ballot(NAMES[0])])):
         assert [line for text in shown(path).values() for line in text.splitlines() if "点「" in line] == []
+
+
+def test_sign_ups_can_be_pasted_after_the_draw(tmp_path):
+    path = game(tmp_path / "局.xlsx", [])
+    paste(path, copied((2, NAMES[0], "2026-1-5 22:00:05", "我来报道。" + "江湖夜雨十年灯。" * 40)))
+    pages = shown(path, datetime(2026, 1, 5, 23))
+    assert "贴到「报道」表" in pages["导入"]
+    assert "1 个报道还不在「报道」表里" in pages["检查"]
+
+
+def test_last_rounds_last_floor_is_not_used_again(tmp_path):
+    path = game(tmp_path / "局.xlsx", [ballot(name) for name in NAMES])
+    paste(path, thread(NAMES[:1]), option=30)
+    shown(path)
+    saved(path, 进程=[{"轮次": 1, CLOSED: "是"}])
+    shown(path)
+    paste(path, copied((2, NAMES[0], "5 分钟前", f"票{NAMES[-2]}")), option=30)
+    assert "「最后有效楼层」还是上一轮填的，没有照办" in shown(path, datetime(2026, 1, 7, 21, 5))["导入"]

@@ -29,7 +29,7 @@ _MEANINGLESS = ("missing-value", "unreadable", "unknown-name", "ambiguous-name",
 # What makes two rows the same entry. On the other sheets, it is every cell.
 _IDENTITY: Mapping[str, tuple[Heading, ...]] = {
     POSTS.name: ("轮次", "出帖人", "目标"),
-    BALLOTS.name: ("轮次", "投票人", *NAME_HEADINGS, "方式", "楼层"),
+    BALLOTS.name: ("轮次", "投票人", *NAME_HEADINGS, "方式", "楼层", "作废"),
 }
 
 
@@ -205,7 +205,7 @@ def _round_of(typed: Typed) -> int | None:
 
 
 def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | None:
-    """The row that already says this. A voter may go back to an earlier choice, so only his last row counts."""
+    """The row that already says this. A voter may go back to an earlier choice, at another time."""
     players = assessment.reading.roster.players.values()
     signers = {fold(player.code_name): player.name for player in players if player.code_name}
 
@@ -218,8 +218,9 @@ def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | N
 
     rows = records(assessment.sheets, sheet)
     if sheet is BALLOTS:
-        voter: tuple[Heading, ...] = ("投票人", "方式")
-        rows = [row for row in rows if meaning(row.shown, voter) == meaning(typed, voter)][-1:]
+        his = [row for row in rows if meaning(row.shown, ["投票人"]) == meaning(typed, ["投票人"])]
+        time = maybe(as_stamp, typed.get("时间"))
+        rows = [row for row in his if row is his[-1] or maybe(as_stamp, row.shown.get("时间")) == time]
     identity = _IDENTITY.get(sheet.name, sheet.headings)
     return next((row for row in rows if meaning(row.shown, identity) == meaning(typed, identity)), None)
 
