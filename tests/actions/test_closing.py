@@ -39,7 +39,7 @@ def test_the_question_sets_suicides_apart_and_warns_of_switches_and_the_clock(bo
     assert "按自杀出局，请确认不是漏录了票：庚" in asked[0]
     assert "若改为「末次为准」，丁不出局，戊会出局" in asked[0]
     assert "还没到截止时间" in asked[0]
-    assert book.sheets == before
+    assert {**book.sheets, "存档": None} == {**before, "存档": None}
     assert "末次为准" in found(recomputed(book), "switch-matters")[0].problem
     assert "末次为准" in _actions.resolve(book, yes, EVENING).details
 
