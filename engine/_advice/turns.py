@@ -20,15 +20,17 @@ class Turn(NamedTuple):
     writers: tuple[str, ...]
     first: tuple[str, ...]  # those of them who must go before the others
     answered: bool
+    left: int | None  # how many more they may make in the game, where that is limited
 
 
 def turns(verdict: Verdict, result: RoundResult) -> Iterator[Turn]:
     """Who is asked depends on earlier rounds alone, so it stays put while the posts come in."""
     game, standing = verdict.game, result.before
     earlier = [judged.post for closed in verdict.closed_rounds for judged in closed.posts]
-    times, last_round = Counter(post.author for post in earlier), {post.author: post.round for post in earlier}
+    today = [(game.players.name_in(result.round.number, post.author), post.round) for post in earlier]
+    times, last_round = Counter(author for author, _ in today), dict(today)
     # Code names settle the order: if the 马甲 did, a signature would hint at its owner.
-    lot = {name: (player.signature, name) for name, player in game.players.items()}
+    lot = {name: (game.players[name].signature, game.players.first_name(name)) for name in standing.alive}
     for allowance in allowances(game, result.round, standing, (judged.post for judged in result.posts)):
         writers = in_name_order(allowance.writers)
         shares: Counter[tuple[str, ...]] = Counter()
@@ -40,10 +42,12 @@ def turns(verdict: Verdict, result: RoundResult) -> Iterator[Turn]:
             waiting = yet_to_post(game, circle, standing.have_posted)
             handed_in = sum(post.author in circle for post in allowance.posts)
             answered = handed_in >= size or not allowance.unused
+            limits = [game.players[name].role.posts_left(standing.posts_made.count(name)) for name in circle]
+            left = None if None in limits else sum(filter(None, limits))
             if len(waiting) >= size:
-                yield Turn(allowance.quota, size, waiting, (), answered)
+                yield Turn(allowance.quota, size, waiting, (), answered, left)
             else:
-                yield Turn(allowance.quota, size, circle, waiting if waiting != circle else (), answered)
+                yield Turn(allowance.quota, size, circle, waiting if waiting != circle else (), answered, left)
 
 
 def _circle(game: Game, standing: Standing, name: str, writers: Sequence[str]) -> tuple[str, ...]:

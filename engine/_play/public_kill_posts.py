@@ -1,6 +1,6 @@
 """Kill posts as the forum sees them. Nothing here depends on the clock, so a post reads the same all day."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -31,22 +31,30 @@ class PublicMakeup(NamedTuple):
 class PublicPost(NamedTuple):
     signature: str
     target: str
+    name: str  # 杀帖, or what a post that does not kill is called
+    verb: str  # empty where it kills
     text: str  # as it first went up
+    refused: bool  # its first text is never shown
     text_due: datetime | None  # for a 白条
     firework: Firework | None
     void: bool  # by ruling
+    lapsed: bool  # it is publicly known to have no effect
     complaint: PublicComplaint | None
     makeups: tuple[PublicMakeup, ...]
 
 
-def public_kill_posts(play: Play, results: Iterable[PostResult]) -> tuple[PublicPost, ...]:
-    """In the order of their signatures, since the sheet's order may be telling."""
+def public_kill_posts(play: Play, results: Sequence[PostResult], shown: Sequence[PostResult]) -> tuple[PublicPost, ...]:
+    """`shown` is each result as the forum knows it. They come by signature, since the sheet's order may be telling."""
     early = replace(play, closed=False, now=datetime.min, findings=[])
-    posts = (_post(early, result) for result in results if result.state is not PostState.FORFEITED)
-    return tuple(sorted(posts, key=lambda post: (post.signature, post.target)))
+    posts = (
+        _post(early, result, known)
+        for result, known in zip(results, shown, strict=True)
+        if result.state is not PostState.FORFEITED and not play.game.players[result.post.author].role.posts_in_secret
+    )
+    return tuple(sorted(posts, key=lambda post: (bool(post.verb), post.signature, post.target)))
 
 
-def _post(early: Play, result: PostResult) -> PublicPost:
+def _post(early: Play, result: PostResult, shown: PostResult) -> PublicPost:
     """`early` is the round before any debt has fallen due."""
     post, rules = result.post, early.rules
     author, target = early.game.players[post.author], early.game.players[post.target]
@@ -54,10 +62,14 @@ def _post(early: Play, result: PostResult) -> PublicPost:
     return PublicPost(
         author.signature,
         post.target,
-        text="" if post.iou else post.text,
+        author.role.post_name,
+        result.verb,
+        text="" if post.iou or post.refused else post.text,
+        refused=post.refused,
         text_due=early.round.at(rules.iou_due) if post.iou and may_wait else None,
-        firework=Firework(author.name, author.role.name, target.role.name) if result.backfires else None,
+        firework=Firework(author.name, author.role.name, target.role.name) if shown.backfires else None,
         void=result.state is PostState.VOID,
+        lapsed=not shown.lands,
         complaint=_complaint(early, result) if post.complained else None,
         makeups=tuple(_makeups(early, result)),
     )
@@ -89,4 +101,4 @@ def _makeups(early: Play, result: PostResult) -> Iterator[PublicMakeup]:
         post = replace(post, makeup=_blank(post.makeup))
     if answer := post.rewrite or post.makeup:
         paid = stands or _is_paid(early, replace(post, iou=False))
-        yield PublicMakeup(True, answer.text, paid and bool(post.complained))
+        yield PublicMakeup(True, answer.text, paid and bool(post.complained or post.refused))

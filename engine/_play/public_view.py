@@ -7,10 +7,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from .._model.names import in_name_order
+from .._model.play import Play
 from .._model.records import Channel, Game, Ruling, RulingKind
 from .._model.rulebook import Cause, Weight
+from .._model.seats import Handover
 from .._model.verdict import Count, Ending, Exit, PostResult, PostState, Revival, RoundResult, Verdict
-from .kill_posts import Opening, open_round
+from .kill_posts import Opening, open_round, with_effects
 from .public_kill_posts import PublicPost, public_kill_posts
 from .ranking import count_votes
 from .replay import play_behind
@@ -54,6 +56,7 @@ class PublicRound:
     places: int
     closed: bool
     starters: tuple[str, ...]  # those whom the last result left in
+    substitutions: tuple[tuple[str, str, Handover], ...]  # old name and new
     posts: tuple[PublicPost, ...]
     forfeits: tuple[str, ...]  # the signatures whose targets came too late
     revivals: tuple[Revival, ...]
@@ -66,7 +69,8 @@ class PublicRound:
 
 
 class Unmasked(NamedTuple):
-    player: str
+    player: str  # the seat's last name
+    names: str  # and all that it bore
     role: str
     code_name: str
     fate: str
@@ -104,16 +108,17 @@ def seats(game: Game) -> dict[str, int]:
 
 def _closed_round(verdict: Verdict, result: RoundResult) -> PublicRound:
     game, tally = verdict.game, result.count.tally if result.count else ()
-    names, voted = in_name_order(game.players), [line.player for line in tally]
+    players = game.players.in_round(result.round.number)
+    names, voted = in_name_order(players), [line.player for line in tally]
 
     def order(exit: Exit) -> tuple[int, int]:
         return exit.cause.rank, (voted if exit.cause is Cause.VOTED else names).index(exit.player)
 
     # The count gives the number of places and the tie-break once, for all who were voted out.
     repeated = [f"，本轮票出 {result.round.places} 人", *(line.tie_break for line in tally if line.tie_break)]
-    gone = Counter(player.role.name for name, player in game.players.items() if name not in result.after.alive)
+    gone = Counter(player.role.name for name, player in players.items() if name not in result.after.alive)
     return replace(
-        _shared(verdict, result, result.revivals, result.count),
+        _shared(verdict, result, result.posts, result.revivals, result.count),
         exits=tuple(_without(repeated, exit) for exit in sorted(result.exits, key=order)),
         alive=in_name_order(result.after.alive),
         roles_left=tuple((Counter(seats(game)) - gone).items()),
@@ -141,35 +146,40 @@ def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
         rulings=tuple(r for r in play.rulings if not r.by_code_name or r.kind is RulingKind.REVIVE),
     )
     play, returned, revivable = bring_back(play)
-    posts = [_as_announced(post) for post in result.posts]
+    posts = _as_announced(play, result.posts)
     opening = open_round(play, posts, revivable)
     revivals = (*opening.revivals, *(revival for revival in result.revivals if revival.player in returned))
     if not play.round.votes_each:
-        return _shared(verdict, result, revivals, None)
+        return _shared(verdict, result, posts, revivals, None)
     end = game.rules.proxies_end
     optional, half = _victims(opening, Weight.FULL), _victims(opening, Weight.HALF)
     vote = PublicVote(in_name_order(opening.alive), optional, half, play.round.at(end) if end else None)
-    return replace(_shared(verdict, result, revivals, count_votes(play, opening)), vote=vote)
+    return replace(_shared(verdict, result, posts, revivals, count_votes(play, opening)), vote=vote)
 
 
-def _as_announced(result: PostResult) -> PostResult:
+def _as_announced(play: Play, results: Sequence[PostResult]) -> list[PostResult]:
     """A failed post stands in public until the referee confirms; its author stays hidden unless a 烟花 showed him."""
-    if result.state is not PostState.FAILED:
-        return result
-    if not result.post.revival_confirmed:
-        return replace(result, state=PostState.STANDS, penalty=None)
-    return result if result.backfires else replace(result, penalty=None)
+
+    def standing(result: PostResult) -> PostResult:
+        unconfirmed = result.state is PostState.FAILED and not result.post.revival_confirmed
+        return replace(result, state=PostState.STANDS, penalty=None) if unconfirmed else result
+
+    shown = with_effects(play, [standing(result) for result in results])
+    return [result if result.backfires else replace(result, penalty=None) for result in shown]
 
 
 def _victims(opening: Opening, weight: Weight) -> tuple[str, ...]:
     return in_name_order(exit.player for exit in opening.exits if opening.weights.get(exit.player) is weight)
 
 
-def _shared(verdict: Verdict, result: RoundResult, revivals: Iterable[Revival], count: Count | None) -> PublicRound:
+def _shared(
+    verdict: Verdict, result: RoundResult, shown: Sequence[PostResult], revivals: Iterable[Revival], count: Count | None
+) -> PublicRound:
     """What open and closed rounds have in common."""
     game, round, play = verdict.game, result.round, play_behind(verdict, result)
-    posts = public_kill_posts(play, result.posts)
-    forfeits = (game.players[p.post.author].signature for p in result.posts if p.state is PostState.FORFEITED)
+    posts = public_kill_posts(play, result.posts, shown)
+    late = (game.players[each.post.author] for each in result.posts if each.state is PostState.FORFEITED)
+    changes = (change for change in game.players.substitutions if change.round == round.number)
     unmasked = {post.target for post in posts if post.firework and not post.void}
     by_player = {revival.player: revival for revival in revivals if not revival.secret}
 
@@ -179,7 +189,7 @@ def _shared(verdict: Verdict, result: RoundResult, revivals: Iterable[Revival], 
         powers = game.players[name].role.powers if was_out or name in unmasked else ()
         last_round_armed = round.number - 1 if was_out else round.number
         lost = "".join(power.when_revived(game.rules, last_round_armed) for power in powers)
-        return Revival(name, by_player[name].reason + lost)
+        return replace(by_player[name], reason=by_player[name].reason + lost)
 
     return PublicRound(
         round.number,
@@ -188,8 +198,9 @@ def _shared(verdict: Verdict, result: RoundResult, revivals: Iterable[Revival], 
         round.places,
         result.closed,
         starters=in_name_order(play.before.alive),
+        substitutions=tuple(sorted((change.old, change.new, change.kind) for change in changes)),
         posts=posts,
-        forfeits=in_name_order(set(forfeits)),
+        forfeits=in_name_order({author.signature for author in late if not author.role.posts_in_secret}),
         revivals=tuple(map(with_lost_powers, in_name_order(by_player))),
         rulings=tuple(filter(None, (_ruling(game, ruling, result.closed) for ruling in result.rulings))),
         count=_count(count) if count else None,
@@ -201,7 +212,8 @@ def _ruling(game: Game, ruling: Ruling, closed: bool) -> tuple[str, RulingKind] 
     if ruling.kind is RulingKind.CAUTION:
         return game.players[ruling.player].signature if ruling.by_code_name else ruling.player, ruling.kind
     if ruling.kind is RulingKind.UPHOLD_POST:
-        return game.players[ruling.player].signature, ruling.kind
+        author = game.players[ruling.player]
+        return None if author.role.posts_in_secret else (author.signature, ruling.kind)
     if closed:
         return (ruling.player, ruling.kind) if ruling.kind is RulingKind.EXCUSE else None
     leaves = ruling.kind in (RulingKind.EXPEL, RulingKind.QUIT) and not ruling.by_code_name
@@ -224,12 +236,20 @@ def _count(count: Count) -> PublicCount:
 
 def _finale(verdict: Verdict, ending: Ending) -> Finale:
     game, floor = verdict.game, verdict.game.rules.hidden_bomb_floor
+    players, last = game.players, len(verdict.rounds)
     unmasked = {
-        name: Unmasked(name, role.name, game.players[name].code_name, verdict.fate(name))
+        name: Unmasked(
+            players.name_in(last, name),
+            players.told(name, last),
+            role.name,
+            players[name].code_name,
+            verdict.fate(name),
+        )
         for role in game.roles
         for name in in_name_order(name for name, player in game.players.items() if player.role is role)
     }
-    at_floor = next((unmasked[entry.player] for entry in game.sign_ups if floor and entry.floor == floor), None)
+    on_floor = (players.first_name(entry.player) for entry in game.sign_ups if floor and entry.floor == floor)
+    at_floor = next((unmasked[name] for name in on_floor), None)
     bombs = tuple((unmasked[name], seated_at) for name, seated_at in _hidden_seats(game))
     return Finale(ending, tuple(unmasked.values()), floor, at_floor, bombs)
 
@@ -238,7 +258,7 @@ def _hidden_seats(game: Game) -> Iterator[tuple[str, int]]:
     """The holders of hidden roles with their floors, as far as the floor, and not the roster, picked them."""
     floor = game.rules.hidden_bomb_floor
     disguises = {role.disguise for role in game.roles}
-    valid = sorted((entry.floor, entry.player) for entry in game.sign_ups if entry.floor and not entry.edited)
+    valid = sorted((e.floor, game.players.first_name(e.player)) for e in game.sign_ups if e.floor and not e.edited)
     seated = set()
     for signed_up_at, name in valid:
         role = game.players[name].role

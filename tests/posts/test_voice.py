@@ -68,7 +68,7 @@ def test_a_warning_a_withdrawal_and_a_forfeit_which_keeps_its_target_secret():
     referee.type("裁定", 0, 轮次=2, 裁定="警告", 对象="辛", 理由="私下串联")
     referee.type("裁定", 0, 轮次=2, 裁定="退出", 对象="壬")
     text = "\n".join(item.text for item in referee.send_all())
-    assert all(words in text for words in ("花心动 放弃贴杀", "给予辛警告", "壬退出本局"))
+    assert all(words in text for words in ("花心动 放弃出帖", "给予辛警告", "壬退出本局"))
     assert not any(word in text for word in ("甲", "庚", "串联"))
     referee.type("裁定", 0, 轮次=2, 裁定="警告", 对象="辛")
     assert "第 2 次" in referee.due[0].text

@@ -7,17 +7,20 @@ from functools import partial
 
 from ...engine._model.phrasing import listed, score, when
 from ...engine._model.records import RulingKind
+from ...engine._model.seats import Handover
 from ...engine._play.public_kill_posts import PublicPost
 from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicRound, PublicVote, PublicVoter
 from .draft import Draft, Fact, Facts, Genre, Key, named, of_each, stated
 from .wording import Block, Fields, Listing, Wording, listing, without_smilies
 
+_HANDOVERS = "箭头表示中途换人或改名。抽签在此之前，所以凭据里写的是箭头左边开局时的马甲。"
+_SAVED = "得救"  # tells this revival from a later one of the same player
 _RULINGS = {
     RulingKind.CAUTION: "给予{}警告",
     RulingKind.QUIT: "{}退出本局，按自杀论",
     RulingKind.EXPEL: "{}判罚出局",
     RulingKind.EXCUSE: "{}本轮不算自杀",
-    RulingKind.UPHOLD_POST: "「{}」的杀帖有效",
+    RulingKind.UPHOLD_POST: "「{}」的帖子有效",
 }
 
 
@@ -30,6 +33,11 @@ class Announcer:
 
     def drafts(self, game: PublicGame) -> Iterator[Draft]:
         for round in game.rounds:
+            for old, new, kind in round.substitutions:
+                key = Key(round.number, Genre.SUBSTITUTION, substitution_of(new))
+                yield self._draft(
+                    key, {"方式": kind, "变动": handover(old, new, kind)}, {"原马甲": stated(old), "方式": stated(kind)}
+                )
             for post in round.posts:
                 yield from self._kill_post(round, post)
             if round.closed:
@@ -50,26 +58,18 @@ class Announcer:
     def _kill_post(self, round: PublicRound, post: PublicPost) -> Iterator[Draft]:
         """The post, then what its debts brought."""
         about = frozenset([post.signature, post.target])
-        fields: Fields = {"轮次": round.number, "代号": post.signature, "目标": post.target}
+        fields = _post_fields(round, post)
         facts: Facts = {"代号": stated(post.signature), "目标": named([post.target])}
-        firework = post.firework
 
         def write() -> list[Block]:
-            due = when(post.text_due) if post.text_due else ""
-            blocks = self.wording.blocks(Genre.KILL, {**fields, "正文": without_smilies(post.text), "补交时间": due})
-            if firework:
-                roles = {"目标身份": firework.bomb_role, "出帖人": firework.author, "出帖人身份": firework.author_role}
-                blocks += self.wording.blocks("烟花", {**fields, **roles})
-            return blocks
+            text = {"正文": without_smilies(post.text), "补交时间": when(post.text_due) if post.text_due else ""}
+            blocks = self.wording.blocks("救帖" if post.verb else Genre.KILL, {**fields, **text})
+            return blocks + self._firework(round, post)
 
-        shown = [(post.target, firework.bomb_role), (firework.author, firework.author_role)] if firework else []
-        told = {
-            "烟花": stated("有" if firework else "没有"),
-            "身份": of_each(shown),
-            "白条补交时间": stated(post.text_due),
-        }
+        # A refused post is a 白条 only until its rewrite comes, which is a post of its own.
+        text = {} if post.refused else {"白条补交时间": stated(post.text_due), **_text_facts(post.text)}
         key = Key(round.number, Genre.KILL, about)
-        yield Draft(key, write, {**facts, **told, **_text_facts(post.text)}, idle=post.void)
+        yield Draft(key, write, {**facts, **_firework_facts(round, post), **text}, idle=post.void)
 
         if complaint := post.complaint:
             due = complaint.rewrite_due
@@ -78,8 +78,8 @@ class Announcer:
             yield self._draft(key, {**fields, **terms}, {**facts, "重写时间": stated(due)}, idle=complaint.overruled)
         for makeup in post.makeups:
             key = Key(round.number, Genre.REWRITE if makeup.answers_complaint else Genre.MAKEUP, about)
-            text, idle = without_smilies(makeup.text), post.void or not makeup.accepted
-            yield self._draft(key, {**fields, "正文": text}, {**facts, **_text_facts(makeup.text)}, idle=idle)
+            words, idle = without_smilies(makeup.text), post.void or not makeup.accepted
+            yield self._draft(key, {**fields, "正文": words}, {**facts, **_text_facts(makeup.text)}, idle=idle)
 
     def _during(self, round: PublicRound) -> Iterator[Draft]:
         def key(genre: Genre, *about: str) -> Key:
@@ -87,9 +87,14 @@ class Announcer:
 
         for signature in round.forfeits:
             yield self._draft(key(Genre.FORFEIT, signature), {"代号": signature}, {})
+        for post in round.posts:
+            if post.verb and post.lapsed:
+                yield from self._lapsed_save(round, post)
         for revival in round.revivals:
             table = listing("复活", ("马甲", "原因"), [(revival.player, revival.reason)], "{}：{}")
-            yield self._draft(key(Genre.REVIVAL, revival.player), {"复活": table}, {})
+            yield self._draft(
+                key(Genre.REVIVAL, revival.player, *([_SAVED] if revival.saved else [])), {"复活": table}, {}
+            )
         for (name, kind), times in sorted(Counter(round.rulings).items()):
             for n in range(1, times + 1 if kind is RulingKind.CAUTION else 2):
                 ruling = _RULINGS[kind].format(name) + (f"，这是本轮第 {n} 次" if n > 1 else "")
@@ -99,6 +104,26 @@ class Announcer:
         if (count := round.count) and (count.tally or count.void):
             fields = {"未投票": listed(count.absent), "截止时间": when(round.deadline, seconds=True), **_count(count)}
             yield self._draft(key(Genre.COUNT), fields, {})
+
+    def _lapsed_save(self, round: PublicRound, save: PublicPost) -> Iterator[Draft]:
+        """The kill posts that it had cancelled take effect, so the revival that was announced is undone here."""
+        is_saved = any(revival.saved and revival.player == save.target for revival in round.revivals)
+        kills = [] if is_saved else [p for p in round.posts if p.target == save.target and not (p.verb or p.lapsed)]
+
+        def write() -> list[Block]:
+            fields = {**_post_fields(round, save), "被贴人": save.target if kills else ""}
+            fireworks = (block for post in kills for block in self._firework(round, post))
+            return [*self.wording.blocks(Genre.LAPSE, fields), *fireworks]
+
+        yield Draft(Key(round.number, Genre.LAPSE, frozenset([save.signature, save.target])), write)
+        if not is_saved:
+            yield Draft(Key(round.number, Genre.REVIVAL, frozenset([save.target, _SAVED])), write, idle=True)
+
+    def _firework(self, round: PublicRound, post: PublicPost) -> list[Block]:
+        if not (firework := post.firework):
+            return []
+        roles = {"目标身份": firework.bomb_role, "出帖人": firework.author, "出帖人身份": firework.author_role}
+        return self.wording.blocks("烟花", {**_post_fields(round, post), **roles})
 
     def _vote_thread(self, round: PublicRound, vote: PublicVote) -> Draft:
         fields: Fields = {
@@ -139,16 +164,45 @@ class Announcer:
         return self.wording.blocks(Genre.RESULT, fields)
 
     def _finale(self, finale: Finale) -> list[Block]:
-        rows = ((p.player, p.role + (f"「{p.code_name}」" if p.code_name else ""), p.fate) for p in finale.players)
+        rows = ((p.names, p.role + (f"「{p.code_name}」" if p.code_name else ""), p.fate) for p in finale.players)
         fields: Fields = {
             "胜负": finale.ending.winner.headline,
             "原因": finale.ending.reason,
             "身份表": listing("全部身份", ("马甲", "身份", "结局"), rows, "{}：{}，{}"),
             "暗蛋楼层": finale.hidden_bomb_floor,
             "暗蛋去向": _hidden_bombs(finale),
+            "换人说明": _HANDOVERS if any(each.names != each.player for each in finale.players) else "",
             "抽签凭据": self.proof,
         }
         return self.wording.blocks(Genre.FINALE, fields)
+
+
+def substitution_of(new: str) -> frozenset[str]:
+    """What the posts on a substitution are about. It is no bare name, which would be read as the seat."""
+    return frozenset([f"→{new}"])
+
+
+def handover(old: str, new: str, kind: Handover) -> str:
+    return f"{old}改名为{new}" if kind is Handover.RENAMED else f"{old}退出本局，由{new}接替"
+
+
+def _post_fields(round: PublicRound, post: PublicPost) -> Fields:
+    return {
+        "轮次": round.number,
+        "代号": post.signature,
+        "目标": post.target,
+        "帖名": post.name,
+        "动作": post.verb or "贴",
+    }
+
+
+def _firework_facts(round: PublicRound, post: PublicPost) -> Facts:
+    """None where a save has lapsed: that changes the outcome, but the post was right when it went up."""
+    if any(other.verb and other.lapsed and other.target == post.target for other in round.posts):
+        return {}
+    firework = post.firework
+    shown = [(post.target, firework.bomb_role), (firework.author, firework.author_role)] if firework else []
+    return {"烟花": stated("有" if firework else "没有"), "身份": of_each(shown)}
 
 
 def survivors(round: PublicRound) -> Fields:
@@ -202,13 +256,13 @@ def _hidden_bombs(finale: Finale) -> str:
     if not finale.hidden_bombs:
         return ""
     (first, floor), stepped_on = finale.hidden_bombs[0], finale.at_floor
-    holders = listed(f"{at} 楼的{holder.player}" for holder, at in finale.hidden_bombs)
+    holders = listed(f"{at} 楼的{holder.names}" for holder, at in finale.hidden_bombs)
     if floor == finale.hidden_bomb_floor:
         return f"踩中的是 {holders}。"
     if not stepped_on:
         why = "那一楼不是玩家的报道"
     elif stepped_on.code_name and stepped_on.role != first.role:
-        why = f"那一楼的{stepped_on.player}已是{stepped_on.role}"
+        why = f"那一楼的{stepped_on.names}已是{stepped_on.role}"
     else:
-        why = f"那一楼{stepped_on.player}的报道不能作数"
+        why = f"那一楼{stepped_on.names}的报道不能作数"
     return f"{why}，于是顺延给 {holders}。"

@@ -26,6 +26,7 @@ class Corrector:
     log: SentLog
     view: PublicGame
     was_mistake: Callable[[Mark], bool]  # asked of a post that was sent and has no draft any more
+    holder: Callable[[str], str]  # who now has a seat; an account that was replaced is told nothing more
 
     def drafts(self, told: Iterable[Mark], drafts: Mapping[Key, Draft]) -> Iterator[Draft]:
         unsent = [draft for key, draft in drafts.items() if key not in self.log.told and not draft.idle]
@@ -43,7 +44,7 @@ class Corrector:
     def _correction(self, mark: Mark, write: Callable[[], list[Block]]) -> Draft:
         old = mark.key
         key = Key(old.round, Genre.CORRECTION, old.about | {f"{old.genre}{self.log.corrections[old] + 1}"})
-        return Draft(key, write, to=mark.to, title=f"更正：{_short(mark.title)}", corrects=old)
+        return Draft(key, write, to=tuple(map(self.holder, mark.to)), title=f"更正：{_short(mark.title)}", corrects=old)
 
     def _amendment(self, mark: Mark, draft: Draft) -> Iterator[Draft]:
         if not (changes := dict(_changes(mark.facts, draft.facts))):

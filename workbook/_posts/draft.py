@@ -22,21 +22,29 @@ class Genre(StrEnum):
     SIGN_UP_COMPLAINT = "报道举报"
     ROLL_CALL = "未报道"
     UNION = "联合通知"
+    SUBSTITUTION = "换人"
+    SUBSTITUTE = "接替通知"
+    TEAMMATES = "同伴换人"
     REQUEST = "约帖"
+    ANSWER = "查验结果"
     SCHEDULE = "进程调整"
     KILL = "杀帖"
     FORFEIT = "放弃贴杀"
-    VOTE = "投票楼"
     COMPLAINT = "举报"
     MAKEUP = "补帖"
     REWRITE = "重写"
+    LAPSE = "救帖失效"
     REVIVAL = "复活"
     RULING = "裁定"
+    VOTE = "投票楼"
     COUNT = "票况"
 
     @property
     def rank(self) -> int:
         return list(Genre).index(self)
+
+
+BEFORE_PLAY = (Genre.OPENING, Genre.ROLE, Genre.SIGN_UP)
 
 
 class Key(NamedTuple):

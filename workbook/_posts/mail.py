@@ -11,7 +11,7 @@ from .announcements import Announcer
 from .bbcode import Part
 from .corrections import Corrector
 from .draft import Draft, Genre, Key
-from .notices import private_drafts
+from .notices import Notifier
 from .programme import programme_drafts
 from .rule_sentences import how_to_vote
 from .sent_log import Mark, read_sent_log
@@ -41,7 +41,7 @@ class Mail:
 
     @cached_property
     def private(self) -> list[tuple[Draft, State]]:
-        drafts = private_drafts(self.assessment.verdict, self._wording)
+        drafts = Notifier(self.assessment.verdict, self._wording).drafts()
         return self._with_states(drafts, (mark for mark in self.log.told.values() if mark.to), PublicGame((), None))
 
     def parts(self, draft: Draft) -> list[Part]:
@@ -50,7 +50,11 @@ class Mail:
     def _with_states(self, made: Iterable[Draft], told: Iterable[Mark], view: PublicGame) -> list[tuple[Draft, State]]:
         drafts = {draft.key: draft for draft in made}
         sound = (mark for mark in told if self.assessment.verdict.rounds and not self._is_in_doubt(mark.key))
-        corrections = list(Corrector(self._wording, self.log, view, self.timing.was_mistake).drafts(sound, drafts))
+        verdict = self.assessment.verdict
+        holder = partial(verdict.game.players.name_in, len(verdict.rounds))
+        corrections = list(
+            Corrector(self._wording, self.log, view, self.timing.was_mistake, holder).drafts(sound, drafts)
+        )
         mended = {correction.becomes for correction in corrections if correction.becomes != correction.corrects}
         states = [(correction, State.DUE) for correction in corrections]
         for key, draft in drafts.items():

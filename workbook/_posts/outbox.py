@@ -90,8 +90,10 @@ def cautions(assessment: Assessment, *items: Item) -> list[str]:
     if errors := assessment.errors:
         found.append(f"工作簿里有 {len(errors)} 处错误，请先看「检查」表：{errors[0].problem}（{errors[0].place}）")
     found += (f"{finding.problem}{finding.stakes}（{finding.place}）" for finding in assessment.critical)
-    if any(item.key.genre is Genre.VOTE for item in items) and (missing := Timing(assessment).missing_posts):
-        found.append(f"{missing}；不是放弃贴杀的话，请先补录，再发投票楼。")
+    timing = Timing(assessment)
+    for genre in (Genre.KILL, Genre.VOTE):
+        if any(item.key.genre is genre for item in items) and (missing := timing.missing_posts(genre)):
+            found.append(f"{missing}；不是放弃的话，请先补录，再发{genre}。")
     return found
 
 

@@ -1,6 +1,7 @@
 """The public posts that frame the game: the opening, the sign-up and the schedule. None tells who has which role."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...engine._model.names import in_name_order
@@ -60,19 +61,20 @@ def _opening(assessment: Assessment, wording: Wording) -> Draft:
 def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
     """Signing up ends when the first round opens."""
     game, deadline = assessment.verdict.game, assessment.reading.schedule.rounds[0].opens
-    players, owed = in_name_order(game.players), owed_sign_ups(game)
+    players, first_name = in_name_order(game.players), game.players.first_name
+    owed = [replace(each, player=game.players.name_in(1, each.player)) for each in owed_sign_ups(game)]
     fields: Fields = {"截止时间": when(deadline), "要求": sign_up_terms(game.rules)}
     thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players), "玩家": listed(players)})
     yield Draft(Key(1, Genre.SIGN_UP), thread, {} if game.ballots else {"报道截止": stated(deadline)})
 
-    complained = {entry.player for entry in game.sign_ups if entry.complained}
+    complained = {first_name(entry.player) for entry in game.sign_ups if entry.complained}
     for each in owed:
-        if each.player in complained:
+        if first_name(each.player) in complained:
             fields = {"马甲": each.player, "重写时间": when(each.due) if each.due else ""}
-            key = Key(1, Genre.SIGN_UP_COMPLAINT, frozenset([each.player]))
+            key = Key(1, Genre.SIGN_UP_COMPLAINT, frozenset([first_name(each.player)]))
             yield Draft(key, partial(wording.blocks, key.genre, fields), {"重写时间": stated(each.due)})
 
-    reported = {entry.player for entry in game.sign_ups}
+    reported = {game.players.name_in(1, entry.player) for entry in game.sign_ups}
     overdue = [each.player for each in owed if not each.due or each.due < assessment.verdict.now]
     if overdue and assessment.verdict.now >= deadline:
         fields = {
@@ -112,8 +114,8 @@ def _schedule(rounds: Sequence[Round]) -> Listing | None:
             f"第{round.number}轮",
             when(round.deadline),
             f"每人 {round.votes_each} 票，票出 {round.places} 人" if round.votes_each else "不投票",
-            listed((f"{quota} {size} 篇" for quota, size in round.quotas.items() if size), "无杀帖"),
+            listed((f"{quota} {size} 篇" for quota, size in round.quotas.items() if size), "不出帖"),
         )
         for round in rounds
     )
-    return listing("进程", ("轮次", "截止", "投票", "杀帖"), rows, "{}：{} 截止，{}；{}")
+    return listing("进程", ("轮次", "截止", "投票", "出帖"), rows, "{}：{} 截止，{}；{}")

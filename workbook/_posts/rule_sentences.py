@@ -74,6 +74,8 @@ def _kill_posts(game: Game) -> Iterator[str]:
     yield _demands("杀帖", rules, rules.post_length, rules.post_faults) + "每帖须署代号。"
     if rules.target_window is not None:
         yield f"贴杀人选须在上一轮结果帖发出后 {span(rules.target_window)}内交给哨子，迟了视为放弃。"
+    if rules.hand_in:
+        yield f"稿子请尽量在发帖当晚 {_hour(rules.hand_in)} 前交给哨子。"
     if rules.quotas_inherited:
         yield "联杀或独刺全部出局后，名额由另一方代出。"
 
@@ -120,7 +122,8 @@ def _voting(rules: Rules) -> Iterator[str]:
     if Weight.HALF in (rules.victim_vote, rules.firework_author_vote):
         yield "半票只在平票时起作用。" if rules.half_votes is HalfVotes.BREAK_TIES else "半票按 0.5 票计入总数。"
     counted = rules.defaulter_votes is DefaulterVotes.COUNTED
-    yield f"有人因杀帖失效被判罚的，投给他的票{'照计' if counted else '作废'}。"
+    yield f"有人因杀帖失效被判罚的，投给他的票{'照计' if counted else '作废'}"
+    yield "；按自杀论的，投给他的票照计。" if rules.iou_penalty is Cause.SUICIDE else "。"
     yield "平票不加时，后到先出。"
 
 

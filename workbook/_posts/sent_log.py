@@ -9,12 +9,13 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
+from ...engine._model.seats import Seats
 from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, Archive, Note
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.archive_sheet import read_history
 from .._sheets.readers.game import Reading
 from .bbcode import Part
-from .draft import Draft, Fact, Facts, Genre, Key, of_each
+from .draft import BEFORE_PLAY, Draft, Fact, Facts, Genre, Key, of_each
 
 SENT_ITEM, UNSENT_ITEM = "已发", "撤销已发"
 
@@ -73,13 +74,13 @@ class SentLog:
 def read_sent_log(reading: Reading) -> SentLog:
     """A player who has since been renamed, with his old name kept as an alias, is read under the new one."""
     players = reading.game.players.values()
-    taken = {word for player in players for word in (player.name, player.signature)}
+    taken = {*reading.game.players.all_names, *(player.signature for player in players)}
     renamed = {alias: p.name for p in players for alias in p.aliases if alias not in taken}
     marks: list[Mark] = []
     for note in reading.archive.on_sheet:
         if note.item == SENT_ITEM:
             with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
-                marks.append(_mark(note, renamed))
+                marks.append(_mark(note, renamed, reading.game.players))
         elif note.item == UNSENT_ITEM and (undone := [mark for mark in marks if mark.id == note.content]):
             marks.remove(undone[-1])
     return SentLog(marks, list(_older_results(reading)))
@@ -130,11 +131,22 @@ def _fitting(*records: Mapping[str, object]) -> Iterator[str]:
             yield line
 
 
-def _mark(note: Note, renamed: Mapping[str, str]) -> Mark:
+def _as_drafted(seats: Seats, genre: Genre, round: int, name: str) -> str:
+    """A name as today's draft of the post has it, so that a substitution alone changes no fact."""
+    if genre in (*BEFORE_PLAY, Genre.SIGN_UP_COMPLAINT, Genre.SUBSTITUTE):
+        return seats.first_name(name)
+    if genre is Genre.RESULT:  # it may name a dismissed account, for its void ballot
+        return seats.account_in(round, name)
+    return seats.name_in(round, name)
+
+
+def _mark(note: Note, renamed: Mapping[str, str], seats: Seats) -> Mark:
     record = json.loads(note.content)
 
+    subject = Genre(record.get("原帖", record["帖"])[1])
+
     def today(names: list[Any]) -> tuple[str, ...]:
-        return tuple(renamed.get(name, str(name)) for name in names)
+        return tuple(_as_drafted(seats, subject, note.round, renamed.get(name, str(name))) for name in names)
 
     def key(name: str) -> Key:
         round, genre, *about = record[name]
@@ -152,7 +164,7 @@ def _mark(note: Note, renamed: Mapping[str, str]) -> Mark:
         str(record["标题"]),
         datetime.fromisoformat(note.time) if note.time else datetime.min,
         facts,
-        to=today(record["发给"]),
+        to=tuple(renamed.get(name, str(name)) for name in record["发给"]),
         text=str(record.get("文字", "")),
         bbcode=str(record.get("论坛代码", "")),
         corrects=key("原帖") if "原帖" in record else None,

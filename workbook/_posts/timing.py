@@ -7,16 +7,17 @@ from functools import cached_property
 
 from ...engine._model.phrasing import listed, when
 from ...engine._model.records import Channel
-from ...engine._play.quotas import allowances
+from ...engine._play.quotas import Allowance, allowances
 from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, RESULT
 from .._sheets.assessment import Assessment
-from .draft import Genre, Key
+from .draft import BEFORE_PLAY, Genre, Key
 from .sent_log import Mark
 
 _WITH_A_RESULT = (Genre.RESULT, Genre.FINALE, Genre.UNION)
-_BEFORE_PLAY = (Genre.OPENING, Genre.ROLE, Genre.SIGN_UP)
-_SNAPSHOTS = (Genre.COUNT, Genre.ROLL_CALL, Genre.SIGN_UP_COMPLAINT, Genre.SCHEDULE)  # true when they were sent
-_KEPT_AFTER_ITS_ROUND = (*_WITH_A_RESULT, *_BEFORE_PLAY, Genre.KILL)
+_WITH_KILL_POSTS = (Genre.KILL, Genre.COMPLAINT, Genre.MAKEUP, Genre.REWRITE, Genre.REVIVAL)
+# These were true when they were sent, and are never withdrawn.
+_SNAPSHOTS = (Genre.COUNT, Genre.ROLL_CALL, Genre.SIGN_UP_COMPLAINT, Genre.SCHEDULE, Genre.ANSWER)
+_KEPT_AFTER_ITS_ROUND = (*_WITH_A_RESULT, *BEFORE_PLAY, Genre.KILL)
 _HEAD_START = timedelta(minutes=30)  # before the first round opens
 _PATIENCE = timedelta(hours=1)  # after a result, for kill posts that may never come
 
@@ -40,7 +41,9 @@ class Timing:
     def _is_past(self, key: Key) -> bool:
         if key.genre in _WITH_A_RESULT:
             return key.round < self._closed or key.round not in self.results_to_announce
-        if key.genre in (*_BEFORE_PLAY, Genre.REQUEST) and key.round in self._voting:
+        if key.genre is Genre.ANSWER:
+            return key.round < self._closed
+        if key.genre in (*BEFORE_PLAY, Genre.REQUEST) and key.round in self._voting:
             return True
         return key.round in self._once_closed
 
@@ -48,21 +51,20 @@ class Timing:
         verdict = self.assessment.verdict
         if key.genre is Genre.COUNT:
             return "票况想发才发"
-        if key.genre in _BEFORE_PLAY and not verdict.rounds:
+        if key.genre in BEFORE_PLAY and not verdict.rounds:
             return "还没有分配身份"
-        if key.genre not in (Genre.KILL, Genre.VOTE) or key.round in self._voting:
+        if key.genre not in (*_WITH_KILL_POSTS, Genre.VOTE) or key.round in self._voting:
             return ""
         opens = verdict.game.rounds[0].opens
         if key.round == 1 and verdict.now < opens - _HEAD_START:
             return f"第1轮 {when(opens)} 才开始"
-        if key.genre is Genre.VOTE and self.missing_posts and verdict.now <= self._posts_given_up(key.round):
-            return self.missing_posts
-        return ""
+        missing = self.missing_posts(key.genre)
+        return missing if missing and verdict.now <= self._posts_given_up(key.round) else ""
 
     def was_mistake(self, mark: Mark) -> bool:
         """A post that was sent has no draft any more: say whether that is because it should never have gone out."""
         verdict, key = self.assessment.verdict, mark.key
-        if key.genre in _SNAPSHOTS or (key.genre is Genre.REVIVAL and verdict.now < mark.time):
+        if key.genre in _SNAPSHOTS or (key.genre in (Genre.REVIVAL, Genre.LAPSE) and verdict.now < mark.time):
             return False
         if key.round <= self._closed:
             return key.genre in _KEPT_AFTER_ITS_ROUND
@@ -70,14 +72,20 @@ class Timing:
             return bool(verdict.ending) and key.genre in _WITH_A_RESULT
         return key.genre not in _WITH_A_RESULT  # those wait until the round is closed again
 
+    def missing_posts(self, genre: Genre) -> str:
+        """Those that the genre waits for. A kill post waits for a save, which may spare its bomb from being shown."""
+        awaited = (each for each in self._owed if genre is Genre.VOTE or (each.verb and genre in _WITH_KILL_POSTS))
+        missing = listed(f"{each.quota} {each.owed} 篇" for each in awaited)
+        return missing and f"「杀帖」表里还差{missing}"
+
     @cached_property
-    def missing_posts(self) -> str:
+    def _owed(self) -> list[Allowance]:
+        """The open round's quotas that still lack a public post."""
         verdict = self.assessment.verdict
         if not (result := verdict.open_round):
-            return ""
+            return []
         quotas = allowances(verdict.game, result.round, result.before, (judged.post for judged in result.posts))
-        missing = listed(f"{each.quota} {each.unused} 篇" for each in quotas if each.unused)
-        return missing and f"「杀帖」表里还差{missing}"
+        return [each for each in quotas if each.owed and not verdict.game.players[each.writers[0]].role.posts_in_secret]
 
     def _posts_given_up(self, number: int) -> datetime:
         verdict = self.assessment.verdict
@@ -85,7 +93,8 @@ class Timing:
         if not posted:
             return datetime.max
         limit = verdict.game.targets_due(verdict.game.rounds[number - 1])
-        some_are_in = any(post.round == number for post in verdict.game.posts)
+        authors = (verdict.game.players[post.author] for post in verdict.game.posts if post.round == number)
+        some_are_in = any(not author.role.posts_in_secret for author in authors)
         return limit if limit and some_are_in else max(posted + _PATIENCE, limit or posted)
 
     @cached_property
