@@ -30,13 +30,20 @@ def all_marked(game):
     return [{"轮次": note.round, "项目": note.item, "内容": note.content} for note in notes]
 
 
-@settings(max_examples=25)
+@settings(max_examples=30)
 @given(
-    st.sampled_from(["诗词32", "风云76"]), st.integers(0, 10_000), st.integers(1, 4), st.booleans(), st.integers(0, 23)
+    st.sampled_from(["诗词32", "风云76", "非官方示例"]),
+    st.integers(0, 10_000),
+    st.integers(1, 4),
+    st.booleans(),
+    st.integers(0, 23),
 )
 def test_redealing_hidden_roles_changes_nothing_public(rules, seed, rounds, leave_open, hours_left):
     tables = simulate(rules, seed, rounds=rounds, leave_open=leave_open)
     now = tables["进程"][rounds - 1]["截止时间"] - timedelta(hours=hours_left)
+    if seed % 3:
+        seat = tables["名单"][seed % len(tables["名单"])]["马甲"]
+        tables["换人"] = [{"轮次": rounds, "原马甲": seat, "新马甲": "替补", "方式": ("换人", "改名")[seed % 3 - 1]}]
     if seed % 2:  # the posts of another game went out, so there is much to correct
         tables["存档"] = all_marked(judged(sheets_of(rules, **simulate(rules, seed + 1, rounds=1)), now))
     game = judged(sheets_of(rules, **tables), now)
@@ -47,6 +54,7 @@ def test_redealing_hidden_roles_changes_nothing_public(rules, seed, rounds, leav
     fixed = {exit.player for result in verdict.closed_rounds for exit in result.exits}
     fixed |= {p.post.target for result in verdict.rounds for p in result.posts}
     fixed |= {p.post.author for result in verdict.rounds for p in result.posts if p.backfires}
+    fixed = set(map(verdict.game.players.first_name, fixed))
     rng = random.Random(seed)
     hidden = [row for row in tables["名单"] if row["马甲"] not in fixed]
     dealt = [{**seat, "马甲": row["马甲"]} for row, seat in zip(hidden, rng.sample(hidden, len(hidden)), strict=True)]

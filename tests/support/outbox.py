@@ -63,7 +63,7 @@ class Referee(MemoryBook):
         """Gives what was sent."""
         sent = []
         while due := self.due:
-            assert due[0].text not in [item.text for item in sent if item.to == due[0].to and item.title == due[0].title]
+            assert (due[0].to, due[0].text) not in [(item.to, item.text) for item in sent]
             assert _actions.mark_sent(self, due[0].id, self.now).done
             sent.append(due[0])
         return sent

@@ -101,5 +101,6 @@ def awaited(mail: Mail) -> str:
     """A sentence on the next post that is not due yet, if there is one."""
     for draft, _ in in_order(mail.public, State.WAITING):
         if draft.key.genre is not Genre.COUNT:
-            return f"「{draft.key.genre}」还要等一等：{mail.timing.reason_to_wait(draft.key)}。"
+            reason = mail.timing.reason_to_wait(draft.key)
+            return f"「{draft.key.genre}」还要等一等：{reason}。不想等的，可以在看板的「公告」页复制。"
     return ""
