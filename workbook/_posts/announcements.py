@@ -91,9 +91,9 @@ class Announcer:
             if post.verb and post.lapsed:
                 yield from self._lapsed_save(round, post)
         for revival in round.revivals:
-            table = listing("复活", ("马甲", "原因"), [(revival.player, revival.reason)], "{}：{}")
+            news = f"{revival.player}：{revival.reason}"
             yield self._draft(
-                key(Genre.REVIVAL, revival.player, *([_SAVED] if revival.saved else [])), {"复活": table}, {}
+                key(Genre.REVIVAL, revival.player, *([_SAVED] if revival.saved else [])), {"复活": news}, {}
             )
         for (name, kind), times in sorted(Counter(round.rulings).items()):
             for n in range(1, times + 1 if kind is RulingKind.CAUTION else 2):

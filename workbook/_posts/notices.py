@@ -98,7 +98,7 @@ class Notifier:
                 "轮次": change.round,
                 "原马甲": change.old,
                 "成员": self._members(in_name_order(allies)),
-                "查验": listed(f"{self._today(each.player)}属{each.side}方" for each in own),
+                "查验": listed(dict.fromkeys(f"{self._today(each.player)}属{each.side}方" for each in own)),
                 "名额": listed(turn.quota for turn in self._turns if holder in turn.writers and not turn.answered),
             }
 
