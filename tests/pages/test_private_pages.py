@@ -47,7 +47,7 @@ def test_the_hidden_bombs_notice_is_a_plain_players():
 def test_a_request_for_posts_names_no_other_writer():
     schedule = "轮次,截止时间,每人票数,票出人数,杀刺帖\n1,2026-01-06 21:00:00,1,1,2"
     texts = notices(judge("风云76", 名单=ROSTER, 进程=schedule), "第1轮约帖")
-    assert list(texts) == ["丙", "甲、乙"]
+    assert set(texts) == {"丙", "甲、乙"}
     assert all("1 篇" in text and not set(text) & set("甲乙丙") for text in texts.values())
 
 

@@ -48,7 +48,8 @@ def preset_edition(rules: str, start: date) -> Edition:
     schedule = [
         {"轮次": n + 1, "截止时间": first + timedelta(days=n), **row} for n, row in enumerate(preset["schedule"])
     ]
-    return Edition(preset["roles"], schedule, preset["settings"], preset["clauses"])
+    wording = {name: f"{template('wording')[name]}\n{line}" for name, line in preset.get("postscripts", {}).items()}
+    return Edition(preset["roles"], schedule, preset["settings"], preset["clauses"], wording)
 
 
 def preset_sheets(rules: str, start: date) -> Sheets:
