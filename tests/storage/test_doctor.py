@@ -63,7 +63,7 @@ def problems(path):
 def test_a_new_workbook_is_well_and_left_untouched(path, fresh):
     diagnosis = diagnose(path)
     assert (diagnosis.well, diagnosis.needs_relink) == (True, False)
-    assert any("WPS" in line and "fengyun watch" in line for line in diagnosis.lines)
+    assert any("WPS" in line and "fengyun desk" in line for line in diagnosis.lines)
     assert path.read_bytes() == fresh
 
 

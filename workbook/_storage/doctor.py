@@ -27,7 +27,7 @@ _UPGRADE = "请用 fengyun upgrade 把内容搬进一个新的 .xlsm 文件。"
 _RELINK = "需要重新连接到这台电脑上的 Python。"
 _ADVICE = (
     "在 Excel 里打开后，若上方出现黄色提示条，请点「启用内容」；点按钮前，先按回车结束正在编辑的单元格。",
-    "WPS 和 LibreOffice 里不能用按钮，请改用 fengyun watch：每次保存都会自动重新计算。",
+    "WPS 和 LibreOffice 里不能用按钮，请改用 fengyun desk（或桌面上的「风云」），在网页里点同样的按钮。",
 )
 _INTERNET_ZONES = re.compile(rb"ZoneId=[34]")
 _PROPERTIES = "docProps/app.xml"

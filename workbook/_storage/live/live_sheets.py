@@ -32,7 +32,9 @@ class LiveSheets:
     def __getitem__(self, name: str) -> "xlwings.Sheet":
         """A missing one is added."""
         if name not in self:
-            self._adopt(name, self._book.sheets.add(name, **self._place(name)))
+            sheet = self._book.sheets.add(**self._place(name))
+            sheet.name = name  # given to `add`, it would be checked against every title, two calls each
+            self._adopt(name, sheet)
         return self._titled[self.titles[name]]
 
     @cached_property
