@@ -2,7 +2,7 @@
 // A job's ticket lets the server know one that it has already done.
 
 import { closeForm, draftOf, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
-import { home, redraw } from "./following.js";
+import { home, redraw, setCopied } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
 const STORE = `jobs ${home}`;
@@ -84,7 +84,8 @@ async function attempt(job) {
   if (reply.state === "done") {
     putAside(job);
     await redraw().catch(console.warn);
-    toast(job.says || reply.message, "done", job.says ? "" : reply.details, followUp(job, reply));
+    if (!job.says) toast(reply.message, "done", reply.details, followUp(job, reply));
+    else if (!queue.some(later => later.says)) toast(job.says, "copied", "", followUp(job, reply));
     return true;
   }
   await giveBack(job, reply.state === "refused" ? reply : null);
@@ -129,6 +130,7 @@ function store() {
   }
   waiting &&= queue.length > 0;
   banner.hidden = !waiting;
+  setCopied(waiting ? queue.map(job => job.subject).filter(Boolean) : []);
   const tickets = queue.map(job => job.ticket).join();
   if (banner.dataset.tickets !== tickets) banner.querySelector("ul").replaceChildren(...queue.map(listed));
   banner.dataset.tickets = tickets;
