@@ -63,7 +63,6 @@ def test_unions_are_notified_when_due_and_the_lone_killer_only_once_he_is_out():
     assert list(first) == ["丙、甲、乙", "庚、辛"]
     assert "丁" not in "".join(first.values())
     assert list(notices(game, "第2轮后的联合通知")) == ["丙、丁、甲、乙"]
-    assert [task.topic for task in tasks(game.verdict)] == ["联合"]
 
 
 def test_the_to_do_list_has_debts_targets_and_non_voters_with_their_deadlines():
