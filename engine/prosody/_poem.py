@@ -18,6 +18,7 @@ class Kind(StrEnum):
     REFRAIN = "叠韵"
     TWO_TONES = "两读"
     RARE_READING = "罕读"
+    WORD_READING = "词义"
     UNLISTED = "韵书未收"
     PHRASING = "句读"
     FORM = "体式"

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from .._datafiles import DATA
 from .character_rows import character_rows
+from .context_rows import context_rows, uses_in_ci, uses_in_shi
 from .corpus import Sources
 from .spellings import read_spellings
 from .tune_rows import derive_book
@@ -32,6 +34,11 @@ def main(folder: Path) -> None:
         "tune, length, examples, line lengths, optional pauses, tones, rhyme sets, refrains, other line patterns, "
         "平/仄 counts by position",
         book.variants,
+    )
+    write(
+        "contexts.tsv",
+        "two-tone character, log odds of 平 in tenths, what each character before it adds, and each after it",
+        context_rows(chain(uses_in_shi(sources.shi()), uses_in_ci(book.clusters))),
     )
 
 

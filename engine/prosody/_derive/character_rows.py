@@ -1,13 +1,15 @@
-"""Derive characters.tsv: 平水韵 first, then 广韵, then other spellings, all checked against the poets' practice."""
+"""Derive characters.tsv: 平水韵 first, then 广韵, other spellings and modern speech, checked against practice."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pypinyin import Style, lazy_pinyin, pinyin
+from pypinyin import lazy_pinyin
 
+from .._parsing.pieces import han
 from .._phonology.rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
 from .corpus import Sources
+from .modern_speech import mandarin, mandarin_tone, spoken_tones
 from .practice import Usage, count_usage
 from .spellings import Spellings, notes
 
@@ -26,6 +28,7 @@ _FROM_GUANGYUN = {old: new for new, olds in zip(_ORDER, _MERGED.split(), strict=
 # 词林正韵 splits these along the old 广韵 boundaries.
 _HALVES = {"灰賄隊廢": 3, "咍海代": 5, "魂痕混很慁恨": 6, "元阮願": 7}
 
+_COMMON_BLOCKS = range(0x3400, 0xA000)
 _MANY_USES = 60
 _MISPRINT_SHARE = 0.02
 _ATTESTED_USES, _ATTESTED_SHARE = 6, 0.2
@@ -48,11 +51,13 @@ def character_rows(sources: Sources, spellings: Spellings) -> Iterator[str]:
     guangyun = _guangyun(sources)
     entries = _listed(sources, guangyun, spellings)
     usage = count_usage(sources.shi(), {glyph: entry.rhymes() for glyph, entry in entries.items()})
-    for glyph in sorted(entries.keys() | usage.keys()):
+    for glyph in sorted({*entries, *usage, *map(chr, _COMMON_BLOCKS)}):
         entry = entries.setdefault(glyph, Entry(set(), ""))
         spelt = {glyph, *spellings.standard.get(glyph, "")}
         old = Entry(guangyun.get(glyph) or {code for form in spelt for code in guangyun.get(form, ())}, "广")
-        _follow_practice(glyph, entry, old, _pooled(usage, spelt))
+        practice = _pooled(usage, spelt)
+        _follow_speech(glyph, entry, old, practice)
+        _follow_practice(glyph, entry, old, practice)
     for glyph, *codes in notes("readings.txt"):
         entry = entries.setdefault(glyph, Entry(set(), ""))
         entry.codes = (entry.codes | {c for c in codes if c[0] != "-"}) - {c[1:] for c in codes if c[0] == "-"}
@@ -84,7 +89,7 @@ def _row(glyph: str, forms: str, entries: dict[str, Entry], usage: dict[str, Usa
 def _listed(sources: Sources, guangyun: dict[str, set[str]], spellings: Spellings) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for rhyme, glyphs in zip(_ORDER, sources.pingshui(), strict=True):
-        for glyph in filter(str.isalpha, glyphs):
+        for glyph in filter(han, glyphs):
             known = {code for code in guangyun.get(glyph, ()) if code[0] == rhyme}
             entries.setdefault(glyph, Entry(set(), "平")).codes |= known or {_code(glyph, rhyme)}
     pingshui = dict(entries)
@@ -101,10 +106,24 @@ def _listed(sources: Sources, guangyun: dict[str, set[str]], spellings: Spelling
 
 def _is_namesake(glyph: str, codes: set[str]) -> bool:
     """Whether 广韵 means some other word: its 您 and 够 have tones that today's words cannot descend from."""
-    today = {
-        LEVEL if s[-1] in "12" else OBLIQUE for s in pinyin(glyph, Style.TONE3, heteronym=True)[0] if s[-1] in "1234"
-    }
+    today = set(map(mandarin_tone, mandarin(glyph)))
     return bool(today) and all(TONE_OF[code[0]] != "入" and _tone(code) not in today for code in codes)
+
+
+def _follow_speech(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:
+    """Give a character the tone that it is spoken in, unless both rhyme books or the poets are against it."""
+    tones = spoken_tones(glyph)
+    for tone in tones[:1] if entry.codes else tones:
+        in_both_books = entry.source == "平" and old.codes and not old.in_tone(tone)
+        agreeing = usage.tones[tone]
+        against = usage.tones.total() - agreeing
+        if entry.in_tone(tone) or in_both_books or against > max(3 * agreeing, 2):
+            continue
+        # The list of 平水韵 has look-alikes in place of rare characters, such as 娼 for 媢.
+        if entry.source == "平" and not old.codes and agreeing > 2 and not against:
+            entry.codes = set()
+        entry.codes |= old.in_tone(tone) or {tone}
+        entry.source += "今"
 
 
 def _follow_practice(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:

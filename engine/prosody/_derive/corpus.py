@@ -27,6 +27,8 @@ _SONG_CI = r"songci/ci\.song\.\w+\.json"
 _EARLY_CI = r"wudaishici/(huajianji/huajianji-\w-juan|nantang/poetrys)\.json"
 # 全唐诗 keeps its 词 together, from 好时光 to 吕岩, with the tune as the title.
 _TANG_CI_FILE, _TANG_CI_ROWS = "quantangshi/poet.tang.49000.json", slice(50, 921)
+# The only poem to a tune, where its other stanza shows that a character is lost.
+_LOST_WORDS = {"花前饮": ("共我花前饮", "且共我、花前饮")}
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class Sources:
 
     def ci(self) -> Iterator[Work]:
         for work in self._works(_SONG_CI, "rhythmic"):
-            yield Work(work.title, work.text, stops_mark_rhymes=True)
+            text = work.text.replace(*_LOST_WORDS[work.title]) if work.title in _LOST_WORDS else work.text
+            yield Work(work.title, text, stops_mark_rhymes=True)
         yield from self._works(_EARLY_CI, "rhythmic")
         for work in list(self._works(re.escape(_TANG_CI_FILE), "title"))[_TANG_CI_ROWS]:
             yield Work(work.title.split()[0], work.text)

@@ -2,34 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
 from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE
 from .clusters import Cluster
 
-_WELL_ATTESTED = 20
-_ON_BEAT = 0.87
+_WELL_ATTESTED, _FEWEST_EXAMPLES = 20, 3
+_FEWEST_BORROWED = 5
+"""The examples that it takes to fix a tone in a variant with too few of its own."""
+_ON_BEAT = 0.96
 """A place is on the beat when poets keep its tone this often in such lines, across all tunes."""
+# The corpus has misprints, so a few exceptions are forgiven. Off the beat they are more likely to be a choice.
+_FORGIVEN_ON_BEAT, _FORGIVEN_OFF_BEAT = 0.08, 0.03
+# So many exceptions off the beat show that the place is free, and a breach is not even a doubt.
+_FREE_EXAMPLES, _FREE_SHARE = 3, 0.05
 _USUAL = 0.88
-
-
-@dataclass(frozen=True)
-class _Bar:
-    """What it takes to fix a tone. The corpus has misprints, so a few exceptions are forgiven."""
-
-    fewest_examples: int
-    exceptions_per_example: float
-    exceptions_besides: float
-
-    def is_met(self, examples: int, exceptions: int) -> bool:
-        forgiven = self.exceptions_per_example * examples + self.exceptions_besides
-        return examples >= self.fewest_examples and exceptions <= forgiven
-
-
-# Off the beat poets lean to one tone without being bound, so there the bar is higher.
-_ON_BEAT_BAR, _OFF_BEAT_BAR = _Bar(3, 0.03, 0.65), _Bar(4, 0.025, 0.4)
+_NEARLY_ALL = 0.8
 
 
 class Habits:
@@ -82,7 +71,11 @@ def _shared_lines(cluster: Cluster, other: Cluster) -> Iterator[tuple[range, ran
     matcher = SequenceMatcher(None, [len(c) for c in mine], [len(c) for c in theirs], autojunk=False)
     pairs = [(mine[a + n], theirs[b + n]) for a, b, size in matcher.get_matching_blocks() for n in range(size)]
     alike = [(a, b) for a, b in pairs if _same_line(cluster, a, other, b)]
-    if sum(len(a) for a, _ in alike) * 2 >= min(cluster.length, other.length):
+    shared = sum(len(a) for a, _ in alike)
+    # Where the rest of the tune is the same, a line that differs shows that poets were free to write it so.
+    if shared >= _NEARLY_ALL * max(cluster.length, other.length):
+        yield from pairs
+    elif shared * 2 >= min(cluster.length, other.length):
         yield from alike
 
 
@@ -107,12 +100,19 @@ def _majority(count: Counter[str]) -> str:
 
 def _mark(tone: str, count: Counter[str], own: Counter[str], habit: float) -> str:
     heard = count[LEVEL] + count[OBLIQUE]
-    against = own[OBLIQUE if tone == LEVEL else LEVEL]
-    if tone == EITHER or against * 8 > own.total():
+    exceptions = heard - count[tone]
+    own_exceptions = own[OBLIQUE if tone == LEVEL else LEVEL]
+    if tone == EITHER or own_exceptions * 8 > own.total():
         return EITHER
-    if (_ON_BEAT_BAR if habit >= _ON_BEAT else _OFF_BEAT_BAR).is_met(heard, heard - count[tone]):
+    on_beat = habit >= _ON_BEAT
+    # The habit counts as one more example, so that a handful that agree by chance do not fix a place.
+    breach_rate = (exceptions + 1 - habit) / (heard + 1)
+    fewest = _FEWEST_EXAMPLES if own.total() >= _FEWEST_EXAMPLES else _FEWEST_BORROWED
+    if heard >= fewest and breach_rate <= (_FORGIVEN_ON_BEAT if on_beat else _FORGIVEN_OFF_BEAT):
         return tone
-    usual = count[tone] == heard or (count[tone] + 2 * habit) / (heard + 2) >= _USUAL
+    if not on_beat and own_exceptions >= max(_FREE_EXAMPLES, _FREE_SHARE * own.total()):
+        return EITHER
+    usual = not exceptions or (count[tone] + 2 * habit) / (heard + 2) >= _USUAL or (on_beat and not own_exceptions)
     return (USUALLY_LEVEL if tone == LEVEL else USUALLY_OBLIQUE) if usual else EITHER
 
 
@@ -124,6 +124,5 @@ def alternatives(cluster: Cluster, tones: str) -> Iterator[tuple[tuple[int, ...]
             for example in cluster.examples
         )
         for places, count in sorted(turned.items()):
-            swap = places == (clause[-1] - 2, clause[-1] - 1) and tones[clause[-1] - 2 : clause.stop] == "平仄仄"
-            if len(places) > 1 and (swap or (count > 1 and count * 250 >= len(cluster))):
+            if len(places) > 1:
                 yield places, count

@@ -11,7 +11,7 @@ from .clusters import Cluster, Example
 # Song poets rhymed by ear across these 部. That still shows where a rhyme falls; a post is held to the book.
 _BY_EAR = {5: 3, 11: 6, 13: 6, 14: 7, 16: 15, 18: 17, 19: 17}
 _SAME_SET, _REQUIRED, _BINDING = 0.75, 0.9, 0.96
-_FEWEST_REFRAINS = 8
+_FEWEST_RHYMES, _FEWEST_REFRAINS = 3, 8
 
 
 def rhyme_sets(cluster: Cluster) -> Iterator[RhymeSet]:
@@ -20,15 +20,24 @@ def rhyme_sets(cluster: Cluster) -> Iterator[RhymeSet]:
     for at in cluster.ends:
         if _share([at in e.rhymed if e.rhymed is not None else at not in e.light for e in cluster.examples]) >= 0.5:
             scored = [(_agreement(cluster, at, places), places) for places in reversed(sets)]
-            agreement, places = max(scored, key=lambda pair: pair[0], default=(0, []))
+            # A two-tone character that suits several sets belongs to the largest.
+            open_tone = cluster.usual(at) == EITHER
+            agreement, places = max(scored, key=lambda pair: (pair[0], open_tone * len(pair[1])), default=(0, []))
             if agreement >= _SAME_SET:
                 places.append(at)
             else:
                 sets.append([at])
     for places in sets:
-        if len(places) > 1:
+        if len(places) > 1 and not _is_chance(cluster, places, sets):
             required = tuple(at for at in places if _is_required(cluster, at, places))
             yield RhymeSet(required, tuple(at for at in places if at not in required))
+
+
+def _is_chance(cluster: Cluster, places: list[int], sets: list[list[int]]) -> bool:
+    """Where no edition marks the rhymes, a poem or two may have lines that happen to chime inside the true rhyme."""
+    if len(cluster) >= _FEWEST_RHYMES or any(example.rhymed is not None for example in cluster.examples):
+        return False
+    return any(len(other) > len(places) and other[0] < places[0] and places[-1] < other[-1] for other in sets)
 
 
 def _agreement(cluster: Cluster, at: int, places: list[int]) -> float:
@@ -40,11 +49,8 @@ def _agreement(cluster: Cluster, at: int, places: list[int]) -> float:
 
 def _is_required(cluster: Cluster, at: int, places: list[int]) -> bool:
     kept = [_rhymes(e, at, places) if e.rhymed is None else at in e.rhymed for e in cluster.examples]
-    # In a thinly attested variant, the opening line or a two-character 短韵 may rhyme only by its author's choice.
-    clause = next(clause for clause in cluster.clauses if clause[-1] == at)
-    elective = len(cluster) < 3 and len(places) > 3 and (clause.start == 0 or len(clause) <= 2)
     # One poem without the rhyme may be a misprint; several are a way of writing the tune.
-    return _share(kept) >= (_REQUIRED if kept.count(False) < 2 else _BINDING) and not elective
+    return len(cluster) >= _FEWEST_RHYMES and _share(kept) >= (_REQUIRED if kept.count(False) < 2 else _BINDING)
 
 
 def _rhymes(example: Example, at: int, places: list[int]) -> bool:
@@ -67,7 +73,8 @@ def refrains(cluster: Cluster, rhymed: set[int]) -> Iterator[Refrain]:
                 for size in range(1, min(len(before), len(clause)) + 1)
             }
             size = max(size for size, share in shares.items() if share >= 0.9 * shares[1])
-            yield Refrain(end, source, size, required=shares[size] >= _REQUIRED and len(cluster) >= _FEWEST_REFRAINS)
+            if shares[size] >= _REQUIRED:
+                yield Refrain(end, source, size, required=len(cluster) >= _FEWEST_REFRAINS)
 
 
 def _share(flags: list[bool]) -> float:

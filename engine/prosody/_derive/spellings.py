@@ -27,6 +27,8 @@ def read_spellings() -> Spellings:
     simple = {glyph: forms[0] for glyph, forms in _dictionary("TSCharacters").items()}
     # 苧 is the simplified form of one character and the traditional form of another.
     traditional |= {glyph: glyph + forms for glyph, forms in traditional.items() if simple.get(glyph, glyph) != glyph}
+    # OpenCC also relates two words that are merely confused today, as in 呆在家里.
+    del traditional["呆"]
     standard = dict(traditional)
     for name in ("TWVariants", "HKVariants"):
         for glyph, forms in _dictionary(name).items():

@@ -17,6 +17,7 @@ from .tune_names import Names
 class DerivedBook:
     tunes: list[str]
     variants: list[str]
+    clusters: list[Cluster]
 
 
 def derive_book(works: list[Work]) -> DerivedBook:
@@ -24,11 +25,12 @@ def derive_book(works: list[Work]) -> DerivedBook:
     families = {tune: clusters_of(examples) for tune, examples in sorted(examples_by_tune(works, names).items())}
     _reunite(families, names)
     habits = Habits(cluster for family in families.values() for cluster in family)
-    book = DerivedBook([], [])
+    book = DerivedBook([], [], [])
     for tune, family in families.items():
         if variants := sorted(sound(family), key=len, reverse=True):
             lengths = " ".join(map(str, sorted({variant.length for variant in variants})))
             book.tunes.append(f"{tune}\t{lengths}\t{' '.join(sorted(names.aliases[tune] - {tune}))}")
+            book.clusters.extend(variants)
             book.variants.extend(_variant_row(tune, variant, family, habits) for variant in variants)
     return book
 

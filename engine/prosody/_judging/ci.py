@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from math import log2
 
 from .._parsing.shapes import Shape
-from .._phonology.characters import UNKNOWN, Character, character, reading_doubt, tones_of
+from .._phonology.characters import UNKNOWN, Character, character, tones_of
+from .._phonology.context import reading_doubt
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, group_name
 from .._poem import Doubt, Fault, Kind, Poem
 from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
 
 _WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
-_DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.15
+_DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.25
+_ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 50, 10
+_PRECEDENT_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,26 @@ class Lyric:
         excused = 0
         for alternative in self.alternatives(variant) if fixed else ():
             excused |= alternative.places & fixed
+        if fixed and variant.examples:
+            excused |= fixed & self._unproven(variant, fixed)
         return fixed & ~excused, usual | excused
+
+    def _unproven(self, variant: Variant, breached: int) -> int:
+        """Where the text may follow a way of writing the tune that the corpus is too small to have."""
+        if variant.thin and self.shape.misfit(variant.phrasing):
+            return breached
+        unproven = 0
+        for line in variant.phrasing.lines:
+            places = positions(line & breached)
+            if len(places) > 1 and sum(variant.counts(places[0])) < _ALL_PATTERNS_SEEN:
+                unproven |= line
+        for at in positions(breached & variant.masks[0]):
+            # 以入代平 is a licence of 词, at places where poets have taken it.
+            level, oblique = variant.counts(at)
+            entering = any(reading.tone == "入" for reading in character(self.text[at]).readings)
+            if entering and oblique > _PRECEDENT_SHARE * (level + oblique):
+                unproven |= 1 << at
+        return unproven
 
     def alternatives(self, variant: Variant) -> list[Alternative]:
         """The variant's other line patterns that the text follows."""
@@ -66,7 +88,7 @@ class Lyric:
     def off_rhyme(self, variant: Variant, rhyme_set: RhymeSet) -> tuple[int, list[int]]:
         """The 部 that most of a set's rhymes share, the earliest winning a tie, and the places outside it."""
         groups = {
-            at: character(self.text[at]).groups(variant.tones[at].translate(_WANTED))
+            at: character(self.text[at]).groups(variant.fixed_tone(at))
             for at in sorted(rhyme_set.required + rhyme_set.usual)
         }
         votes: Counter[int] = Counter()
@@ -125,8 +147,12 @@ def _tone_marks(lyric: Lyric, start: int, variant: Variant, pattern: str) -> Ite
             reason += "，不足以定为出律" if variant.evidence else "，不过谱中此体只录了一首词的平仄"
         yield Doubt(start + at, Kind.TONE, reason)
     for at, tone in enumerate(lyric.tones):
-        if tone == UNKNOWN or (tone == EITHER and variant.tones[at] in (LEVEL, OBLIQUE)):
-            yield reading_doubt(start + at, lyric.text[at], pattern[at])
+        if tone == UNKNOWN:
+            matters = pattern[at] != EITHER or at in variant.rhymed
+        else:
+            matters = tone == EITHER and variant.fixed_tone(at) != EITHER
+        if matters and (doubt := reading_doubt(lyric.text, lyric.shape.breaks, at, pattern[at], start)):
+            yield doubt
 
 
 def _tone_reason(glyph: str, verb: str, wanted: str, counts: tuple[int, int]) -> str:
@@ -140,7 +166,7 @@ def _rhyme_marks(
     repeats = {refrain.end for refrain in variant.refrains}
     used = set()
     for at in sorted(rhyme_set.required + rhyme_set.usual):
-        entry, wanted = character(lyric.text[at]), variant.tones[at].translate(_WANTED)
+        entry, wanted = character(lyric.text[at]), variant.fixed_tone(at)
         if at in off:
             reason = _rhyme_reason(entry, group, wanted)
             if at in rhyme_set.required:
@@ -149,9 +175,15 @@ def _rhyme_marks(
                 yield Doubt(start + at, Kind.OFF_RHYME, f"{reason}；此处是否必须押韵，证据不足")
         elif entry.readings and group not in entry.groups(wanted):
             yield Doubt(start + at, Kind.UNLISTED, "韵表里查不到它的韵部，请人工核对")
-        elif entry.glyph in used and at not in repeats:
+        elif entry.glyph in used and at not in repeats and not _ends_repeated_line(lyric, at):
             yield Doubt(start + at, Kind.REPEATED_RHYME, "这个韵脚前面已经用过；词中重韵前人也有")
         used.add(entry.glyph)
+
+
+def _ends_repeated_line(lyric: Lyric, at: int) -> bool:
+    """叠句, as in 爱上层楼，爱上层楼: the rhyme is repeated on purpose."""
+    start = max((end + 1 for end in positions(lyric.shape.breaks) if end < at), default=0)
+    return lyric.text[:start].endswith(lyric.text[start : at + 1])
 
 
 def _rhyme_reason(entry: Character, group: int, wanted: str) -> str:
@@ -173,7 +205,11 @@ def _refrain_marks(text: str, start: int, variant: Variant, faulted: set[int]) -
 
 
 def _phrasing_doubts(shape: Shape, start: int, variant: Variant) -> Iterator[Doubt]:
-    for at in positions(shape.stray(variant.phrasing)):
-        yield Doubt(start + at, Kind.PHRASING, "词谱在这个字后面不断句")
+    """A line end that the text runs over. An added comma is only a matter of punctuation.
+
+    So is a moved one, unless it hides a rhyme or enough examples show that it does not move.
+    """
+    settled = not 0 < variant.examples < _FEWEST_FOR_PAUSES
     for at in positions(shape.missed(variant.phrasing)):
-        yield Doubt(start + at, Kind.PHRASING, "词谱在这个字后面断句")
+        if settled or at in variant.rhymed:
+            yield Doubt(start + at, Kind.PHRASING, "词谱在这个字后面断句")

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from .._datafiles import rows
-from .._poem import Doubt, Kind
 from .rhymes import EITHER, LEVEL, OBLIQUE, TONE_OF, Reading
 
 UNKNOWN = "？"
-# A reading that regulated verse gives a character less often than this is worth a line in the verdict.
 _RARE_SHARE = 0.08
 _ENOUGH_USES = 20
 
@@ -69,22 +67,6 @@ def tones_of(text: str, ends: int) -> str:
         if not ends >> match.start() & 1:
             tones[match.start()] = OBLIQUE
     return "".join(tones)
-
-
-def reading_doubt(index: int, glyph: str, wanted: str) -> Doubt:
-    """The doubt about a two-tone or unlisted character that passes only if it is read as `wanted`."""
-    return Doubt(index, *_reading_doubt(glyph, wanted))
-
-
-@lru_cache(maxsize=4096)
-def _reading_doubt(glyph: str, wanted: str) -> tuple[Kind, str]:
-    entry = character(glyph)
-    if not entry.readings:
-        return Kind.UNLISTED, "韵表里没有这个字，请人工核对" + ("" if wanted == EITHER else f"，此处应{wanted}")
-    reason = f"可平可仄（{entry.described()}），此处须读{wanted}声"
-    if entry.rarely(wanted):
-        return Kind.RARE_READING, f"{reason}，而前人很少这样读"
-    return Kind.TWO_TONES, reason
 
 
 @cache

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 LEVEL, OBLIQUE, EITHER = "平", "仄", "中"
+OTHER_TONE = {LEVEL: OBLIQUE, OBLIQUE: LEVEL}
 
 RHYMES_BY_TONE = {
     "平": "东冬江支微鱼虞齐佳灰真文元寒删先萧肴豪歌麻阳庚青蒸尤侵覃盐咸",

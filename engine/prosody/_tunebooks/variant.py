@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from .._phonology.rhymes import LEVEL, OBLIQUE
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
 
 USUALLY_LEVEL, USUALLY_OBLIQUE = "○", "●"
 
@@ -29,6 +30,11 @@ class Phrasing:
     @property
     def ends(self) -> list[int]:
         return positions(self.breaks)
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """A mask for each line."""
+        return [mask(range(before + 1, end + 1)) for before, end in pairwise([-1, *self.ends])]
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,15 @@ class Variant:
     evidence: str = ""
     """For each character, how many examples have 平 and how many 仄, as in `409/3 12/400`."""
 
+    @property
+    def thin(self) -> bool:
+        """It rests on one or two poems."""
+        return 0 < self.examples <= 2
+
+    @cached_property
+    def rhymed(self) -> frozenset[int]:
+        return frozenset(at for rhyme_set in self.rhymes for at in rhyme_set.required + rhyme_set.usual)
+
     @cached_property
     def masks(self) -> tuple[int, int, int, int]:
         """Where it needs 平, needs 仄, usually has 平 and usually has 仄."""
@@ -82,6 +97,10 @@ class Variant:
             marked(self.tones, USUALLY_LEVEL),
             marked(self.tones, USUALLY_OBLIQUE),
         )
+
+    def fixed_tone(self, position: int) -> str:
+        """平 or 仄 where the other would be a fault, and otherwise 中."""
+        return self.tones[position] if self.tones[position] in (LEVEL, OBLIQUE) else EITHER
 
     def counts(self, position: int) -> tuple[int, int]:
         level, oblique = self.evidence.split()[position].split("/") if self.evidence else ("0", "0")
