@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
+from .._parsing.pieces import NUMBER
 from .._parsing.sections import Section
-from .._parsing.shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form
+from .._parsing.shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form, promises_several, tunes_in
 from .._poem import Kind, Poem
 from .._standard import Standard
-from .recognition import Heading, judge, tunes_named
+from .recognition import Heading, judge, lengths_of, tunes_named
 from .shi import SHI_BOOK
 
 _SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
@@ -19,21 +20,31 @@ _CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
 
 def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
     start, heading = 0, Heading()
-    for section in sections:
-        if not section.titles or not all(re.fullmatch(_SEQUEL, title) for title in section.titles):
+    for section, following in zip_longest(sections, sections[1:]):
+        if not section.titles or not all(map(_is_sequel, section.titles)):
             shi = any(map(names_shi_form, section.titles))
             heading = Heading(() if shi else tunes_named(section.titles, standard), shi)
-        division = _Division(section, start, heading, standard)
+        stands_alone = following is None or any(tunes_in(title) or names_shi_form(title) for title in following.titles)
+        promised = stands_alone and any(map(promises_several, section.titles))
+        division = _Division(section, start, heading, standard, promised)
         yield from division.best() if len(sections) <= _MOST_SECTIONS else [division.whole()]
         start += sum(piece.length for piece in section.pieces)
 
 
+def _is_sequel(title: str) -> bool:
+    return bool(re.fullmatch(_SEQUEL, title))
+
+
 class _Division:
-    def __init__(self, section: Section, start: int, heading: Heading, standard: Standard) -> None:
+    def __init__(self, section: Section, start: int, heading: Heading, standard: Standard, promised: bool) -> None:
+        """`promised` says that the title counts several poems, and that no later section holds them."""
         self.pieces, self.start, self.heading, self.standard = section.pieces, start, heading, standard
         self.text = "".join(clause for piece in self.pieces for clause in piece.clauses)
         self.shape = Shape.of(self.pieces)
         titles = "".join(section.titles)
+        numbered = sum(piece.divider == NUMBER for piece in self.pieces)
+        self.only_shi = heading.shi
+        self.several = promised or 1 < numbered <= len(self.text) // SHORTEST_TUNE
         self.single = bool(re.search("[五七排]言?律", titles)) and "首" not in titles and len(self.text) in (40, 56)
 
     def whole(self) -> Poem:
@@ -44,20 +55,28 @@ class _Division:
         if len(self.pieces) > _MOST_PIECES or self.single or self.shape.nearly_shi():
             return [whole]
         cuts = self._cut_costs()
-        bar = len(whole.faults) if whole.recognised else float("inf")
-        if bar <= min(cuts, default=bar) or (whole.recognised and self.heading.tunes and bar <= 4):
+        bar = _cost(whole) if whole.recognised else float("inf")
+        if not self.several and (bar <= min(cuts, default=bar) or (whole.recognised and self._holds_only_one())):
             return [whole]
         if whole.book == SHI_BOOK:
-            self.heading = Heading(shi=True)  # so that its halves do not pass for short tunes
+            self.only_shi = True  # so that its halves do not pass for short tunes
         cost, poems = self._search([0, *cuts])
-        return poems if poems and cost < bar else [whole]
+        as_promised = self.several and all(poem.recognised for poem in poems)
+        return poems if poems and (cost < bar or as_promised) else [whole]
+
+    def _holds_only_one(self) -> bool:
+        """It is too short for two poems to the tune in its title."""
+        lengths = [length for name in self.heading.tunes for length in lengths_of(name, self.standard)]
+        return bool(lengths) and 2 * min(lengths) > len(self.text)
 
     def _cut_costs(self) -> list[float]:
         steps = [after.line - before.line for before, after in pairwise(self.pieces)]
         usual = min((step for step in steps if step), default=1)
         spaced = usual if steps.count(usual) > 2 and any(step > usual for step in steps) else 1
         every_line = usual > 1 and steps.count(usual) > 2 and spaced == 1
-        return [_CUT_AT_BLANK_LINE if step > spaced and not every_line else _CUT_ELSEWHERE for step in steps]
+        blank = (step > spaced and not every_line for step in steps)
+        parted = (is_blank or piece.divider for is_blank, piece in zip(blank, self.pieces[1:], strict=True))
+        return [_CUT_AT_BLANK_LINE if each else _CUT_ELSEWHERE for each in parted]
 
     def _search(self, cuts: list[float]) -> tuple[float, list[Poem]]:
         """The cheapest division into known forms. A stanza set off by blank lines may be left unjudged."""
@@ -81,11 +100,12 @@ class _Division:
         return cost, poems if any(poem.recognised for poem in poems) else []
 
     def _judge(self, offset: int, shape: Shape, follows: bool, stanza: bool) -> Poem | None:
-        if self.heading.shi and not stanza and not shape.shi_widths():
+        heading = Heading(shi=True) if self.only_shi and not stanza else self.heading
+        if heading.shi and not stanza and not shape.shi_widths():
             return None
         text, start = self.text[offset : offset + shape.length], self.start + offset
-        poem = judge(text, shape, start, self.heading, self.standard)
-        if follows and not poem.recognised and self.heading.tunes:
+        poem = judge(text, shape, start, heading, self.standard)
+        if follows and not poem.recognised and heading.tunes:
             untitled = judge(text, shape, start, Heading(), self.standard)
             poem = untitled if untitled.recognised else poem
         # The two stanzas of a tune with a slip in it must not pass as its short form and a freak variant.

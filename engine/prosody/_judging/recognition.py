@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
+from .._datafiles import simplified
 from .._parsing.shapes import Shape, title_words
 from .._phonology.characters import tones_of
 from .._phonology.rhymes import LEVEL
@@ -10,11 +12,13 @@ from .._poem import Doubt, Kind, Poem
 from .._standard import Standard
 from .._tunebooks.builtin import builtin_book
 from .._tunebooks.tune_book import Tune, TuneBook
-from .._tunebooks.variant import USUALLY_LEVEL, positions
+from .._tunebooks.variant import USUALLY_LEVEL, Variant, positions
 from .ci import Candidate, Lyric, judge_ci
 from .shi import judge_shi
 
-_LONGEST_POEM = 1400
+_LONGEST_POEM, _LONGEST_SLIP = 1400, 8
+_WELL_KNOWN = 30
+"""A tune with so many examples is not named in a title by chance."""
 
 
 @dataclass(frozen=True)
@@ -27,19 +31,21 @@ class Heading:
 
 
 def tunes_named(titles: Sequence[str], standard: Standard) -> tuple[str, ...]:
-    """From each title, the first word that some book knows as a tune."""
+    """The words of the titles that some book knows as tunes. In 秋思（鹧鸪天）, the verse tells which."""
     books = _books(standard)
-    firsts = (next((w for w in title_words(title) if any(b.named(w) for b in books)), "") for title in titles[-4:])
-    return tuple(filter(None, firsts))
+    words = dict.fromkeys(word for title in titles[-4:] for word in title_words(title)[:4])
+    return tuple(word for word in words if any(book.named(word) for book in books))
+
+
+def lengths_of(name: str, standard: Standard) -> list[int]:
+    return sorted({len(variant.tones) for variant in _variants_of(name, standard)})
 
 
 def judge(text: str, shape: Shape, start: int, heading: Heading, standard: Standard) -> Poem:
     if len(text) > _LONGEST_POEM:
         return _unjudged(text, shape, start, "不像诗词")
     if heading.tunes:
-        lyric = Lyric(text, shape)
-        poems = [_as_titled(lyric, start, name, standard) for name in heading.tunes]
-        return min(poems, key=lambda poem: (not poem.recognised, len(poem.faults)))
+        return _as_titled(Lyric(text, shape), start, heading.tunes, standard)
     shi = _as_shi(text, shape, start, standard)
     if shi and (heading.shi or not (shi.faults or any(doubt.kind == Kind.FORM for doubt in shi.doubts))):
         return shi
@@ -54,31 +60,64 @@ def _as_shi(text: str, shape: Shape, start: int, standard: Standard) -> Poem | N
     return None if poem and shape.run_on and len(poem.faults) > 1 + len(text) // 10 else poem
 
 
-def _as_titled(lyric: Lyric, start: int, name: str, standard: Standard) -> Poem:
+def _as_titled(lyric: Lyric, start: int, names: Sequence[str], standard: Standard) -> Poem:
     shape = lyric.shape
-    if nearest := _nearest_in_first_book(lyric, name, standard):
-        return _noting_rarity(judge_ci(lyric, start, nearest), nearest)
-    lengths = sorted({len(v.tones) for _, tunes in _entries(name, standard) for tune in tunes for v in tune.variants()})
+    if poems := [poem for name in names if (poem := _by_first_book(lyric, start, name, standard))]:
+        return min(poems, key=_severity)
+    # 秋思 and 花心动 are tunes, but more often a subject or the author's code name.
+    meant = [name for name in names if _is_well_known(name)]
+    gap, name = min((_length_gap(name, shape.length, standard), name) for name in meant or names)
     shi = _as_shi(lyric.text, shape, start, standard)
-    if shi and len(shi.faults) <= 2 and all(abs(length - shape.length) > 2 for length in lengths):
-        doubt = Doubt(start, Kind.FORM, f"题目里的“{name}”是词牌名，但正文不是这个词牌，按{shi.form}判")
+    if shi and (len(shi.faults) <= 2 or not meant) and (gap > 2 or not _has_even_lines(name, standard)):
+        if not meant:
+            return shi
+        doubt = Doubt(start, Kind.FORM, f"题目里的“{meant[0]}”是词牌名，但正文不是这个词牌，按{shi.form}判")
         return replace(shi, doubts=(doubt, *shi.doubts))
-    if not lengths:
-        reason = f"词谱里没有《{name}》的格律"
-    elif shape.length in lengths:
-        reason = f"句读与《{name}》的各体都不合"
-    else:
-        near = sorted(sorted(lengths, key=lambda length: abs(length - shape.length))[:4])
-        known = "、".join(map(str, near)) + ("字等体" if len(lengths) > len(near) else "字体")
-        reason = f"词谱里的《{name}》有{known}，这首是{shape.length}字"
     other = _as_any_tune(lyric, start, standard, rival=None)
+    if other and not meant and gap > _LONGEST_SLIP:
+        return other
+    reason = _why_not(name, shape.length, standard)
     return _unjudged(lyric.text, shape, start, reason + (f"，字句倒像《{other.form}》" if other else ""))
+
+
+def _length_gap(name: str, length: int, standard: Standard) -> int:
+    return min((abs(known - length) for known in lengths_of(name, standard)), default=_LONGEST_POEM)
+
+
+def _is_well_known(name: str) -> bool:
+    own = (tune for tune in builtin_book().named(name) if tune.name == simplified(name))
+    return sum(variant.examples for tune in own for variant in tune.variants()) >= _WELL_KNOWN
+
+
+def _has_even_lines(name: str, standard: Standard) -> bool:
+    """It has nearly the lines of a 诗, so that a 诗 under its name may be the tune with a slip in it."""
+    sizes = ([line.bit_count() for line in variant.phrasing.lines] for variant in _variants_of(name, standard))
+    return any(max(lines.count(5), lines.count(7)) >= len(lines) - 2 for lines in sizes)
+
+
+def _why_not(name: str, length: int, standard: Standard) -> str:
+    lengths = lengths_of(name, standard)
+    if not lengths:
+        return f"词谱里没有《{name}》的格律"
+    variants = _variants_of(name, standard)
+    if all(variant.thin for variant in variants):
+        known = "、".join(map(str, lengths))
+        return f"《{name}》在内置词谱里只有个别例作（{known}字），原文可能有脱误，不能据此判这首{length}字的词"
+    if length in lengths:
+        return f"句读与《{name}》的各体都不合"
+    near = sorted(sorted(lengths, key=lambda other: abs(other - length))[:4])
+    known = "、".join(map(str, near)) + ("字等体" if len(lengths) > len(near) else "字体")
+    return f"词谱里的《{name}》有{known}，这首是{length}字"
+
+
+def _variants_of(name: str, standard: Standard) -> list[Variant]:
+    return [variant for _, tunes in _entries(name, standard) for tune in tunes for variant in tune.variants()]
 
 
 def _noting_rarity(poem: Poem, candidate: Candidate) -> Poem:
     """A poem that fits only a freak variant has more likely lost or gained a character."""
     examples = candidate.variant.examples
-    if not 0 < examples <= 2:
+    if not candidate.variant.thin:
         return poem
     variants = builtin_book().named(candidate.tune)[0].variants()
     if variants[0].examples < 10 * examples or any(v.examples > 2 and len(v.tones) == len(poem.text) for v in variants):
@@ -87,12 +126,18 @@ def _noting_rarity(poem: Poem, candidate: Candidate) -> Poem:
     return replace(poem, doubts=(Doubt(poem.start, Kind.FORM, reason), *poem.doubts))
 
 
-def _nearest_in_first_book(lyric: Lyric, name: str, standard: Standard) -> Candidate | None:
-    """The first book that has the tune in the poem's shape decides."""
-    for book, tunes in _entries(name, standard):
-        if nearest := lyric.nearest(_fitting(lyric.shape, book, tunes, titled=True)):
-            return nearest[0]
+def _by_first_book(lyric: Lyric, start: int, name: str, standard: Standard) -> Poem | None:
+    """The first book that has the tune in the poem's shape decides. Of books that rank alike, the most lenient does."""
+    for _, equals in groupby(_entries(name, standard), key=lambda entry: entry[0].shelf):
+        nearest = (lyric.nearest(_fitting(lyric.shape, book, tunes, titled=True)) for book, tunes in equals)
+        poems = [_noting_rarity(judge_ci(lyric, start, found[0]), found[0]) for found in nearest if found]
+        if poems:
+            return min(poems, key=_severity)
     return None
+
+
+def _severity(poem: Poem) -> tuple[int, int]:
+    return len(poem.faults), sum(doubt.kind != Kind.TWO_TONES for doubt in poem.doubts)
 
 
 def _entries(name: str, standard: Standard) -> Iterator[tuple[TuneBook, list[Tune]]]:
@@ -118,9 +163,8 @@ def _as_any_tune(lyric: Lyric, start: int, standard: Standard, rival: Poem | Non
     candidate, distance = min(found, key=lambda pair: pair[1])
     if distance > 1.5 + shape.length / 20:
         return None
-    if standard.books:
-        candidate = _nearest_in_first_book(lyric, candidate.tune, standard) or candidate
-    poem = _noting_rarity(judge_ci(lyric, start, candidate), candidate)
+    by_own_books = _by_first_book(lyric, start, candidate.tune, standard) if standard.books else None
+    poem = by_own_books or _noting_rarity(judge_ci(lyric, start, candidate), candidate)
     if rival and (len(poem.faults) > len(rival.faults) or distance > 2):
         return None
     return replace(poem, remark=f"词牌是按字句认出的；{poem.remark}")

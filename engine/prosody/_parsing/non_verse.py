@@ -15,7 +15,7 @@ from .shapes import LONGEST_LINE, SHORTEST_TUNE, Shape
 
 _PROSE = re.compile(
     r"\d|[：:]|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]|[因遂乃故戏聊][作赋填成]|[作赋填]此|[以是]为?[记志]|记之"
-    "|有感|兼[怀寄]|报[道到]|杀[帖贴]|哨|大家|各位|谢谢|楼主|指正|见笑|[我你他]们|[的吗呢吧啦哈呀哦矣]"
+    "|有[感作]|兼[怀寄]|报[道到]|杀[帖贴]|哨|大家|各位|谢谢|楼主|指正|见笑|[我你他]们|[的吗呢吧啦哈呀哦矣]"
 )
 
 
@@ -30,6 +30,9 @@ def roles_of(passage: Passage, poems: list[range]) -> list[str]:
         paragraphs = [list(line) for _, line in groupby(left, key=lambda at: pieces[at].line)]
         for paragraph in paragraphs if poems else ():
             role = _prose(passage, paragraph, gap, alone=len(paragraphs) == 1)
+            above_title = gap.start == 0 and TITLE in roles[paragraph[-1] : gap.stop]
+            if not role and above_title and sum(pieces[at].length for at in left) < SHORTEST_TUNE:
+                role = NOTE
             for at in paragraph:
                 roles[at] = role
     last = max((at for at, role in enumerate(roles) if not role), default=len(roles))
@@ -40,8 +43,17 @@ def lead_in_roles(passage: Passage) -> list[str]:
     """The roles in a passage that has no poem and comes before a title: a greeting, a subtitle or a preface."""
     pieces = passage.pieces
     sizes = [len(clause) for piece in pieces for clause in piece.clauses]
-    if sum(sizes) < SHORTEST_TUNE or (pieces[-1].line - pieces[0].line <= 1 and _reads_as_prose(pieces, sizes)):
+    if sum(sizes) < SHORTEST_TUNE or (pieces[-1].line - pieces[0].line <= 1 and reads_as_prose(pieces, sizes)):
         return [TITLE if piece.bare else PREFACE for piece in pieces]
+    return roles_of(passage, [])
+
+
+def sign_off_roles(passage: Passage) -> list[str]:
+    """The roles in a last passage with no poem, whose title may be only a book that a footnote cites."""
+    pieces = passage.pieces
+    sizes = [len(clause) for piece in pieces for clause in piece.clauses]
+    if sum(sizes) < SHORTEST_TUNE or reads_as_prose(pieces, sizes):
+        return [SIGNATURE if piece.signs else NOTE for piece in pieces]
     return roles_of(passage, [])
 
 
@@ -91,7 +103,7 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
     sizes = [len(clause) for piece in own for clause in piece.clauses]
     opens = gap.stop < len(pieces)
     neighbour = pieces[gap.stop if opens else gap.start - 1]
-    if _reads_as_prose(own, sizes):
+    if reads_as_prose(own, sizes):
         return PREFACE if opens else NOTE
     like_verse = set(sizes) in ({5}, {7}) and (len(sizes) > 1 or sizes[0] == len(neighbour.clauses[0]))
     if not alone or neighbour.line == own[0].line or like_verse:
@@ -105,7 +117,7 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
     return SIGNATURE if not opens and set_off and sum(sizes) < SHORTEST_TUNE else ""
 
 
-def _reads_as_prose(pieces: list[Piece], sizes: list[int]) -> bool:
+def reads_as_prose(pieces: list[Piece], sizes: list[int]) -> bool:
     if len(sizes) > 1 and set(sizes) in ({5}, {7}):
         return False
     long_winded = max(sizes) > LONGEST_LINE and len(sizes) > 1

@@ -41,6 +41,8 @@ class Passage:
         best: list[tuple[float, list[range]]] = [(0, [])] * (count + 1)
         for start in reversed(range(count)):
             best[start], shape, tunes = best[start + 1], Shape(), self.tunes_above(start)
+            if self.apart[start] and self.names_tune(start) and not all(piece.bare for piece in self.pieces):
+                continue  # a tune's name must not make up for a line that is missing
             for stop in range(start + 1, count + 1):
                 shape += shapes[stop - 1]
                 if shape.length > LONGEST_TUNE:
@@ -59,6 +61,11 @@ class Passage:
     def names_tune(self, at: int) -> bool:
         piece = self.pieces[at]
         return piece.bare and piece.length <= LONGEST_TITLE and bool(tunes_in(piece.text))
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """The titles above the passage, and those among its first pieces, where a greeting may come first."""
+        return [*self.titles, *(piece.text for at, piece in enumerate(self.pieces[:6]) if self.apart[at])]
 
     @cached_property
     def inner(self) -> range:

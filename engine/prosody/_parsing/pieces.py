@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 TITLE, PREFACE, NOTE, SIGNATURE = "标题", "序", "注", "署名"
+RULE, NUMBER = "rule", "number"
 
 # Left to re's cache, so that importing costs nothing: this class alone takes milliseconds to compile.
 _HAN_RUN = "[〇々\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]+"
@@ -29,6 +30,8 @@ class Piece:
     """What it is, if not verse."""
     signs: bool = False
     """It is one of the names that may sign the post."""
+    divider: str = ""
+    """What stands just before it: a rule across the page, or a number such as 1. or ①."""
 
     @property
     def closed(self) -> bool:

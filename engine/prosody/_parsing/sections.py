@@ -27,17 +27,25 @@ def body_of(text: str, signatures: Sequence[str] = ()) -> str:
 def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
     """Every piece of a post. Those that are not verse have a role, unless that would leave no body at all."""
     # Imported here, so that a game with no texts to read pays nothing for their patterns.
-    from .non_verse import lead_in_roles, roles_of
+    from .non_verse import lead_in_roles, roles_of, sign_off_roles
     from .passage import Passage
+    from .roles import interpret
     from .splitting import pieces_of, plain_pieces
 
     pieces = pieces_of(text, signatures)
     settled: list[Piece] = []
     runs = list(_under_each_title(pieces))
+    after_poem = False
     for run in runs:
         passage = Passage([piece for piece in run if not piece.role], [p.text for p in run if p.role == TITLE])
-        poems = passage.find_poems() if 1 < len(pieces) <= _MOST_PIECES else []
-        roles = iter(roles_of(passage, poems) if poems or run is runs[-1] else lead_in_roles(passage))
+        reading = interpret(passage) if 1 < len(pieces) <= _MOST_PIECES else None
+        if reading and reading.has_verse:
+            found, after_poem = reading.roles, True
+        elif run is not runs[-1]:
+            found = lead_in_roles(passage)
+        else:
+            found = sign_off_roles(passage) if after_poem else roles_of(passage, [])
+        roles = iter(found)
         for piece in run:
             role = "" if piece.role else next(roles)
             settled.append(replace(piece, role=role) if role else piece)

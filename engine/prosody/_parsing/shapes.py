@@ -10,8 +10,9 @@ from .._datafiles import simplified
 from .._tunebooks.builtin import builtin_book, phrasings
 from .._tunebooks.variant import Phrasing, positions
 from .pieces import Piece, han
-from .splitting import SHI_FORM
 
+SHI_FORM = "[五七]言?(?:排律|律[诗詩]?|[绝絕]句?|排)|排律|[绝絕]句|律[诗詩]"
+_TITLE_TRIMMINGS = "^(?:调寄|词牌)|(?:[其之].|[一二三四五六七八九十两][首阕则章]|并序)$"
 SHORTEST_TUNE, LONGEST_TUNE = 16, 240
 LONGEST_LINE = 9
 """A longer clause is several lines with the punctuation left out."""
@@ -108,15 +109,20 @@ def even_lines(width: int, count: int) -> Phrasing:
 def title_words(title: str) -> tuple[str, ...]:
     """The words of a title that could be a tune's name: 调寄浣溪沙二首·春 gives 浣溪沙 and 春."""
     words = map(han, re.split(r"[\W\d_]+", simplified(title)))
-    trimmed = (re.sub(r"^(?:调寄|词牌)|(?:[其之].|[一二三四五六两][首阕]|并序)$", "", word) for word in words)
+    trimmed = (re.sub(_TITLE_TRIMMINGS, "", word) for word in words)
     return tuple(filter(None, trimmed))
 
 
-def tunes_in(title: str) -> list[str]:
-    """The built-in tunes that the first tune name in a title can mean."""
-    named = map(builtin_book().named, title_words(title))
-    return [tune.name for tune in next(filter(None, named), [])]
+@lru_cache(maxsize=1024)
+def tunes_in(title: str) -> tuple[str, ...]:
+    """The built-in tunes that the words of a title can mean."""
+    return tuple(tune.name for word in title_words(title) for tune in builtin_book().named(word))
 
 
 def names_shi_form(title: str) -> bool:
     return bool(re.search(SHI_FORM, title))
+
+
+def promises_several(title: str) -> bool:
+    """忆江南二首, but not 第二首 or 二首之一."""
+    return bool(re.search(r"(?<!第)[二两兩三四五六七八九十2-9][首阕闋则則章](?!\W?[之其选選录錄])", title))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .._datafiles import simplified
-from .pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece, han, piece_of, punctuated, standard_glyphs
+from .pieces import NOTE, NUMBER, PREFACE, RULE, SIGNATURE, TITLE, Piece, han, piece_of, punctuated, standard_glyphs
+from .shapes import SHI_FORM, names_shi_form, promises_several, tunes_in
 
-SHI_FORM = "[五七]言?(?:排律|律[诗詩]?|[绝絕]句?|排)|排律|[绝絕]句|律[诗詩]"
 _NUMBER = r"[一二三四五六七八九十两兩\d]{1,3}"
 _DOT = "·•・‧∙●◎▪"
 _HEADING = re.compile(
@@ -29,10 +30,14 @@ _LABEL = re.compile(
     rf"(?:{_NUMBER}|[①-⑳])?\s{{0,4}}(?:[:：/／]|[】〗〕\]][:：]?|$)"
 )
 _NUMBERED = re.compile(r"[\[(（【]?(?:\d|[①-⒛*※])")
+_NUMBER_ALONE = re.compile(r"\W{0,3}[IVXⅠ-Ⅻ]{1,4}\W{0,3}")
+_FOOTNOTE = re.compile(r"[注註](?:[\d①-⑳一二三四五]{1,2}[ .．、，,]?| )(?<![一二三四五])")
+_RULE = re.compile(r"(?:[-—–－_＿=＝*＊~～─━═┄┈+#·•.…☆★◆◇※] ?){3,}+(?:\w{1,10} ?[^\w\s]{3,})?|--|——")
 _ORDINAL = re.compile("[其之]?[一二三四五六七八九十][、.．:：]")
 _BOARD_LINE = re.compile(r"本[帖贴貼]最[后後]由.{0,80}[编編][辑輯]|[发發]表[于於]\s?\d|^[来來]自.{0,20}客[户戶]端")
 
 _LINE_BREAK = re.compile(r"<br\s?/?>|</p>|</div>|(?:_x000D_|\r)\n?", re.IGNORECASE)
+_RULE_TAG = re.compile(r"\[hr\]|<hr\s?/?>", re.IGNORECASE)
 _QUOTE = re.compile(r"\[quote\]((?:(?!\[/?quote\]).){0,2000})\[/quote\]", re.DOTALL | re.IGNORECASE)
 _MARKUP = re.compile(r"\[/?[A-Za-z]+(?:=[^\[\]\n]{0,80})?\]|</?[A-Za-z][^<>\n]{0,200}>")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\ufe00-\ufe0f\xad]")
@@ -45,7 +50,7 @@ _SPACED_OUT = re.compile(r"(?:\w[^\w\s]? +){3,}\w[^\w\s]?")
 _LOOSE_MARK = re.compile(rf" ?([{_DOT}]) ?| (?=[，。、！？；,.!?;])")
 _PIECE = re.compile(r"^[^\s。！？!?，,：:]{1,20}[：:]|[^\s。！？!?]+[。！？!?”’」』]*")
 _DASHED_NAME = re.compile(r"(?:^|(?<=[。！？ ]))(?:[—–－]|[\-~～]{2})[^，。！？]{1,40}。?$")
-_SHORTEST_UNPUNCTUATED = 14
+_SHORTEST_UNPUNCTUATED, _LONGEST_SUBJECT = 14, 13
 
 
 def pieces_of(text: str, signatures: Sequence[str]) -> list[Piece]:
@@ -54,7 +59,13 @@ def pieces_of(text: str, signatures: Sequence[str]) -> list[Piece]:
     text = _LONG_NOTE.sub(lambda note: note[0].replace("\n", " "), text)
     pieces: list[Piece] = []
     block, label_line = "", 0  # the role that a label such as 注释： gives the lines below it
+    divider = ""
     for number, line in _lines(text):
+        divider = _divider(line) or divider
+        if _RULE.fullmatch(line) and not _HEADING.match(han(line)) and not tunes_in(line):
+            pieces += piece_of(line, number, NOTE)
+            continue
+        count = len(pieces)
         if block and (pieces[-1].line == label_line or pieces[-1].line == number - 1) and not _HEADING.match(line):
             pieces += piece_of(line, number, block)
             block = block if block == NOTE else ""
@@ -62,7 +73,15 @@ def pieces_of(text: str, signatures: Sequence[str]) -> list[Piece]:
             found, block = _read_line(line, number, names, after_note=bool(pieces) and pieces[-1].role == NOTE)
             pieces += found
             label_line = number
+        if divider and len(pieces) > count:
+            pieces[count], divider = replace(pieces[count], divider=divider), ""
     return pieces
+
+
+def _divider(line: str) -> str:
+    if _RULE.fullmatch(line):
+        return RULE
+    return NUMBER if _NUMBERED.match(line) or _NUMBER_ALONE.fullmatch(line) else ""
 
 
 def plain_pieces(text: str) -> list[Piece]:
@@ -72,7 +91,7 @@ def plain_pieces(text: str) -> list[Piece]:
 
 def _cleaned(text: str) -> str:
     text = _LINE_BREAK.sub("\n", standard_glyphs(text).replace("&nbsp;", " "))
-    return _INVISIBLE.sub("", _MARKUP.sub("", text))
+    return _INVISIBLE.sub("", _MARKUP.sub("", _RULE_TAG.sub("\n---\n", text)))
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -81,7 +100,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _read_line(line: str, number: int, names: Sequence[str], after_note: bool) -> tuple[list[Piece], str]:
     """The pieces of a line, and the role of the lines below it when it is a label alone."""
-    if _BOARD_LINE.search(line) or (_NUMBERED.match(line) and (after_note or "：" in line[:16])):
+    numbered_note = _NUMBERED.match(line) and (after_note or "：" in line[:16])
+    if numbered_note or _FOOTNOTE.match(line) or _BOARD_LINE.search(line):
         return piece_of(line, number, NOTE), ""
     if (label := _LABEL.match(line)) and label.lastindex:
         role, rest = list(_LABELS)[label.lastindex - 1], line[label.end() :]
@@ -100,7 +120,10 @@ def _unbracket(line: str, number: int, names: Sequence[str]) -> Iterator[Piece]:
         verse += line[position : bracket.start()]
         position = bracket.end()
         role = _bracket_role(bracket[0], verse, line[position : position + 8])
-        if role == TITLE:
+        if _ends_title(bracket[0], verse):
+            yield from piece_of(verse + bracket[0], number, TITLE)
+            verse = ""
+        elif role == TITLE:
             yield from _split(verse, number, names)
             yield from piece_of(bracket[0], number, TITLE)
             verse = ""
@@ -110,6 +133,13 @@ def _unbracket(line: str, number: int, names: Sequence[str]) -> Iterator[Piece]:
             verse += bracket[0]
     yield from _split(verse + line[position:], number, names)
     yield from notes
+
+
+def _ends_title(bracket: str, before: str) -> bool:
+    """秋思（鹧鸪天）, 秋思【七律】 or 忆江南（二首）."""
+    if not 0 < len(han(before)) <= _LONGEST_SUBJECT or punctuated(before + bracket) or len(bracket) > 12:
+        return False
+    return bool(tunes_in(bracket)) or names_shi_form(bracket) or promises_several(bracket)
 
 
 def _bracket_role(bracket: str, before: str, after: str) -> str:

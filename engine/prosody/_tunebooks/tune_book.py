@@ -21,10 +21,12 @@ class Tune(NamedTuple):
 
 
 class TuneBook:
-    """A named collection of tunes: the built-in one, the 词谱 sheet, or a folder of 钦定词谱."""
+    """A named collection of tunes: the built-in one, the 词谱 sheet, 钦定词谱 or 龙榆生's."""
 
-    def __init__(self, title: str, tunes: Iterable[Tune]) -> None:
+    def __init__(self, title: str, tunes: Iterable[Tune], shelf: str = "") -> None:
         self.title = title
+        self.shelf = shelf or title
+        """Books on one shelf rank alike: a poem passes if any of them accepts it."""
         self.tunes = tuple(tunes)
 
     def named(self, name: str) -> list[Tune]:

@@ -1,0 +1,114 @@
+"""Choose how to read a passage: whole, or without the remarks at its ends."""
+
+from functools import cached_property
+
+from .._tunebooks.builtin import builtin_book
+from .non_verse import roles_of
+from .passage import Passage
+from .remarks import Trim, is_footnote, is_talk, signature_under_rule, trims
+from .shapes import Shape, names_shi_form
+
+
+class Interpretation:
+    """A passage read with some of its pieces left out beforehand."""
+
+    def __init__(self, passage: Passage, left_out: dict[int, str]) -> None:
+        self._count, self._left_out = len(passage.pieces), left_out
+        kept = [piece for at, piece in enumerate(passage.pieces) if at not in left_out]
+        self._rest = Passage(kept, passage.titles) if left_out else passage
+        self.poems = self._rest.find_poems()
+
+    @cached_property
+    def roles(self) -> list[str]:
+        """Each piece's role; none for verse."""
+        rest = iter(roles_of(self._rest, self.poems))
+        return [self._left_out.get(at) or next(rest) for at in range(self._count)]
+
+    @property
+    def has_verse(self) -> bool:
+        """It is verse, sound or flawed. Prose keeps all its length."""
+        return bool(self.poems or self._rest.flawed_shi or self._rest.tunes_above(self._rest.inner.start))
+
+    @property
+    def complete(self) -> bool:
+        """Every piece is in a poem or has a role."""
+        return bool(self.poems) and self.roles.count("") == sum(map(len, self.poems))
+
+    @property
+    def exact(self) -> bool:
+        """It is complete, and no poem could owe its form to a stray line."""
+        return self.complete and all(map(self._is_exact, self.poems))
+
+    @property
+    def length(self) -> int:
+        return sum(self._rest.pieces[at].length for poem in self.poems for at in poem)
+
+    @property
+    def defies_title(self) -> bool:
+        """The title names a tune, and a poem is in another form."""
+        return any(tunes and not shape.tune_misfit(tunes)[1] for shape, tunes in map(self._shape_and_tunes, self.poems))
+
+    @property
+    def broken_shi(self) -> bool:
+        """A poem has lines of one length, yet is neither a 诗 nor its titled tune."""
+        return any(
+            len(set(shape.line_lengths())) == 1 and not shape.shi_widths() and not shape.tune_misfit(tunes)[1]
+            for shape, tunes in map(self._shape_and_tunes, self.poems)
+        )
+
+    def _shape_and_tunes(self, poem: range) -> tuple[Shape, list[str]]:
+        return Shape.of(self._rest.pieces[poem.start : poem.stop]), self._rest.tunes_above(poem.start)
+
+    def _is_exact(self, poem: range) -> bool:
+        shape, tunes = self._shape_and_tunes(poem)
+        if any(shape.length // width % 4 == 0 for width in shape.shi_widths()):
+            return True
+        misfit, titled = shape.tune_misfit(tunes)
+        announced = tunes or any(map(names_shi_form, self._rest.headings))
+        return not misfit and (titled or not (announced or shape.run_on))
+
+
+def interpret(passage: Passage) -> Interpretation:
+    """The reading that leaves out least and is exact; failing that, the one without what is plainly not verse."""
+    signature = signature_under_rule(passage)
+    if not signature:
+        return _trimmed(passage, {})
+    signed = _trimmed(passage, signature.roles)
+    if signed.exact:
+        return signed
+    whole = _trimmed(passage, {})
+    one_poem = whole.complete and len(whole.poems) == 1
+    return signed if signed.has_verse and (signature.plain or signed.complete) and not one_poem else whole
+
+
+def _trimmed(passage: Passage, signature: dict[int, str]) -> Interpretation:
+    whole = Interpretation(passage, signature)
+    above = Passage(passage.pieces[: min(signature)], passage.titles) if signature else passage
+    if whole.exact and not _ends_in_remark(above, whole.poems):
+        return whole
+    tried: list[tuple[Trim, Interpretation]] = []
+    for trim in trims(above):
+        reading = Interpretation(passage, trim.roles | signature)
+        if (whole.exact and reading.length < whole.length) or (not trim.plain and _hides_a_slip(above, reading)):
+            continue
+        if reading.exact:
+            return reading
+        tried.append((trim, reading))
+    plain = [reading for trim, reading in reversed(tried) if trim.plain and reading.has_verse]
+    complete = [reading for reading in (*plain, whole, *(reading for _, reading in tried)) if reading.complete]
+    return whole if whole.exact else (*complete, *plain, whole)[0]
+
+
+def _ends_in_remark(passage: Passage, poems: list[range]) -> bool:
+    """A greeting as long as a line may have pushed a true line out at the other end."""
+    first, last = poems[0].start, poems[-1].stop - 1
+    return is_talk(passage.pieces[first]) or is_talk(passage.pieces[last]) or is_footnote(passage, last)
+
+
+def _hides_a_slip(passage: Passage, reading: Interpretation) -> bool:
+    """What is left fits some form only by chance, while the whole is nearly a 诗 or its titled tune."""
+    if reading.broken_shi:
+        return True
+    total = sum(piece.length for piece in passage.pieces[passage.inner.start : passage.inner.stop])
+    tunes = (builtin_book().named(name)[0] for name in passage.tunes_above(passage.inner.start))
+    return reading.defies_title and any(abs(total - length) <= 8 for tune in tunes for length in tune.lengths)
