@@ -9,20 +9,21 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...engine._findings import Finding
-from ...engine._records import Channel, Round
-from .._archive import archive_edits, left_out_notes
-from .._assessment import Assessment, assess
-from .._book import Book, UnusableError
-from .._grid import Edit
-from .._page import Page
-from .._read.table import excerpt
-from .._schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
-from .outcome import Outcome, applied, finish, summary
-from .paste_sheet import emptying
+from ...engine._model.findings import Finding
+from ...engine._model.records import Channel, Round
+from .._errors import UnusableError
+from .._render.page import Page
+from .._sheets.archive import archive_edits, left_out_notes
+from .._sheets.assessment import Assessment
+from .._sheets.grid import Edit
+from .._sheets.paste_sheet import emptying
+from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
+from .._sheets.table import excerpt
+from .._storage.book import Book
+from .outcome import Outcome, applied, assess_book, finish, summary
 
 if TYPE_CHECKING:
-    from .._forum import Material, Paste, Plan
+    from .._importing import Material, Paste, Plan
 
 
 def import_ballots(
@@ -34,7 +35,7 @@ def import_ballots(
     channel: Channel | None = None,
     last_floor: int | None = None,
 ) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     materials, paste = _materials(before, sources)
     asked = replace(
         paste,
@@ -47,14 +48,14 @@ def import_ballots(
 
 
 def import_sign_ups(book: Book, now: datetime | None = None, sources: Sequence[Path] = ()) -> Outcome:
-    before = assess(book.read(), book.path, now)
+    before = assess_book(book, now)
     return _apply(book, before, _sign_up_plan(before, _materials(before, sources)[0]), pasted=not sources)
 
 
 def pasted_page(assessment: Assessment) -> Page:
     """What importing 粘贴 would add, for a referee without macros to copy into the sheet himself."""
-    from .._forum import from_paste
-    from .._pages.imported import import_page
+    from .._importing import from_paste
+    from .._pages.import_page import import_page
 
     paste = from_paste(assessment.sheets, [])
     if not paste.material:
@@ -70,7 +71,7 @@ def pasted_page(assessment: Assessment) -> Page:
 
 
 def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["Material"], "Paste"]:
-    from .._forum import Paste, from_file, from_paste
+    from .._importing import Paste, from_file, from_paste
 
     if sources:
         return [from_file(source) for source in sources], Paste(None)
@@ -84,7 +85,7 @@ def _materials(assessment: Assessment, sources: Sequence[Path]) -> tuple[list["M
 
 
 def _ballot_plan(assessment: Assessment, materials: Sequence["Material"], asked: "Paste") -> "Plan":
-    from .._forum import plan_ballots
+    from .._importing import plan_ballots
 
     reading = assessment.reading
     if not reading.roster.players:
@@ -114,7 +115,7 @@ def _round(assessment: Assessment, number: int | None) -> Round:
 
 
 def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "Plan":
-    from .._forum import plan_sign_ups
+    from .._importing import plan_sign_ups
 
     roster = assessment.reading.roster
     return plan_sign_ups(materials, assessment.sheets, names=roster.names, start_roster=not roster.dealt)
@@ -122,7 +123,7 @@ def _sign_up_plan(assessment: Assessment, materials: Sequence["Material"]) -> "P
 
 def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round: int | None = None) -> Outcome:
     """`round` is that of the ballots, and None for sign-ups."""
-    from .._pages.imported import import_page, plan_text
+    from .._pages.import_page import import_page, plan_text
 
     edits = (*plan.edits, *(emptying(before.sheets) if pasted else ()), *_left_out(before, plan, round))
     after = applied(before, edits)
@@ -135,11 +136,13 @@ def _apply(book: Book, before: Assessment, plan: "Plan", *, pasted: bool, round:
 
 def _left_out(assessment: Assessment, plan: "Plan", round: int | None) -> list[Edit]:
     """Log the doubtful posts that got no row, since the next import rewrites 导入 and their authors may be suicides."""
-    from .._forum import Fate
+    from .._importing import Fate
 
     if not round:
         return []
     names = assessment.reading.roster.names
     doubtful = (line.post for line in plan.lines if line.fate is Fate.NEEDS_LOOK and not line.place)
     posts = {name: excerpt(post.text, 60) for post in doubtful for name in names.match(post.author)}
-    return archive_edits(assessment.sheets, left_out_notes(assessment.archive, round, posts, assessment.verdict.now))
+    return archive_edits(
+        assessment.sheets, left_out_notes(assessment.reading.archive, round, posts, assessment.verdict.now)
+    )

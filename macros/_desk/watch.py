@@ -1,0 +1,159 @@
+"""For referees without macros: recompute at every save, and show the output sheets in a browser.
+
+The page is a file beside the workbook. It holds every secret of the game, so no server offers it to anyone.
+"""
+
+import os
+import sys
+import tempfile
+import threading
+import time
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ...workbook._errors import UnusableError
+from ...workbook._render.page import Page
+from ...workbook._render.web_page import pulse_script, web_page
+from .._log import log_failure
+
+# All in seconds.
+_POLL = 0.25  # between looks at the file
+_RECOMPUTE = 60.0  # debts fall due without any save
+_RETRY = 2.0  # after a failure
+_SAVE_TAKES = 1.5  # a failure this soon after a change is a save in progress, and no cause for alarm
+_HEARTBEAT = 3.0
+_HEARTBEAT_EXPIRES = 12.0  # a page that hears nothing for this long says that the watcher has stopped
+
+_Signature = tuple[int, int, int] | None
+
+
+def watch(path: Path, pages: Callable[[], Sequence[Page]], *, open_browser: bool = True, once: bool = False) -> None:
+    """Keep the page current until interrupted. With `once`, write one dated page, or raise UnusableError."""
+    if once:
+        html = web_page(f"{path.stem}（{time.strftime('%m-%d %H:%M')} 的结果）", pages(), live=False)
+        page = _first_page(path, html)
+        _announce(page)
+        if open_browser:
+            webbrowser.open(page.as_uri())
+        return
+    if _signature(path) is None or path.is_dir():
+        raise UnusableError(f"找不到工作簿「{path}」。请检查文件名和所在的文件夹。")
+    watcher = Watcher(path, pages)
+    try:
+        _announce(watcher.page)
+        if open_browser:  # in a thread, since some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[watcher.page.as_uri()], daemon=True).start()
+        _say("每次保存工作簿，页面都会自动更新。请让这个窗口开着；用完后关掉它，或按 Ctrl+C。")
+        while True:
+            time.sleep(_POLL)
+            watcher.step(time.monotonic())
+    except KeyboardInterrupt:
+        _say("已停止。")
+    finally:
+        watcher.stop()
+
+
+class Watcher:
+    """Keeps the page in step with the workbook, as long as `step` is called."""
+
+    def __init__(self, path: Path, pages: Callable[[], Sequence[Page]]) -> None:
+        self._path = path
+        self._compute = pages
+        self._pages: Sequence[Page] = ()
+        self._notice = self._status = self._html = self._failure = self._log_advice = ""
+        self._signature = _signature(path)
+        now = time.monotonic()
+        self._changed = now - _SAVE_TAKES
+        self._due = self._next_heartbeat = now
+        self._recompute(now)
+        self.page = _first_page(path, self._html)
+        self._heartbeat(now)
+
+    def step(self, now: float) -> None:
+        if (signature := _signature(self._path)) != self._signature:
+            # Wait for one quiet poll: a save is several writes and renames.
+            self._signature, self._changed, self._due = signature, now, now
+        elif now >= self._due:
+            self._recompute(now)
+        if now >= self._next_heartbeat:
+            self._heartbeat(now)
+
+    def stop(self) -> None:
+        with suppress(OSError):
+            self._pulse(until=0)
+
+    def _recompute(self, now: float) -> None:
+        try:
+            self._pages, notice, self._failure = self._compute(), "", ""
+        except UnusableError as error:
+            notice = str(error)
+        except Exception as error:  # whatever one save holds, the next may be sound
+            if repr(error) != self._failure:  # each retry would log it again
+                self._failure, self._log_advice = repr(error), log_failure("watch")
+            notice = f"程序出错了，工作簿本身没有被改动。请撤销刚才的改动再保存。{self._log_advice}"
+        if notice and now - self._changed < _SAVE_TAKES:
+            return
+        if notice != self._notice:
+            _say(notice or "已恢复正常。")
+        self._notice, self._status = notice, f"保存即更新 · {time.strftime('%H:%M:%S')} 算过"
+        self._html = web_page(self._path.stem, self._pages, live=True, notice=notice)
+        self._due, self._next_heartbeat = now + (_RETRY if notice else _RECOMPUTE), now
+
+    def _heartbeat(self, now: float) -> None:
+        # No page, no pulse: if writing keeps failing, the open page falls silent and says so.
+        with suppress(OSError):
+            _replace_text(self.page, self._html, like=self._path)
+            self._pulse(until=time.time() + _HEARTBEAT_EXPIRES)
+            self._next_heartbeat = now + _HEARTBEAT
+
+    def _pulse(self, until: float) -> None:
+        _replace_text(self.page.with_suffix(".js"), pulse_script(self._html, self._status, until), like=self._path)
+
+
+def _signature(path: Path) -> _Signature:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _first_page(path: Path, html: str) -> Path:
+    """Write the page beside the workbook or, if that folder is read-only, in a private temporary one."""
+    try:
+        return _replace_text(path.absolute().with_name(f"{path.name} 看板（保密）.html"), html, like=path)
+    except OSError:
+        try:
+            return _replace_text(Path(tempfile.mkdtemp(prefix="fengyun-"), "看板（保密）.html"), html, like=path)
+        except OSError:
+            raise UnusableError("页面写不出来：磁盘已满或是只读的。请腾出空间后再试。") from None
+
+
+def _replace_text(file: Path, text: str, like: Path) -> Path:
+    """Swap the file in whole, for no more readers than the workbook has."""
+    data = text.encode()
+    with suppress(OSError):
+        if file.read_bytes() == data:
+            return file
+    draft = file.with_name(f".fengyun-page-{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as stream:
+            with suppress(OSError):
+                draft.chmod(0o600)
+                draft.chmod(0o600 | like.stat().st_mode & 0o044)
+            stream.write(data)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    return file
+
+
+def _announce(page: Path) -> None:
+    _say(f"结果在这个页面里，请用浏览器打开；它含有全部身份，不要外传：\n{page}")
+
+
+def _say(text: str) -> None:
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)

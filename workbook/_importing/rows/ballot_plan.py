@@ -1,0 +1,234 @@
+"""Plans the import of a round's ballots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from ....engine._model.names import NameBook, fold
+from ....engine._model.records import Channel, Round
+from ....engine._model.rules import Rules
+from ..._sheets.dates import RELATIVE_TIME, Stamp
+from ..._sheets.grid import Sheets
+from ..._sheets.schema import BALLOTS, NAME_HEADINGS
+from ..._sheets.table import Table, excerpt, writable_table
+from ..sources.forum_post import Contents, Post
+from ..sources.material import Material
+from ..sources.recognising import read_all
+from ..stamps import readings_of, stamp_of
+from ..votes.typed_names import resolved, unknown
+from ..votes.vote_text import ParsedVote, read_list, read_vote, signature_doubt
+from .ballot_rows import BallotRow, existing_rows
+from .differences import compare
+from .matching import IncomingBallot, RoundRows
+from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts
+from .shown_ballots import ShownBallot
+
+_LONGEST_NAME = 100
+_SAVE_THE_PAGE = "请把网页保存下来（里面有准确时间），选那个文件导入；或者填上「最后有效楼层」，重新粘贴或选文件导入。"
+_LEFT_OUT = "没有写入；如果是票，请到「投票」表手填。"
+
+
+def plan_ballots(
+    materials: Sequence[Material],
+    sheets: Sheets,
+    *,
+    round: Round,
+    names: NameBook,
+    rules: Rules,
+    channel: Channel | None,
+    last_floor: int | None,
+) -> Plan:
+    table = writable_table(sheets, BALLOTS)
+    round_rows = RoundRows(existing_rows(table, round.number, names))
+    sources = read_all(materials, names)
+    judge = _Judge.of(sources, round, names, channel, last_floor)
+    judged = [judge.judge(source, post, round_rows) for source in sources for post in source.posts]
+    incoming = [each for _, each in judged if each]
+    for shown_by in Channel:  # always in one order, so that the order of the files makes no difference
+        own = [each for each in incoming if each.ballot.channel is shown_by]
+        if all(each.ballot.floor for each in own):
+            own.sort(key=lambda each: each.ballot.floor or 0)
+        round_rows.admit(own)
+    edits = tuple(edit for row in round_rows.rows for edit in row.write(table, rules.machine_prevails))
+    lines = tuple(_with_its_row(line, each, table) if each else line for line, each in judged)
+    differences, compared = compare(round_rows.rows, table, round, rules)
+    voided = _voided(round_rows.rows, rules)
+    summary = [
+        voided,
+        f"第 {round.number} 轮投票：{counts(lines, Fate.NOT_A_VOTE)}",
+        _remedy_if_stuck(lines, incoming, last_floor),
+        compared,
+        "" if channel else _assumed(sources),
+        *dict.fromkeys(source.note + source.warning for source in sources),
+    ]
+    new_rows, changes = added_rows(table, edits), changed_cells(table, edits)
+    warns = bool(voided) or any(source.warning for source in sources)
+    return Plan(BALLOTS.name, edits, lines, "".join(summary), new_rows, changes, differences, warns=warns)
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Decides of each post whether it is a ballot of this round."""
+
+    round: Round
+    roster: NameBook
+    channel: Channel | None
+    last_floor: int  # as the referee gave it; 0 if he did not
+    proven_floor: int  # the highest floor of the thread whose own time is before the deadline
+    starters: frozenset[str]
+    titled: frozenset[str]  # the labels of the records that have a title for this round
+
+    @classmethod
+    def of(
+        cls, sources: Sequence[Contents], round: Round, roster: NameBook, channel: Channel | None, last: int | None
+    ) -> "_Judge":
+        posts = [post for source in sources if source.thread for post in source.posts]
+        spans = ((post.floor, _span(stamp_of(post.when), round)) for post in posts)
+        in_time = (floor for floor, span in spans if floor and span and round.opens <= span[1] < round.deadline)
+        starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter) - {""}
+        titled = frozenset(r.label for r in sources if any(post.titled_round == round.number for post in r.posts))
+        return cls(round, roster, channel, last or 0, max(in_time, default=0), starters, titled)
+
+    def judge(self, source: Contents, post: Post, round_rows: RoundRows) -> tuple[ReportItem, IncomingBallot | None]:
+        """The post's line, which is final unless a ballot comes with it."""
+        line = ReportItem(source.label, post, Fate.NOT_A_VOTE)
+        if reason := self._no_ballot(post):
+            return replace(line, why=reason), None
+        voter = resolved(post.author[:_LONGEST_NAME], self.roster)
+        vote = self._vote(post, voter)
+        if not (vote.names or vote.doubts):
+            why = "引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"
+            return replace(line, why=vote.note or why), None
+        seen = self._ballot(source, post, voter, vote.names)
+        if not seen.names and (row := round_rows.typed_for(seen)):
+            return replace(line, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。"), None
+        refusal = self._out_of_round(seen.time) if seen.names else "".join(vote.doubts)
+        if refusal:
+            return replace(line, fate=Fate.NEEDS_LOOK, why=refusal + _LEFT_OUT), None
+        if (other := self._other_title(post)) and not _span(seen.time, self.round):
+            if source.label in self.titled:
+                return replace(line, why=other), None
+            return replace(line, fate=Fate.NEEDS_LOOK, why=f"{other}是不是选错了轮次？{_LEFT_OUT}"), None
+        why = vote.note + ("" if seen.time else _no_time(post))
+        line = replace(line, read="、".join(seen.names) + "（已编辑）" * post.edited, why=why)
+        return line, IncomingBallot(seen, "" if seen.time else self._unproven(post, source), list(vote.doubts))
+
+    def _vote(self, post: Post, voter: str) -> ParsedVote:
+        """What the words say, with the doubts that the post and its author raise."""
+        vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
+        is_player = len(self.roster.match(voter)) == 1
+        if not (is_player or post.unsure) and fold(voter) in self.starters:
+            return ParsedVote(
+                doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ()
+            )
+        if post.unsure:
+            return ParsedVote(doubts=(post.doubt,))
+        if vote.names and fold(voter) == "":
+            return ParsedVote(doubts=("认不出是谁投的。",))
+        doubts = [post.doubt, *vote.doubts]
+        if vote.names and (other := self._other_title(post)):
+            doubts.append(f"{other}日期却在本轮。")
+        if len(vote.names) > 1 and not post.listed:
+            doubts.append(signature_doubt(post.text, voter, vote, self.roster, copied=post.copied))
+        if vote.names and not is_player:
+            doubts.append(f"投票人有疑问：{unknown(voter, self.roster)}如果是场外的人，请删掉这一行。")
+        if post.edited and is_player and not vote.names:
+            doubts.append("此帖编辑过，原来可能是一张票。")
+        return replace(vote, doubts=tuple(filter(None, doubts)))
+
+    def _ballot(self, source: Contents, post: Post, voter: str, names: tuple[str, ...]) -> ShownBallot:
+        channel = post.channel or self.channel or (Channel.BOARD if source.thread else Channel.MACHINE)
+        names, floor = names[: len(NAME_HEADINGS)], post.floor or None
+        return ShownBallot(self.round.number, channel, voter, names, floor, self._time(post), post.edited, post.struck)
+
+    def _no_ballot(self, post: Post) -> str:
+        if post.opening:
+            return "主帖不算投票。"
+        if post.caption:
+            return "标题或说明。"
+        return f"属于第 {post.round} 轮。" if post.round not in (None, self.round.number) else ""
+
+    def _other_title(self, post: Post) -> str:
+        elsewhere = post.round is None and post.titled_round not in (None, self.round.number)
+        return f"标题或文件名写的是第 {post.titled_round} 轮。" if elsewhere else ""
+
+    def _time(self, post: Post) -> Stamp | None:
+        """The round supplies a missing year, and tells day from month. It cannot date 21:00:30, which may be late."""
+        stamps = readings_of(post.when)
+        in_round = [stamp for stamp in stamps if not self._out_of_round(stamp)]
+        stamp = next(iter(in_round or stamps), None)
+        moment = stamp and stamp.dated(self.round.deadline)
+        return Stamp(moment.time(), moment.date(), rough=stamp.rough) if stamp and moment else stamp
+
+    def _out_of_round(self, time: Stamp | None) -> str:
+        span = _span(time, self.round)
+        if span and span[1] < self.round.opens:
+            return f"时间早于本轮开始（{self.round.opens:%Y-%m-%d %H:%M}），是不是选错了轮次？"
+        if span and span[0] >= self.round.deadline + timedelta(days=1):
+            return f"时间比本轮截止（{self.round.deadline:%Y-%m-%d %H:%M}）晚了一天以上，是不是选错了轮次？"
+        return ""
+
+    def _unproven(self, post: Post, source: Contents) -> str:
+        """Why a ballot with no time cannot have a row, where it would count as in time."""
+        if not post.floor:
+            return "也没有楼层，定不了是否迟到。" + _LEFT_OUT
+        if post.floor <= max(self.last_floor, self.proven_floor if source.thread else 0):
+            return ""
+        if self.last_floor:
+            return f"它在最后有效楼层（{self.last_floor} 楼）之后，没有写入。"
+        return "定不了是否迟到，没有写入。" + _SAVE_THE_PAGE
+
+
+def _span(stamp: Stamp | None, round: Round) -> tuple[datetime, datetime] | None:
+    """The earliest and the latest moment that a dated time can mean."""
+    if stamp is None or (moment := stamp.dated(round.deadline)) is None:
+        return None
+    return moment, moment + timedelta(seconds=59 if stamp.rough else 0)
+
+
+def _no_time(post: Post) -> str:
+    if RELATIVE_TIME.search(post.when):
+        return f"只显示「{excerpt(post.when)}」，没有准确时间。"
+    return f"看不懂时间「{excerpt(post.when)}」。" if post.when else "没有时间。"
+
+
+def _with_its_row(line: ReportItem, each: IncomingBallot, table: Table) -> ReportItem:
+    row = each.row
+    if row is None:
+        return replace(line, fate=Fate.NEEDS_LOOK, why="".join([*each.doubts, line.why, each.why_no_new_row]))
+    line = replace(line, place=row.place(table))
+    only_typed = row.cells and not (row.noted or row.changed or row.conflicts)
+    if each.fate is Fate.DUPLICATE or only_typed:
+        return replace(line, fate=Fate.DUPLICATE, why="已经手填过。" if only_typed else "已经导入过。")
+    if doubts := "".join([*each.doubts, *row.conflicts]):
+        return replace(line, fate=Fate.NEEDS_LOOK, why=f"{doubts}{line.why}已写入第 {row.number} 行，请核对。")
+    merged = f"与第 {row.number} 行是同一张票。" if each.fate is Fate.MERGED else ""
+    return replace(line, fate=each.fate, why=merged + line.why)
+
+
+def _remedy_if_stuck(lines: Sequence[ReportItem], incoming: Sequence[IncomingBallot], last_floor: int | None) -> str:
+    """The remedy, where the import as a whole has not done what was hoped."""
+    if all(line.fate is Fate.NOT_A_VOTE for line in lines):
+        return "一张票也没有认出来，请看导入的是不是本轮的投票楼或投票机记录。"
+    untimed = sum(each.row is None and bool(each.ballot.floor) for each in incoming)
+    if last_floor or not untimed:
+        return ""
+    return f"有 {untimed} 张票没有准确时间。{_SAVE_THE_PAGE}"
+
+
+def _assumed(sources: Sequence[Contents]) -> str:
+    kinds = {source.thread for source in sources}
+    assumed = [
+        text for thread, text in ((False, "表格或逐行记录当作投票机"), (True, "帖子当作版面")) if thread in kinds
+    ]
+    return f"没有指定来源，已把{'、'.join(assumed)}。" if assumed else ""
+
+
+def _voided(rows: Sequence[BallotRow], rules: Rules) -> str:
+    void = sum(row.cells is None and set(row.seen) == {Channel.BOARD} for row in rows)
+    if not (void and rules.board_ballots_void):
+        return ""
+    return (
+        f"【注意】本届规则下版面票是废票，这次导入的 {void} 张都不会计票！"
+        "请另外导入投票机的记录；如果这些就是投票机的记录，请把「来源」选为投票机，重新粘贴或选文件导入。"
+    )
