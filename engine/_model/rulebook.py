@@ -58,6 +58,14 @@ class Counting(StrEnum):
     ALL = "全部字符"
 
 
+class GoverningBook(StrEnum):
+    """Which of the two published tune books judges a 词."""
+
+    EITHER = "两谱皆可"
+    QINDING = "钦定词谱"
+    LONG = "龙谱"
+
+
 class Complaints(StrEnum):
     REWRITE = "限时重写"
     FAIL = "直接失效"

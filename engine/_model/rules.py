@@ -5,7 +5,7 @@ from datetime import time, timedelta, timezone
 from typing import Any, Literal
 
 from .findings import Place
-from .rulebook import Cause, Complaints, Counting, HalfVotes, Machine, Repeat, Weight
+from .rulebook import Cause, Complaints, Counting, GoverningBook, HalfVotes, Machine, Repeat, Weight
 from .setting import Group, Setting, T, ValueType
 
 BEIJING = timezone(timedelta(hours=8))
@@ -114,8 +114,11 @@ class Rules:
     broken_link = _METRE.switch("失粘算出律", default="是", meaning="失粘 is a fault", help="失粘是否算一处出律。")
     repeated_rhyme = _METRE.switch("重韵算出律", default="是", meaning="A repeated rhyme word is a fault",
         help="同一个字两次作韵脚是否算一处出律。")
-    tune_folder = _METRE.text("钦定词谱文件夹", public=False, meaning="A folder of 钦定词谱 JSON",
-        help="可以不填。存放《钦定词谱》JSON 文件的文件夹，填了则优先于内置词谱。")
+    tune_folder = _METRE.text("钦定词谱文件夹", public=False, meaning="A folder or zip of 钦定词谱 and 龙谱 JSON",
+        help="可以不填。下载的词谱 zip 文件，或解压后的文件夹，内有《钦定词谱》和龙谱。填了则优先于内置词谱。")
+    governing_book = _METRE.choice(GoverningBook, "以哪部词谱为准", default="两谱皆可", public=False,
+        meaning="Which of those two books judges",
+        help="填了「钦定词谱文件夹」才有用。两谱皆可：合其中一部就算合律。龙谱即龙榆生《唐宋词格律》。")
 
     unite_when_out = _VICTORY.limit("联合所需出局数", unit="人", meaning="Black unites when this many are out",
         help="联杀和独刺共出局几人后联合。留空则不因此联合。")

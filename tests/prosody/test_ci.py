@@ -24,6 +24,21 @@ RIVER_TOWN = (
 )
 # 毛文锡: the corpus has only two poems to this tune.
 GAUZE_WINDOW = "新春燕子还来至，一双飞。垒巢泥湿时时坠，涴人衣。后园里看百花发，香风拂，绣户金扉。月照纱窗，恨依依。"
+# 欧阳炯
+THREE_WORDS = (
+    "春欲尽，日迟迟，牡丹时。罗幌卷，翠帘垂。彩笺书，红粉泪，两心知。"
+    "人不在，燕空归，负佳期。香烬落，枕函欹。月分明，花淡薄，惹相思。"
+)
+# Two anonymous Song poems, each the only one to its tune.
+BEFORE_FLOWERS = (
+    "雨馀天色渐寒渗。海棠绽、胭脂如锦。告你休看书，且共我、花前饮。"
+    "皓月穿帘未成寝。篆香透、鸳衾双枕。似恁天色时，你道是、好做甚。"
+)
+JADE_PLUM = (
+    "寒色犹高，春力尚怯。微律先催梅拆。晓日轻烘，清风烦触，凝散数枝残雪。嫩英妒粉，嗟素艳、有蜂蝶。"
+    "全似人人，向我依然，顿成离缺。裴回寸肠万结。又因花、暗成凝咽。拈蕊怜香，不禁恨深难绝。"
+    "若是芳心解语，应共把、此情细细说。泪满阑干，无言强折。"
+)
 POEMS = {
     "浣溪沙": SILK_STREAM,
     "菩萨蛮": BODHISATTVA,
@@ -100,6 +115,56 @@ def test_what_fits_no_tune_is_neither_passed_nor_failed(post, hint):
     assert hint in report.verdict
 
 
+def test_a_tune_with_two_examples_invents_no_rhymes():
+    assert faults("三字令\n" + THREE_WORDS.replace("红粉泪", "红粉字").replace("人不在", "人不见")) == []
+    report = check_post("三字令\n" + THREE_WORDS.replace("两心知", "两心同"))
+    assert not report.faults
+    assert [report.body[doubt.index] for doubt in report.doubts if doubt.kind == "出韵"] == ["同"]
+
+
+def test_a_tone_that_many_poets_leave_free_is_no_doubt():
+    report = check_post("浣溪沙\n" + SILK_STREAM.replace("上小楼", "登小楼"))
+    assert [mark.kind for mark in report.faults + report.doubts if mark.kind != "两读"] == []
+
+
+def test_a_line_repeated_on_purpose_is_no_repeated_rhyme():
+    assert "重韵" not in [doubt.kind for doubt in check_post("采桑子\n" + UGLY_SLAVE).doubts]
+
+
+def test_an_added_comma_is_no_doubt_but_a_line_end_run_over_is():
+    def pauses(text):
+        report = check_post("浣溪沙\n" + text)
+        return [report.body[doubt.index] for doubt in report.doubts if doubt.kind == "句读"]
+
+    assert pauses(SILK_STREAM.replace("自在飞花", "自在飞花，")) == []
+    assert pauses(SILK_STREAM.replace("似梦，无边", "似梦无边，")) == ["梦"]
+
+
+@pytest.mark.parametrize(
+    ("name", "tune"),
+    [("一江春水", "虞美人"), ("花想容", "武陵春"), ("花间意", "菩萨蛮"), ("花深深", "忆秦娥"), ("月照梨花", "河传")],
+)
+def test_a_code_name_is_a_tunes_name(name, tune):
+    assert [entry.name for entry in builtin_book().named(name)] == [tune]
+
+
+def test_a_poem_may_be_written_in_its_authors_code_name():
+    report = check_post(f"花间意\n{BODHISATTVA}\n花间意", signatures=["花间意"])
+    assert [poem.form for poem in report.poems] == ["菩萨蛮"]
+    assert [aside.role for aside in report.left_out] == ["标题", "署名"]
+
+
+def test_the_only_poem_to_a_tune_passes_whole():
+    assert faults("花前饮\n" + BEFORE_FLOWERS) == []
+    assert faults("玉梅香慢\n" + JADE_PLUM) == []
+
+
+def test_an_example_that_may_be_damaged_does_not_blame_the_post():
+    report = check_post("玉梅香慢\n" + JADE_PLUM.replace("嗟素艳", "嗟此素艳"))
+    assert not report.recognised
+    assert "原文可能有脱误" in report.verdict
+
+
 def test_the_book_is_whole_and_consistent():
     tunes = builtin_book().tunes
     assert sum(sum(variant.examples for variant in tune.variants()) >= 3 for tune in tunes) >= 300
@@ -108,4 +173,5 @@ def test_the_book_is_whole_and_consistent():
         for variant in tune.variants():
             assert variant.phrasing.length == len(variant.tones) == len(variant.evidence.split())
             assert {at for rhymes in variant.rhymes for at in rhymes.required} <= set(variant.phrasing.ends)
+            assert not (variant.thin and any(rhymes.required for rhymes in variant.rhymes))
             assert all(sum(variant.counts(at)) >= 3 for at, tone in enumerate(variant.tones) if tone in "平仄")

@@ -100,17 +100,10 @@ def test_a_disputed_point_is_a_fault_or_a_doubt_as_set(setting, text, kind):
     assert kind in [doubt.kind for doubt in lenient.doubts]
 
 
-def test_a_pass_that_hangs_on_one_reading_is_flagged_with_the_readings():
-    report = check_post(SPRING_VIEW)
-    doubt = next(doubt for doubt in report.doubts if report.body[doubt.index] == "胜")
-    assert "下平十蒸" in doubt.reason
-    assert "去声二十五径" in doubt.reason
-
-
 def test_a_character_outside_the_tables_is_a_doubt():
-    report = check_post(STORK_TOWER.replace("河", "氟"))
+    report = check_post(STORK_TOWER.replace("河", "兙"))
     assert not report.faults
-    assert ("氟", "韵书未收") in marks(report, report.doubts)
+    assert ("兙", "韵书未收") in marks(report, report.doubts)
 
 
 def test_old_style_verse_fails():

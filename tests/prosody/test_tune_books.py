@@ -1,15 +1,18 @@
 """The referee's own tune books."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from fengyun.engine._model.findings import Level, Place
+from fengyun.engine._model.rulebook import GoverningBook
 from fengyun.engine.prosody import Standard, check_post
 from fengyun.engine.prosody._tunebooks.notation import parse_pattern
 from fengyun.workbook._sheets.grid import BadCell, Grid
 from fengyun.workbook._sheets.readers.tune_sheet import read_tune_sheet
-from fengyun.workbook._storage.tune_folder import folder_book
+from fengyun.workbook._storage.tune_folder import folder_books
 from support.poems import SILK_STREAM
 
 SETTING = Place("规则", "B9")
@@ -20,10 +23,11 @@ STRICT = (
 )
 
 
-def read(*rows, folder=None):
+def read(*rows, folder=None, governing=GoverningBook.EITHER):
     cells = {n: dict(enumerate(row, 1)) for n, row in enumerate([("词牌", "格律", "说明"), *rows], 1)}
     findings = []
-    books = read_tune_sheet({"词谱": Grid(cells)}, findings), folder and folder_book(folder, SETTING, findings)
+    books = [read_tune_sheet({"词谱": Grid(cells)}, findings)]
+    books += folder_books(folder, governing, SETTING, findings) if folder else []
     return Standard(books=tuple(book for book in books if book and book.tunes)), findings
 
 
@@ -111,6 +115,57 @@ def test_a_damaged_folder_warns_and_the_built_in_book_judges(folder, file, conte
     standard, findings = read(folder=folder)
     assert "内置词谱" in check_post("浣溪沙\n" + SILK_STREAM, standard=standard).verdict
     assert [(finding.level, finding.place) for finding in findings] == [(Level.WARNING, SETTING)]
+
+
+def add_long_book(folder):
+    """龙谱 leaves the first character free, and wants 平 for the third, where the other book does not care."""
+    (variant,) = json.loads((folder / "ci_list/cipai_3.json").read_text(encoding="utf-8"))
+    variant["ge_lyu_str"] = "中仄平" + variant["ge_lyu_str"][3:]
+    (folder / "ci_long").mkdir()
+    (folder / "ci_long/cipai_3_long.json").write_text(json.dumps([variant]), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("governing", "opening", "book", "faults"),
+    [
+        ("两谱皆可", "漠漠轻寒", "龙谱", 0),
+        ("两谱皆可", "凄恻晓寒", "钦定词谱", 0),
+        ("两谱皆可", "漠漠晓寒", "钦定词谱", 1),
+        ("钦定词谱", "漠漠轻寒", "钦定词谱", 1),
+        ("龙谱", "凄恻晓寒", "龙谱", 1),
+    ],
+)
+def test_the_setting_says_which_book_governs(folder, governing, opening, book, faults):
+    add_long_book(folder)
+    standard, findings = read(folder=folder, governing=GoverningBook(governing))
+    (poem,) = check_post("浣溪沙\n" + SILK_STREAM.replace("漠漠轻寒", opening), standard=standard).poems
+    assert not findings
+    assert (poem.book, len(poem.faults)) == (f"{book}、词林正韵", faults)
+
+
+def test_a_governing_book_that_is_missing_warns(folder):
+    standard, (finding,) = read(folder=folder, governing=GoverningBook.LONG)
+    assert "没有龙谱" in finding.problem
+    assert "钦定词谱" in check_post("浣溪沙\n" + SILK_STREAM, standard=standard).verdict
+
+
+@pytest.mark.parametrize("zipped", [True, False])
+def test_the_download_is_read_as_it_comes_or_unpacked(folder, tmp_path_factory, zipped):
+    add_long_book(folder)
+    download = tmp_path_factory.mktemp("download") / "词谱"
+    shutil.copytree(folder, download / "couyun-main/couyun/ci_pu")
+    path = Path(shutil.make_archive(download, "zip", download)) if zipped else download
+    standard, findings = read(folder=path)
+    assert not findings
+    assert "龙谱" in check_post("浣溪沙\n" + SILK_STREAM, standard=standard).verdict
+
+
+@pytest.mark.parametrize("content", [b"", b"PK\x03\x04 cut short", b"PK\x05\x06" + bytes(18)])
+def test_a_damaged_or_empty_zip_warns(tmp_path, content):
+    (tmp_path / "词谱.zip").write_bytes(content)
+    standard, (finding,) = read(folder=tmp_path / "词谱.zip")
+    assert finding.place == SETTING
+    assert not standard.books
 
 
 def test_a_missing_folder(tmp_path):

@@ -30,6 +30,13 @@ def test_faults_rhymes_and_the_verdict_are_shown():
     assert "标题「春望」" in values(page, Style.NOTE)[-1]
 
 
+def test_a_reading_that_its_word_contradicts_is_yellow_and_a_confirmed_one_is_not():
+    page = page_of(SPRING_VIEW.replace("家书", "名将"))
+    assert values(page, Style.WARN)[:3] == ["40 字，出律 0 处，存疑 1 处", "将", "两"]
+    assert "胜" in values(page, Style.MID)
+    assert "“名将”" in values(page, Style.LINE_TO_COPY)[0]
+
+
 def test_every_counted_character_has_a_cell():
     page = page_of(SILK_STREAM)
     assert "".join(values(page, Style.MID)) == check_post(SILK_STREAM).body

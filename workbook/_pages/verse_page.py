@@ -14,7 +14,7 @@ _MOST_POEMS, _LONGEST_GRID, _LONGEST_QUOTE = 12, 300, 300
 _GROUP_NUMBERS = {group_name(number): number for number in range(1, len(GROUPS) + 1)}
 _LEGEND = (
     "字下是它的平仄（“两”是可平可仄，“？”是韵表里没有），句末蓝格是韵部。"
-    "红色是出律，黄色是存疑；黄色的“两”须按合律的那个音读。"
+    "红色是出律，整字黄色是存疑。只有“两”字标黄的，请看它是否按合律的那个音读；没标色的“两”不必看。"
 )
 
 

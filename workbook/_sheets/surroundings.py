@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ...engine._model.findings import Finding, Place
+from ...engine._model.rulebook import GoverningBook
 from ...engine.prosody import TuneBook
 from .archive import Note
 
@@ -16,5 +17,5 @@ class Surroundings(Protocol):
     def waiting_notes(self, findings: list[Finding]) -> list[Note]:
         """Entries for 存档 that were made while the workbook could not be written."""
 
-    def tune_book(self, typed: str, place: Place, findings: list[Finding]) -> TuneBook | None:
-        """The book at a path typed on 规则; a relative path starts at the workbook."""
+    def tune_books(self, typed: str, governing: GoverningBook, place: Place, findings: list[Finding]) -> list[TuneBook]:
+        """The books at a path typed on 规则; a relative path starts at the workbook."""

@@ -1,4 +1,4 @@
-"""The files beside a workbook: entries that wait for 存档, and a tune book."""
+"""The files beside a workbook: entries that wait for 存档, and tune books."""
 
 import json
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from datetime import datetime
 from pathlib import Path
 
 from ...engine._model.findings import Finding, Place, warning
+from ...engine._model.rulebook import GoverningBook
 from ...engine.prosody import TuneBook
 from .._sheets.archive import Note
 from .._sheets.schema import ARCHIVE
-from .tune_folder import folder_book
+from .tune_folder import folder_books
 
 _DAMAGED = (OSError, ValueError, TypeError, RecursionError)
 
@@ -51,5 +52,5 @@ class Beside:
         rows = json.loads(file.read_text("utf-8")) if file.exists() else []
         return [Note(int(n), str(item), str(text), str(datetime.fromisoformat(time))) for n, item, text, time in rows]
 
-    def tune_book(self, typed: str, place: Place, findings: list[Finding]) -> TuneBook | None:
-        return folder_book(self.path.parent / typed.strip('"'), place, findings)
+    def tune_books(self, typed: str, governing: GoverningBook, place: Place, findings: list[Finding]) -> list[TuneBook]:
+        return folder_books(self.path.parent / typed.strip('"'), governing, place, findings)

@@ -26,7 +26,7 @@ def main(folder: Path) -> None:
         "character, readings (平水韵 rhyme and 词林正韵 部), uses as 平, uses as 仄, source",
         character_rows(sources, spellings),
     )
-    # The tunes are read with the two tables just written.
+    # The tunes and the contexts are read with the two tables just written.
     book = derive_book(list(sources.ci()))
     write("tunes.tsv", "tune, lengths of its variants, other names", book.tunes)
     write(

@@ -107,7 +107,7 @@ def _syllables() -> tuple[dict[str, str], dict[str, str]]:
     before, after = {}, {}
     for word, readings in sorted(phrases_dict.items()):
         if len(word) == 2 and word[0] != word[1] and all(len(syllables) == 1 for syllables in readings):
-            first, second = simplified(word)
+            first, second = map(simplified, word)
             before[second + first] = second + readings[1][0]
             after[first + second] = first + readings[0][0]
     return before, after

@@ -8,13 +8,14 @@ from math import log2
 from .._parsing.shapes import Shape
 from .._phonology.characters import UNKNOWN, Character, character, tones_of
 from .._phonology.context import reading_doubt
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, group_name
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, OTHER_TONE, group_name
 from .._poem import Doubt, Fault, Kind, Poem
 from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
 
 _WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
 _DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.25
+# In examples: with fewer, a line may have another pattern, or another pause, that none of them shows.
 _ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 50, 10
 _PRECEDENT_SHARE = 0.02
 
@@ -156,7 +157,7 @@ def _tone_marks(lyric: Lyric, start: int, variant: Variant, pattern: str) -> Ite
 
 
 def _tone_reason(glyph: str, verb: str, wanted: str, counts: tuple[int, int]) -> str:
-    reason = f"{verb}{wanted}，此字属{character(glyph).described()}"
+    reason = f"{verb}{wanted}，此字属{character(glyph).described(OTHER_TONE[wanted])}"
     return f"{reason}；前人{sum(counts)}例中{counts[wanted != LEVEL]}例此处用{wanted}" if any(counts) else reason
 
 
@@ -201,7 +202,7 @@ def _refrain_marks(text: str, start: int, variant: Variant, faulted: set[int]) -
             if refrain.required:
                 yield Fault(start + refrain.end, Kind.REFRAIN, f"此处应重复前面的“{words}”")
             else:
-                yield Doubt(start + refrain.end, Kind.REFRAIN, f"此处多重复前面的“{words}”，前人也有不叠的")
+                yield Doubt(start + refrain.end, Kind.REFRAIN, f"谱中此处重复前面的“{words}”；是否必须如此，证据不足")
 
 
 def _phrasing_doubts(shape: Shape, start: int, variant: Variant) -> Iterator[Doubt]:

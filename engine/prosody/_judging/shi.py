@@ -5,7 +5,7 @@ from collections import Counter
 from .._parsing.shapes import even_lines
 from .._phonology.characters import UNKNOWN, character, tones_of
 from .._phonology.context import reading_doubt
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, neighbours, rhyme_name
+from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, OTHER_TONE, neighbours, rhyme_name
 from .._poem import Doubt, Fault, Kind, Poem
 from .._standard import Standard
 from .scansion import Couplet, ScannedPoem, unlinked
@@ -104,7 +104,7 @@ class _Marks:
             start = 2 * width * number
             for offset, line in zip((start, start + width), couplet.lines, strict=True):
                 for at, kind in line.slips:
-                    readings = character(self.text[offset + at]).described()
+                    readings = character(self.text[offset + at]).described(OTHER_TONE[line.pattern[at]])
                     reason = _REASONS.get(kind, f"应{line.pattern[at]}，此字属{readings}")
                     self.add(offset + at, kind, reason, counted.get(kind, True))
             if couplet.stray is not None:

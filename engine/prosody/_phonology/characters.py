@@ -37,14 +37,15 @@ class Character:
         uses = self.level_uses + self.oblique_uses
         return uses >= _ENOUGH_USES and self._uses(tone) < _RARE_SHARE * uses
 
-    def described(self) -> str:
-        return "、".join(dict.fromkeys(reading.name for reading in self.readings))
+    def described(self, tone: str = EITHER) -> str:
+        """Its readings in a tone, as a rhyme book heads them."""
+        return "、".join(dict.fromkeys(reading.name for reading in self.readings if reading.has_tone(tone)))
 
     def _uses(self, tone: str) -> int:
         return self.level_uses if tone == LEVEL else self.oblique_uses
 
     def _read(self, tone: str) -> list[Reading]:
-        return [r for r in self.readings if r.rhyme and (tone == EITHER or (r.tone == LEVEL) == (tone == LEVEL))]
+        return [reading for reading in self.readings if reading.rhyme and reading.has_tone(tone)]
 
 
 @lru_cache(maxsize=32768)

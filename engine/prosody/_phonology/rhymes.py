@@ -60,6 +60,10 @@ class Reading(NamedTuple):
     rhyme: str
     group: int
 
+    def has_tone(self, tone: str) -> bool:
+        """`tone` is 平, 仄 or 中."""
+        return tone == EITHER or (self.tone == LEVEL) == (tone == LEVEL)
+
     @property
     def name(self) -> str:
         return rhyme_name(self.rhyme) if self.rhyme else f"{self.tone}声"

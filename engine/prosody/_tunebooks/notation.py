@@ -71,9 +71,9 @@ def phrasing(lengths: list[int], light: set[int]) -> Phrasing:
     return Phrasing.of(lengths, places)
 
 
-def refrains_at(places: list[int], ends: list[int]) -> tuple[Refrain, ...]:
+def refrains_at(places: list[int], ends: list[int], required: bool = True) -> tuple[Refrain, ...]:
     """A line marked 叠 repeats the rhyme of the line before it."""
-    return tuple(Refrain(at, ends[ends.index(at) - 1], 1) for at in places if at in ends[1:])
+    return tuple(Refrain(at, ends[ends.index(at) - 1], 1, required) for at in places if at in ends[1:])
 
 
 def _is_pattern(line: str) -> bool:

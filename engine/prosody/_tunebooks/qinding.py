@@ -1,4 +1,4 @@
-"""Read a variant as the public 钦定词谱 JSON gives it."""
+"""Read a variant as the public JSON of 钦定词谱 and 龙谱 gives it."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,8 @@ def book_variant(row: Any, secondary: bool) -> Iterator[Variant]:
         tones,
         phrasing(lengths, {at for at, mark in marked.items() if mark == "读"}),
         tuple(RhymeSet(places) for places in sets if places),
-        refrains_at([at for at, mark in marked.items() if "叠" in mark], ends),
+        # The data marks where its model poem repeats, whether or not the tune demands it.
+        refrains_at([at for at, mark in marked.items() if "叠" in mark], ends, required=False),
     )
 
 

@@ -68,7 +68,7 @@ def _standard(sheets: Sheets, around: Surroundings, rules: Rules, findings: list
     """The referee's own tune books outrank the built-in one, the sheet first."""
     books = [read_tune_sheet(sheets, findings)]
     if rules.tune_folder:
-        books.append(around.tune_book(rules.tune_folder, rules.place(Rules.tune_folder), findings))
+        books += around.tune_books(rules.tune_folder, rules.governing_book, rules.place(Rules.tune_folder), findings)
     return Standard(
         three_oblique=rules.three_oblique,
         broken_link=rules.broken_link,
