@@ -50,7 +50,7 @@ def test_a_reading_that_its_word_contradicts_is_a_doubt_that_names_the_word(word
 
 
 def test_an_unsettled_reading_is_flagged_with_the_readings():
-    (doubt,) = marks_on("胜", STORK_TOWER.replace("黄河入", "鳄胜鳄"))
+    (doubt,) = marks_on("胜", STORK_TOWER.replace("白日", "鳄胜"))
     assert doubt.kind == "两读"
     assert "下平十蒸、去声二十五径" in doubt.reason
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from .._datafiles import DATA
 from .character_rows import character_rows
-from .context_rows import context_rows, uses_in_ci, uses_in_shi
+from .context_rows import context_rows
 from .corpus import Sources
 from .spellings import read_spellings
+from .tone_uses import uses_in_ci, uses_in_shi
 from .tune_rows import derive_book
 
 
@@ -37,7 +38,7 @@ def main(folder: Path) -> None:
     )
     write(
         "contexts.tsv",
-        "two-tone character, log odds of 平 in tenths, what each character before it adds, and each after it",
+        "two-tone character, stressed, log odds of 平 in tenths, what each character before it adds, and each after",
         context_rows(chain(uses_in_shi(sources.shi()), uses_in_ci(book.clusters))),
     )
 

@@ -1,123 +1,136 @@
-"""Derive contexts.tsv: each two-tone character's tone by its neighbours, counted where the metre gives it away."""
+"""Derive contexts.tsv: the odds of each two-tone character's tones, by its neighbours."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cache
+from itertools import product
 
 import numpy
+from pypinyin.contrib.tone_convert import to_tone3
 from pypinyin.phrases_dict import phrases_dict
 
 from .._datafiles import simplified
-from .._judging.scansion import ScannedPoem, unlinked
-from .._parsing.shapes import even_lines
-from .._phonology.characters import character, tones_of
-from .._phonology.context import neighbours_of
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
-from .._standard import Standard
-from .clusters import Cluster
-from .corpus import Work
+from .._phonology.characters import character
+from .._phonology.rhymes import LEVEL, OTHER_TONE
+from .modern_speech import mandarin_tone
+from .tone_uses import Use
 
-_COUPLETS = re.compile(r"(\w{5}，\w{5}。){2,}|(\w{7}，\w{7}。){2,}")
-_FEWEST_LYRICS, _AGREEING_LYRICS = 15, 0.97
 _ROUNDS = 60
-_PENALTIES = (0.1, 0.4, 0.4, 0.05, 0.05, 1)
+_PENALTIES = (0.1, 1, 2, 0.5, 0.05, 2, 0.5, 0.05, 1)
 """For each kind of feature, how strongly its weights are drawn to nothing."""
 _SMALLEST_SHIFT = 4
-
-
-class Use(NamedTuple):
-    before: str
-    glyph: str
-    after: str
-    tone: str
-
-
-def uses_in_shi(poems: Iterable[Work]) -> Iterator[Use]:
-    """In a faultless 近体诗, a character has the tone without which there would be a fault."""
-    strict = Standard(three_oblique=True)
-    for punctuated in sorted({poem.text for poem in poems if _COUPLETS.fullmatch(poem.text)}):
-        width, text = punctuated.index("，"), re.sub("[，。]", "", punctuated)
-        breaks = even_lines(width, len(text) // width).breaks
-        tones = tones_of(text, breaks)
-        scanned = ScannedPoem(tones, width, LEVEL, True, strict)
-        if not _is_faultless(scanned):
-            continue
-        for at, tone in enumerate(tones):
-            if tone == EITHER and scanned.pattern[at] != EITHER and scanned.is_bound(at):
-                yield _use(text, breaks, at, scanned.pattern[at])
-            elif tone in (LEVEL, OBLIQUE) and _loses_its_tone_when_simplified(text[at]):
-                yield _use(text, breaks, at, tone)
-
-
-def _is_faultless(scanned: ScannedPoem) -> bool:
-    couplets = scanned.couplets
-    in_order = all(couplet.stray is None for couplet in couplets) and not any(map(unlinked, couplets, couplets[1:]))
-    return in_order and not any(line.slips for line in scanned.lines)
-
-
-def _loses_its_tone_when_simplified(glyph: str) -> bool:
-    """幹 tells how 干 is read, wherever it stands."""
-    return character(simplified(glyph)).tone == EITHER and glyph != "不"
-
-
-def uses_in_ci(clusters: Iterable[Cluster]) -> Iterator[Use]:
-    """At a place where nearly all the poems of a variant agree, a character has their tone."""
-    for cluster in clusters:
-        fixed = [at for at in range(cluster.length) if _is_fixed(cluster.counts[at])]
-        for example in cluster.examples:
-            breaks = sum(1 << end for end in example.ends)
-            for at in fixed:
-                if character(example.text[at]).tone == EITHER:
-                    yield _use(example.text, breaks, at, cluster.usual(at))
-
-
-def _is_fixed(count: Counter[str]) -> bool:
-    heard = count[LEVEL] + count[OBLIQUE]
-    return heard >= _FEWEST_LYRICS and max(count[LEVEL], count[OBLIQUE]) >= _AGREEING_LYRICS * heard
-
-
-def _use(text: str, breaks: int, at: int, tone: str) -> Use:
-    before, after = neighbours_of(text, breaks, at)
-    return Use(simplified(before), simplified(text[at]), simplified(after), tone)
+_SETTLED = 40
+"""The least odds that a dictionary word gives, in the table's tenths."""
+_BEFORE, _AFTER = 0, 1
 
 
 def context_rows(uses: Iterable[Use]) -> Iterator[str]:
-    """A logistic regression of the tone on the character, its neighbours and the Mandarin syllable of its word.
-
-    The syllable lets a word that the poets never used follow those that they did.
-    """
     counts = Counter(uses)
-    syllables = _syllables()
-    features = [_features(use, syllables) for use in counts]
-    weights = _fit(features, [use.tone == LEVEL for use in counts], list(counts.values()))
-    alone, before, after, syllable_before, syllable_after, *_ = weights
-    cells: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, (pairs, spoken) in enumerate(((before, syllable_before), (after, syllable_after))):
-        for pair in sorted({*pairs, *syllables[side]} - {""}):
-            shift = round(10 * (pairs.get(pair, 0) + spoken.get(syllables[side].get(pair, ""), 0)))
-            if abs(shift) >= _SMALLEST_SHIFT:
-                cells[pair[0]][side].append(f"{pair[1]}{shift}")
-    for glyph in sorted(alone):
-        yield "\t".join((glyph, str(round(10 * alone[glyph])), *map(" ".join, cells[glyph])))
+    model, words = _Regression(counts), _settled_words(counts)
+    for glyph, stressed in product(model.glyphs, (False, True)):
+        alone, cells = model.alone(glyph, stressed), []
+        for side in (_BEFORE, _AFTER):
+            shifts = model.shifts(glyph, stressed, side)
+            for neighbour, tone in words[glyph, side].items() if _is_word(stressed, side) else ():
+                fitted = shifts.get(neighbour, 0)
+                shifts[neighbour] = max(fitted, _SETTLED - alone) if tone == LEVEL else min(fitted, -_SETTLED - alone)
+            kept = (
+                f"{neighbour}{shift}" for neighbour, shift in sorted(shifts.items()) if abs(shift) >= _SMALLEST_SHIFT
+            )
+            cells.append(" ".join(kept))
+        yield "\t".join((glyph, f"{stressed:d}", str(alone), *cells))
 
 
+def _settled_words(counts: Counter[Use]) -> defaultdict[tuple[str, int], dict[str, str]]:
+    """Dictionary words whose Mandarin tone gives the old one, unless the poets mostly read them otherwise.
+
+    Today 名将 is always the general, though the poets also put the two together as "fame with".
+    """
+    heard: Counter[tuple[int, str, str]] = Counter()
+    for use, count in counts.items():
+        side, neighbour = (_BEFORE, use.before) if use.stressed else (_AFTER, use.after)
+        heard[side, use.glyph + neighbour, use.tone] += count
+    spoken = [
+        (side, pair, mandarin_tone(said)) for side in (_BEFORE, _AFTER) for pair, said in _syllables()[side].items()
+    ]
+    in_mandarin = {(pair[0], tone) for _, pair, tone in spoken}
+    words: defaultdict[tuple[str, int], dict[str, str]] = defaultdict(dict)
+    for side, pair, tone in spoken:
+        glyph, other = pair[0], OTHER_TONE[tone]
+        keeps_both = (glyph, other) in in_mandarin
+        may_be_entering = tone == LEVEL and any(reading.tone == "入" for reading in character(glyph).readings)
+        if keeps_both and not may_be_entering and heard[side, pair, other] <= heard[side, pair, tone] + 1:
+            words[glyph, side][pair[1]] = tone
+    return words
+
+
+def _is_word(stressed: bool, side: int) -> bool:
+    """A stressed character makes a word with the one before it, and any other with the one after."""
+    return stressed == (side == _BEFORE)
+
+
+class _Regression:
+    """A logistic regression of the tone on the character, its neighbours and the Mandarin syllable of its word."""
+
+    def __init__(self, counts: Counter[Use]) -> None:
+        features = [(*_alone(use.glyph, use.stressed), *_beside_both(use), _metre(use)) for use in counts]
+        weights = _fit(features, [use.tone == LEVEL for use in counts], list(counts.values()))
+        self._alone, self._sides = weights[:2], (weights[2:5], weights[5:8])
+        self.glyphs = sorted(self._alone[0])
+        self._neighbours: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
+        for side in (_BEFORE, _AFTER):
+            for pair in {*self._sides[side][0], *_syllables()[side]} - {""}:
+                self._neighbours[pair[0], side].add(pair[1])
+
+    def alone(self, glyph: str, stressed: bool) -> int:
+        return _tenths(_alone(glyph, stressed), self._alone)
+
+    def shifts(self, glyph: str, stressed: bool, side: int) -> dict[str, int]:
+        neighbours = self._neighbours[glyph, side]
+        return {each: _tenths(_beside(glyph, each, stressed, side), self._sides[side]) for each in neighbours}
+
+
+def _tenths(features: tuple[str, ...], weights: list[dict[str, float]]) -> int:
+    return round(10 * sum(weight.get(feature, 0) for feature, weight in zip(features, weights, strict=True)))
+
+
+@cache
 def _syllables() -> tuple[dict[str, str], dict[str, str]]:
-    """How a dictionary word reads a character, with the neighbour before it or after: 将名 gives 将jiàng."""
+    """How a dictionary word reads a character, with the neighbour before it or after: 将名 gives 将jiang4."""
     before, after = {}, {}
     for word, readings in sorted(phrases_dict.items()):
-        if len(word) == 2 and word[0] != word[1] and all(len(syllables) == 1 for syllables in readings):
+        syllables = [to_tone3(each[0]) for each in readings if len(each) == 1]
+        if len(word) == len(syllables) == 2 and word[0] != word[1]:
             first, second = map(simplified, word)
-            before[second + first] = second + readings[1][0]
-            after[first + second] = first + readings[0][0]
+            # A neutral tone has no number, and tells nothing.
+            if syllables[1][-1].isdigit():
+                before[second + first] = second + syllables[1]
+            if syllables[0][-1].isdigit():
+                after[first + second] = first + syllables[0]
     return before, after
 
 
-def _features(use: Use, syllables: tuple[dict[str, str], dict[str, str]]) -> tuple[str, ...]:
-    """The last is the neighbours' own tones. They show only where the metre put the word, so the table omits them."""
-    before, after = use.before and use.glyph + use.before, use.glyph + use.after
-    metre = "".join(character(glyph).tone if glyph.isalpha() else "." for glyph in (use.before, use.after))
-    return use.glyph, before, after, syllables[0].get(before, ""), syllables[1].get(after, ""), metre
+def _alone(glyph: str, stressed: bool) -> tuple[str, str]:
+    return glyph, f"{glyph}{stressed:d}"
+
+
+def _beside(glyph: str, neighbour: str, stressed: bool, side: int) -> tuple[str, str, str]:
+    """The pair; the pair at such a place; and its syllable, if the two stand where a word does."""
+    if not neighbour:
+        return "", "", ""
+    pair = glyph + neighbour
+    return pair, f"{pair}{stressed:d}", _syllables()[side].get(pair, "") if _is_word(stressed, side) else ""
+
+
+def _beside_both(use: Use) -> Iterator[str]:
+    for side, neighbour in enumerate((use.before, use.after)):
+        yield from _beside(use.glyph, neighbour, use.stressed, side)
+
+
+def _metre(use: Use) -> str:
+    """The neighbours' own tones show only where the metre put the word. They are fitted, and left out of the table."""
+    tones = (character(glyph).tone if glyph.isalpha() else "." for glyph in (use.before, use.after))
+    return f"{''.join(tones)}{use.stressed:d}"
 
 
 def _fit(features: list[tuple[str, ...]], level: list[bool], counts: list[int]) -> list[dict[str, float]]:

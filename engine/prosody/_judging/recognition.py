@@ -62,13 +62,17 @@ def _as_shi(text: str, shape: Shape, start: int, standard: Standard) -> Poem | N
 
 def _as_titled(lyric: Lyric, start: int, names: Sequence[str], standard: Standard) -> Poem:
     shape = lyric.shape
-    if poems := [poem for name in names if (poem := _by_first_book(lyric, start, name, standard))]:
-        return min(poems, key=_severity)
+    poems = (_by_first_book(lyric, start, name, standard) for name in names)
+    best = min(filter(None, poems), key=_severity, default=None)
+    if best and not any(doubt.kind == Kind.PHRASING for doubt in best.doubts):
+        return best
+    shi = _as_shi(lyric.text, shape, start, standard)
+    if best and not (shi and _severity(shi) < _severity(best)):
+        return best
     # 秋思 and 花心动 are tunes, but more often a subject or the author's code name.
     meant = [name for name in names if _is_well_known(name)]
     gap, name = min((_length_gap(name, shape.length, standard), name) for name in meant or names)
-    shi = _as_shi(lyric.text, shape, start, standard)
-    if shi and (len(shi.faults) <= 2 or not meant) and (gap > 2 or not _has_even_lines(name, standard)):
+    if shi and (len(shi.faults) <= 2 or not meant) and (best or gap > 2 or not _has_even_lines(name, standard)):
         if not meant:
             return shi
         doubt = Doubt(start, Kind.FORM, f"题目里的“{meant[0]}”是词牌名，但正文不是这个词牌，按{shi.form}判")

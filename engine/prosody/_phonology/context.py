@@ -1,6 +1,7 @@
 """Which tone a two-tone character has beside its neighbours: 将 is 仄 in 名将 and 平 in 相将."""
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from .._datafiles import rows, simplified
 from .._poem import Doubt, Kind
@@ -15,6 +16,15 @@ _TELLING_NEIGHBOUR = -10
 _SAME_SENSE, _SAME_SENSE_AS_VERBS = "看听忘叹醒凭", "过望"
 
 
+class Context(NamedTuple):
+    before: str
+    """Nothing comes before a line's first character."""
+    after: str
+    """A full stop comes after its last."""
+    stressed: bool
+    """It is the 2nd, 4th, 6th or last of its line, and so likely to end a word: 名将 and not 功名将老."""
+
+
 def reading_doubt(text: str, breaks: int, at: int, wanted: str, start: int) -> Doubt | None:
     """What is left to check about a two-tone or unlisted character that passes only if it is read as `wanted`."""
     entry = character(text[at])
@@ -24,9 +34,11 @@ def reading_doubt(text: str, breaks: int, at: int, wanted: str, start: int) -> D
     glyph = simplified(entry.glyph)
     if glyph in _SAME_SENSE or (glyph in _SAME_SENSE_AS_VERBS and wanted != LEVEL):
         return None
-    before, after = neighbours_of(text, breaks, at)
+    before, after, stressed = context_of(text, breaks, at)
     sign = 1 if wanted == LEVEL else -1
-    alone, left, right = (sign * odds for odds in _odds(glyph, simplified(before), simplified(after)))
+    alone, left, right = (
+        sign * odds for odds in _odds(glyph, Context(simplified(before), simplified(after), stressed))
+    )
     total = alone + left + right
     if total >= _CONFIRMED or (glyph in _SAME_SENSE_AS_VERBS and total > _RARE):
         return None
@@ -40,16 +52,17 @@ def reading_doubt(text: str, breaks: int, at: int, wanted: str, start: int) -> D
     return Doubt(start + at, Kind.TWO_TONES, reason)
 
 
-def neighbours_of(text: str, breaks: int, at: int) -> tuple[str, str]:
-    """The characters on either side within the line. Nothing comes before its first, and a full stop after its last."""
-    before = "" if at == 0 or breaks >> at - 1 & 1 else text[at - 1]
-    return before, LINE_END if breaks >> at & 1 else text[at + 1]
+def context_of(text: str, breaks: int, at: int) -> Context:
+    line_start = (breaks & (1 << at) - 1).bit_length()
+    ends_line = bool(breaks >> at & 1)
+    before = text[at - 1] if at > line_start else ""
+    return Context(before, LINE_END if ends_line else text[at + 1], ends_line or (at - line_start) % 2 == 1)
 
 
-def _odds(glyph: str, before: str, after: str) -> tuple[int, int, int]:
+def _odds(glyph: str, context: Context) -> tuple[int, int, int]:
     """The odds of 平 for the character alone, and what each neighbour adds to them."""
-    alone, left, right = _row(glyph)
-    return int(alone), _shift(left, before), _shift(right, after)
+    alone, left, right = _row(f"{glyph}\t{context.stressed:d}")
+    return int(alone), _shift(left, context.before), _shift(right, context.after)
 
 
 def _shift(cell: str, neighbour: str) -> int:
@@ -59,10 +72,10 @@ def _shift(cell: str, neighbour: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _row(glyph: str) -> list[str]:
-    return _rows().get(glyph, f"{glyph}\t0\t\t").split("\t")[1:]
+def _row(key: str) -> list[str]:
+    return _rows()[key].split("\t")[2:] if key in _rows() else ["0", "", ""]
 
 
 @cache
 def _rows() -> dict[str, str]:
-    return {row[0]: row for row in rows("contexts.tsv")}
+    return {row[:3]: row for row in rows("contexts.tsv")}
