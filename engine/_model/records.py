@@ -1,4 +1,4 @@
-"""What the referee typed, as records. Every name in them is already a 马甲 on the roster."""
+"""What the referee typed, as records. Every name in them is already its seat's 马甲 in that round."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from .history import History
 from .role import Role
 from .rulebook import Quota, Side
 from .rules import Rules
+from .seats import Seats
 
 _DAWN = time(6)
 
@@ -20,6 +21,14 @@ class Channel(StrEnum):
     MACHINE = "投票机"
     BOARD = "版面"
     PROXY = "托票"
+
+
+class Hearing(StrEnum):
+    """What became of a complaint."""
+
+    UPHELD = "成立"
+    PENDING = "待审"
+    REJECTED = "驳回"
 
 
 class RulingKind(StrEnum):
@@ -36,23 +45,11 @@ class RulingKind(StrEnum):
     DRAW = "判平"
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
-    name: str
-    role: Role
-    code_name: str
-    aliases: tuple[str, ...]
-    source: Source
-
-    @property
-    def signature(self) -> str:
-        """What his posts go under in public."""
-        return self.code_name or self.role.name
-
-
 def round_numbers(votes_each: int, places: int, quotas: Mapping[Quota, int]) -> dict[Heading, int]:
     """A round's numbers under their headings on 进程."""
-    return {"每人票数": votes_each, "票出人数": places, **{quota.heading: size for quota, size in quotas.items()}}
+    numbers: dict[Heading, int] = {"每人票数": votes_each, "票出人数": places}
+    numbers.update(quotas.items())
+    return numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +89,7 @@ class SignUp:
     edited: bool
     complained: datetime | None
     source: Source
+    complaint: Hearing = Hearing.UPHELD  # `complained` is set only for an upheld one
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +121,13 @@ class KillPost:
     rewrite: Makeup
     revival_confirmed: bool
     source: Source
+    refused: bool = False  # the referee sent the text back; until it is rewritten, the post is a 白条
+    complaint: Hearing = Hearing.UPHELD  # `complained` is set only for an upheld one
     rough_times: frozenset[PostTime] = frozenset()  # the headings of times that may lack their seconds
+
+    @property
+    def has_debt(self) -> bool:
+        return self.iou or self.refused or bool(self.complained) or self.complaint is not Hearing.UPHELD
 
     @property
     def latest_text(self) -> tuple[Heading, str] | None:
@@ -148,6 +152,7 @@ class Ballot:
     source: Source
     rough_time: bool = False  # the time may have been typed without seconds
     headings: tuple[Heading, ...] = ()  # the column of each name
+    imported: bool = False  # it was not typed by hand
 
     @property
     def distinct_names(self) -> tuple[str, ...]:
@@ -169,11 +174,14 @@ class Ruling:
     by_code_name: bool = False  # the referee named him by code name, so his 马甲 is not for the public
 
 
+RoundEntry = KillPost | Ballot | Ruling
+
+
 @dataclass(frozen=True)
 class Game:
     rules: Rules
     roles: tuple[Role, ...]
-    players: Mapping[str, Player]  # in roster order
+    players: Seats
     rounds: tuple[Round, ...]
     sign_ups: tuple[SignUp, ...]
     posts: tuple[KillPost, ...]
@@ -181,6 +189,11 @@ class Game:
     rulings: tuple[Ruling, ...]
     standard: Standard  # of metre
     history: History
+
+    @property
+    def deal(self) -> dict[str, tuple[str, str]]:
+        """Each player's role and code name."""
+        return {name: (player.role.name, player.code_name) for name, player in self.players.items()}
 
     def targets_due(self, round: Round) -> datetime | None:
         """The last moment for handing in a round's targets, once the previous result has been posted."""

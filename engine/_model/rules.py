@@ -5,7 +5,7 @@ from datetime import time, timedelta, timezone
 from typing import Any, Literal
 
 from .findings import Place
-from .rulebook import Cause, Complaints, Counting, GoverningBook, HalfVotes, Machine, Repeat, Weight
+from .rulebook import Cause, Complaints, Counting, DefaulterVotes, GoverningBook, HalfVotes, Machine, Repeat, Weight
 from .setting import Group, Setting, T, ValueType
 
 BEIJING = timezone(timedelta(hours=8))
@@ -15,7 +15,7 @@ DEFAULT = "◇"  # in place of a clause: the rulebook is silent, and this is the
 Topic = (
     Literal["贴杀", "同时生效", "烟花", "署名", "轮流出帖", "投票权", "投票截止", "托票", "票杀", "后到先出"]
     | Literal["后到的算法", "不投票", "带走", "领票人", "退出", "裁定", "报道不得编辑", "胜负", "双方全灭"]
-    | Literal["暗蛋单挑", "调整进程", "修改规则"]
+    | Literal["暗蛋单挑", "调整进程", "修改规则", "换人", "救", "查"]
     | Setting[Any]
 )
 
@@ -52,6 +52,9 @@ class Rules:
         help="没用投票机、只在版面跟帖的票是否作废。作废的不算自杀。")
     edited_ballots_void = _VOTE.switch("编辑票作废", what_if=True, meaning="Edited ballots are void",
         help="编辑过的投票帖是否作废。作废的不算自杀。")
+    defaulter_votes = _VOTE.choice(DefaulterVotes, "判罚失帖人得票", default="作废", what_if=True,
+        meaning="Votes for the author of a failed post, where his penalty is 判罚",
+        help="杀帖失效而被判罚的人还在公开名单上，投给他的票作废，还是照计并占一个票出名额。按自杀论的总是照计。")
     machine_prevails = _VOTE.choice(Machine, "投票机与版面不同时",
         meaning="The machine's whole record prevails, or only its time",
         help="导入时，同一张票在投票机和版面上不一致：全部听投票机的，还是只有时间听它的。")
@@ -62,6 +65,8 @@ class Rules:
     target_window = _POSTS.span("交人选时限", unit="分钟",
         meaning="Minutes after the result post for targets; later ones are forfeited without penalty",
         help="上一轮结果帖发出后多少分钟内要交贴杀人选，迟了视为放弃。留空则不限。")
+    hand_in = _POSTS.clock("交稿时间", since=2, meaning="Posts are wanted by this hour, on the evening that they go up",
+        help="杀帖最好在发出当晚的几点前交给哨子。只用来催稿，不判罚。留空则不催。")
     counting = _POSTS.choice(Counting, "字数算法", what_if=True,
         meaning="Length counts the body's Han characters, or all but white space",
         help="正文汉字：不算标题、署名和标点。全部字符：除空白外都算。")

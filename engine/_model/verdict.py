@@ -4,15 +4,16 @@ The reasons of exits and revivals, and those in a Count, go into public posts. T
 his signature, unless the same event reveals him, and never repeat the free text of a ruling.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from .findings import Finding, Place
 from .history import Published
-from .records import Ballot, Game, KillPost, Round, Ruling
-from .rulebook import Cause, Weight
+from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
+from .rulebook import Cause, Side, Weight
 from .texts import CheckedText, Text
 
 
@@ -49,10 +50,23 @@ class PostResult:
     pending: tuple[Debt, ...] = ()
     loses_rewards: bool = False
     backfires: bool = False  # its target takes the author with him (烟花)
+    verb: str = ""  # what it does, if it does not kill
+    saved_by: tuple[str, ...] = ()  # the signatures of the posts that cancel it
 
     @property
     def lands(self) -> bool:
         return self.state in (PostState.STANDS, PostState.PENDING)
+
+    @property
+    def kills(self) -> bool:
+        return self.lands and not self.verb and not self.saved_by
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    by: str
+    player: str
+    side: Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +82,7 @@ class Revival:
     player: str
     reason: str
     secret: bool = False  # it cancels an expulsion that was never public; telling of it would unmask an author
+    saved: bool = False  # he was never out, so he has lost no power
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +101,7 @@ class BallotResult:
     names: tuple[str, ...] = ()  # those that it counts for
     remark: str = ""  # why it, or a name on it, does not count
     present: bool = True  # it saves its voter from suicide
+    valid: bool = False  # it counts, or would but for another ballot of its voter
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,9 +135,20 @@ class Standing:
     alive: tuple[str, ...]  # in roster order
     revived: frozenset[str] = frozenset()
     have_posted: frozenset[str] = frozenset()
+    posts_made: tuple[str, ...] = ()  # the author of each post that counts towards a limit
     black_united: bool = False
     bomb_joins_swords: bool = False
     joined_black: frozenset[str] = frozenset()
+
+    def renamed(self, name_of: Callable[[str], str]) -> Self:
+        return replace(
+            self,
+            alive=tuple(map(name_of, self.alive)),
+            revived=frozenset(map(name_of, self.revived)),
+            have_posted=frozenset(map(name_of, self.have_posted)),
+            posts_made=tuple(map(name_of, self.posts_made)),
+            joined_black=frozenset(map(name_of, self.joined_black)),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,10 +179,29 @@ class RoundResult:
     revivals: tuple[Revival, ...]
     rulings: tuple[Ruling, ...]
     idle_revivals: frozenset[str]  # players with a 复活 ruling that found no exit to cancel
+    learned: tuple[Learned, ...]  # private
     alliances: tuple[Alliance, ...] = ()
     ending: Ending | None = None
     defaults: tuple[str, ...] = ()  # the ◇ defaults that decided who went out; not for the public
-    what_ifs: tuple[str, ...] = ()  # the switches whose other values would change that
+    what_ifs: tuple[str, ...] = ()  # those of them that are settings
+
+    @property
+    def ballots(self) -> tuple[Ballot, ...]:
+        return tuple(judged.ballot for judged in self.count.ballots) if self.count else ()
+
+    @property
+    def unexcused(self) -> tuple[str, ...]:
+        """Those who had to vote and have not, and whom no ruling excuses."""
+        excused = {ruling.player for ruling in self.rulings if ruling.kind is RulingKind.EXCUSE}
+        return tuple(name for name in (self.count.absent if self.count else ()) if name not in excused)
+
+    @property
+    def untold(self) -> tuple[KillPost, ...]:
+        """The failed posts whose victim has not voted, and was never told that he is back and must."""
+        failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED and not judged.verb]
+        told = {post.target for post in failed if post.revival_confirmed}
+        revived = {revival.player for revival in self.revivals if not revival.saved}.intersection(self.unexcused)
+        return tuple(post for post in failed if post.target in revived - told)
 
     @property
     def published(self) -> Published:
@@ -168,11 +214,22 @@ class RoundResult:
 
 
 @dataclass(frozen=True, slots=True)
+class ProposedRuling:
+    """A row for 裁定 that the referee may accept."""
+
+    round: int
+    kind: RulingKind
+    subject: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Task:
     topic: str
     text: str
     place: Place
     due: datetime | None = None
+    ruling: ProposedRuling | None = None
 
 
 @dataclass(frozen=True)
@@ -204,12 +261,19 @@ class Verdict:
             ballot.round == number for ballot in self.game.ballots
         )
 
-    def is_latest(self, result: RoundResult) -> bool:
-        """No later round is marked as closed."""
-        return not any(later.closed for later in self.game.rounds[result.round.number :])
+    def is_past(self, number: int) -> bool:
+        """The round's result is out, and play has moved on. Targets alone do not show that, as they may come early."""
+        if number >= len(self.rounds):
+            return False
+        following = self.rounds[number]
+        posted = self.rounds[number - 1].round.result_posted
+        return following.closed or bool(following.ballots or (posted and following.posts))
 
     def fate(self, name: str) -> str:
         """第3轮票杀, or 存活."""
-        closed = self.closed_rounds
-        exits = [f"第{r.round.number}轮{exit.cause}" for r in closed for exit in r.exits if exit.player == name]
-        return exits[-1] if exits and name not in closed[-1].after.alive else "存活"
+        fate = "存活"
+        for result in self.closed_rounds:
+            then = self.game.players.name_in(result.round.number, name)
+            fate = "存活" if then in result.after.alive else fate
+            fate = next((f"第{result.round.number}轮{e.cause}" for e in result.exits if e.player == then), fate)
+        return fate

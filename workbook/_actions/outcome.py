@@ -1,6 +1,6 @@
 """How every action ends: its edits, the archive and all the output sheets go into the book in one write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -61,6 +61,8 @@ def summary(assessment: Assessment) -> str:
         return f"有 {len(assessment.errors)} 处错误，请看「检查」表。"
     if assessment.drift:
         return "注意：已发布的结果被改动了，请看「检查」表。"
+    if assessment.critical:
+        return f"注意：有 {len(assessment.critical)} 处像是填错了，请看「检查」表。"
     fresh = sum(f.level is Level.WARNING and not assessment.is_settled(f) for f in assessment.findings)
     return f"没有错误，有 {fresh} 条提醒，见「检查」表。" if fresh else "没有错误。"
 
@@ -72,6 +74,7 @@ class HeldBook:
     book: Book
     edits: Sequence[Edit] = field(default=(), init=False)
     pages: Sequence[Page] = field(default=(), init=False)
+    show: Collection[str] = field(default=(), init=False)
 
     @property
     def path(self) -> Path:
@@ -80,8 +83,8 @@ class HeldBook:
     def read(self) -> Sheets:
         return self.book.read()
 
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page]) -> None:
-        self.edits, self.pages = edits, pages
+    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
+        self.edits, self.pages, self.show = edits, pages, show
 
     def release(self) -> None:
-        self.book.write(self.edits, self.pages)
+        self.book.write(self.edits, self.pages, self.show)

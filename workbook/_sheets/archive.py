@@ -1,7 +1,7 @@
 """The 存档 sheet: a log that only grows, of what was published and what was then in force."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,7 +13,8 @@ from .table import open_table, writable_table
 from .values import as_round
 
 OUTCOME = ("出局", "复活", "得票", "胜负")
-RULES_ITEM, PLAN_ITEM, LEFT_OUT_ITEM = "规则", "进程", "未导入"
+RULES_ITEM, PLAN_ITEM, DEAL_ITEM, LEFT_OUT_ITEM, CHECKED_ITEM = "规则", "进程", "身份", "未导入", "已核对"
+ANNOUNCE_ITEM, RESULT = "待发", "结果"  # its content is RESULT or PLAN_ITEM; earlier versions never wrote it
 NOTHING, AND = "无", "；"
 
 
@@ -39,6 +40,11 @@ class Archive:
             if note.item == item:
                 contents[note.round] = note.content
         return contents
+
+    @property
+    def acknowledged(self) -> frozenset[str]:
+        """The keys of the critical findings that the referee has looked at."""
+        return frozenset(n.content.partition(" ")[0] for n in (*self.on_sheet, *self.waiting) if n.item == CHECKED_ITEM)
 
     @property
     def published(self) -> set[int]:
@@ -80,9 +86,17 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
     fresh = [result for result in verdict.closed_rounds if result.round.number not in published]
     for result in fresh:
         notes += (note(result.round.number, item, parts) for item, parts in result.published.parts().items())
+    if fresh and (len(fresh) == 1 or game.rules.format != 1):  # several at once in format 1 are an old game's
+        notes.append(note(fresh[-1].round.number, ANNOUNCE_ITEM, [RESULT]))
     rules, recorded = game.rules.in_force, game.history.rules
     if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
         notes.append(note(verdict.rounds[-1].round.number, RULES_ITEM, setting_parts(rules)))
+    begun = verdict.closed_rounds or (verdict.rounds and (voting or verdict.under_way))
+    if begun and not game.history.deal:
+        seats = {
+            name: role + (f"「{code_name}」" if code_name else "") for name, (role, code_name) in game.deal.items()
+        }
+        notes.append(note(1, DEAL_ITEM, named_parts(seats)))
     if verdict.open_round:
         coming = verdict.open_round.round
         planned = game.history.plans.get(coming.number)
@@ -94,9 +108,3 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
 
 def reopening(number: int, now: datetime) -> Note:
     return Note(number, REOPEN, "撤销结算，以上记录不再作数", str(now))
-
-
-def left_out_notes(archive: Archive, number: int, posts: Mapping[str, str], now: datetime) -> list[Note]:
-    """For posts, by author, that may be ballots but were not imported."""
-    known = {note.content for note in archive.on_sheet if (note.round, note.item) == (number, LEFT_OUT_ITEM)}
-    return [Note(number, LEFT_OUT_ITEM, content, str(now)) for content in named_parts(posts) if content not in known]

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from ...engine._model.columns import Column, Heading, Kind, OwnHeading
-from ...engine._model.records import Channel, RulingKind
-from ...engine._model.rulebook import Quota, Side
+from ...engine._model.records import Channel, Hearing, RulingKind
+from ...engine._model.rulebook import QUOTAS, Side
 from ...engine._model.rules import SETTINGS
-from ...engine._powers import POWERS
+from ...engine._model.seats import Handover
+from ...engine._powers import power_columns
 
 FORMAT = 2
 YES = "是"
@@ -42,6 +43,9 @@ _ROUND = Column("轮次", Kind.ROUND, 7, "第几轮，填数字。")
 _FLOOR = Column("楼层", Kind.NUMBER, 7, "填数字；沙发、板凳、12# 也认得。")
 _REMARK = Column("备注", Kind.TEXT, 22, "留给哨子自己记事，不会公开。", required=False)
 _IMPORTED = Column("导入记录", Kind.TEXT, 44, "导入时读到的原样，用来避免重复导入。请勿改动。", required=False)
+_HEARING = Column(
+    "举报结果", Kind.TEXT, 10, "留空即成立。「待审」和「驳回」的举报不起作用。", tuple(Hearing), required=False
+)
 
 ROSTER = InputSheet(
     "名单",
@@ -56,14 +60,15 @@ ROSTER = InputSheet(
 )
 SIGN_UPS = InputSheet(
     "报道",
-    "每个报道帖一行，重新报道另起一行。可把报道楼整页贴到「粘贴」表再导入。",
+    "每个报道帖一行，重新报道另起一行。可在报道楼全选、复制，再点「导入报道」。",
     (
         _FLOOR,
         Column("时间", Kind.TIME, 23, "发帖时间，要带日期，如 2026-1-4 20:58:07。"),
         Column("马甲", Kind.PLAYER, 14),
         Column("正文", Kind.LONG_TEXT, 60, "双击单元格后再粘贴，全文才会留在一格里。留空则不检查。"),
         Column("已编辑", Kind.FLAG, 8, "编辑过的报道无效，须重新跟帖。"),
-        Column("举报时间", Kind.TIME, 23, "举报成立才填，要带日期。"),
+        Column("举报时间", Kind.TIME, 23, "被举报的时间，要带日期。"),
+        _HEARING,
         _REMARK,
         _IMPORTED,
     ),
@@ -78,18 +83,20 @@ POSTS = InputSheet(
         Column("提交时间", Kind.TIME, 23, "交来贴杀人选的时间。" + _WHEN),
         Column("正文", Kind.LONG_TEXT, 44, "双击单元格后再粘贴，全文才会留在一格里。留空则不检查。"),
         Column("白条", Kind.FLAG, 7, "先报目标、后补正文的，选「是」。"),
-        Column("举报时间", Kind.TIME, 23, "举报成立才填。" + _WHEN),
+        Column("举报时间", Kind.TIME, 23, "被举报的时间。" + _WHEN),
         Column("补帖时间", Kind.TIME, 23, "补交白条的时间。" + _WHEN),
         Column("补帖正文", Kind.LONG_TEXT, 36),
         Column("重写时间", Kind.TIME, 23, "被举报后交来重写稿的时间。" + _WHEN),
         Column("重写正文", Kind.LONG_TEXT, 36),
         Column("确认复活", Kind.FLAG, 10, "逾期未补、要在结算前公告被贴人复活时，选「是」。", required=False),
+        _HEARING,
+        Column("拒收", Kind.FLAG, 7, "哨子认为不合格而退回的，选「是」；没有重写就以白条论。", required=False),
         _REMARK,
     ),
 )
 BALLOTS = InputSheet(
     "投票",
-    "每张票一行，各轮都记在这里。可把投票机记录或投票楼整页贴到「粘贴」表再导入；托票请手填。",
+    "每张票一行，各轮都记在这里。可在投票机或投票楼的页面全选、复制，再点「导入投票」；托票请手填。",
     (
         _ROUND,
         _FLOOR,
@@ -104,6 +111,21 @@ BALLOTS = InputSheet(
         _IMPORTED,
     ),
 )
+DOUBTS = InputSheet(
+    DOUBT,
+    "导入时拿不准、没有写入的帖子，和没有导入的楼层。该录的请手填或再导入；不用录的，在「已核对」下选「是」。",
+    (
+        Column("轮次", Kind.ROUND, 7, "报道楼的留空。"),
+        _FLOOR,
+        Column("时间", Kind.TEXT, 20),
+        Column("马甲", Kind.TEXT, 14),
+        Column("正文", Kind.LONG_TEXT, 36),
+        Column("说明", Kind.LONG_TEXT, 56),
+        Column("已核对", Kind.FLAG, 8, "看过了、不用录的，选「是」。"),
+        _IMPORTED,
+    ),
+    required=False,
+)
 RULINGS = InputSheet(
     "裁定",
     "哨子说了算：这里的每一行都优先于程序的判断。理由只显示在「结果」表，不进公告。",
@@ -114,6 +136,18 @@ RULINGS = InputSheet(
         Column("理由", Kind.TEXT, 60),
     ),
 )
+SUBSTITUTIONS = InputSheet(
+    "换人",
+    "中途换人或改名记在这里，不要改「名单」。从所填的那一轮起，这个位置连同身份都归新马甲。",
+    (
+        _ROUND,
+        Column("原马甲", Kind.PLAYER, 16),
+        Column("新马甲", Kind.TEXT, 16, "不能是已经在场的人。"),
+        Column("方式", Kind.TEXT, 9, "换人：原来的账号不再有票权。改名：同一个人，新旧名字都算。", tuple(Handover)),
+        _REMARK,
+    ),
+    required=False,
+)
 SCHEDULE = InputSheet(
     "进程",
     "每轮一行。加赛就在下面添一行；只在两轮之间调整。不能用按钮时，在「已结算」下选「是」即为结算。",
@@ -122,7 +156,7 @@ SCHEDULE = InputSheet(
         Column("截止时间", Kind.TIME, 23, "要带日期，如 2026-1-6 21:00:00。到点那一秒已算迟到。"),
         Column("每人票数", Kind.NUMBER, 10, "填 0 表示本轮不投票。"),
         Column("票出人数", Kind.NUMBER, 10),
-        *(Column(quota.heading, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in Quota),
+        *(Column(quota, Kind.NUMBER, 8, "本轮这类杀帖的名额。") for quota in QUOTAS),
         Column("决胜轮", Kind.FLAG, 8, "大结局或加时轮，选「是」。"),
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
@@ -149,10 +183,16 @@ ROLES = InputSheet(
         Column("人数", Kind.NUMBER, 7),
         Column("代号", Kind.LONG_TEXT, 30, "多个用顿号隔开。"),
         Column("别称", Kind.LONG_TEXT, 24, "「名单」上这样写也认得，多个用顿号隔开。"),
-        Column("出帖", Kind.TEXT, 9, "占「进程」里哪一类名额；不能出帖的留空。", tuple(Quota)),
+        Column(
+            "出帖",
+            Kind.TEXT,
+            9,
+            "占「进程」里哪一列名额；不能出帖的留空。可以自己起名，如「医帖」，再到「进程」表添上同名的一列。",
+            QUOTAS,
+        ),
         Column("轮流出帖", Kind.FLAG, 10, "还有同伴没出过帖时，不能再出。"),
         Column("知道", Kind.TEXT, 10, "开局就知道哪些身份的人，多个用顿号隔开。"),
-        *(column for power in POWERS for column in power.COLUMNS),
+        *power_columns().values(),
     ),
 )
 WORDING = InputSheet(
@@ -200,7 +240,7 @@ ARCHIVE = InputSheet(
 # 粘贴 is no table: whatever is pasted below its one row of options is the text to import.
 PASTE = InputSheet(
     "粘贴",
-    "在论坛页面全选、复制，贴到第 5 行起的空白处，再点「导入投票」或「导入报道」。第 3 行的三项通常不用填。",
+    "复制了论坛页面就可以直接点「导入投票」或「导入报道」；贴在第 5 行起的内容则优先导入。第 3 行的三项通常不用填。",
     (
         Column("导入到第几轮", Kind.NUMBER, 30, "留空即当前这一轮。"),
         Column(
@@ -215,9 +255,11 @@ PASTE_OPTIONS_ROW, PASTE_FIRST_ROW = 3, 5
 INPUT_SHEETS = (
     PASTE,
     BALLOTS,
+    DOUBTS,
     POSTS,
     RULINGS,
     ROSTER,
+    SUBSTITUTIONS,
     SIGN_UPS,
     SCHEDULE,
     RULES,

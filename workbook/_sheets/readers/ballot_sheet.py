@@ -36,7 +36,7 @@ def read_ballots(sheets: Sheets, roster: Roster, schedule: Schedule, findings: l
 
 def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     round = schedule.round_of(entry)
-    voter = roster.one(entry, "投票人", entry.text("投票人", required=True))
+    voter = roster.account(entry, "投票人")
     floor, stamp = entry.read("楼层", as_floor), entry.stamp("时间")
     channel = entry.choice("方式", Channel) or Channel.MACHINE
     edited, struck = entry.flag("已编辑"), entry.flag("作废")
@@ -63,6 +63,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
     ballot = Ballot(round.number, voter, names, floor, moment, channel, edited, struck, entry.source, rough, headings)
+    ballot = replace(ballot, imported=True) if "导入记录" in entry.cells else ballot
     return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
 
 
