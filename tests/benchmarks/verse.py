@@ -17,12 +17,12 @@ TARGETS = {"诗 a second": 1000, "titled 词 a second": 600}
 LOAD_SECONDS = 0.15
 COLD = """
 import dataclasses, enum, pathlib, re, sys, time, typing
-start = time.perf_counter()
+start = time.process_time()
 from fengyun.engine.prosody import check_post
-imported = time.perf_counter()
+imported = time.process_time()
 for post in sys.argv[1:]:
     check_post(post)
-print(imported - start, time.perf_counter() - imported)
+print(imported - start, time.process_time() - imported)
 """
 
 

@@ -73,7 +73,7 @@ def test_verse_with_a_word_of_the_forum_stays_verse():
 
 
 @pytest.mark.parametrize(
-    ("form", "poem", "extra"), [("七律", CLIMBING, "酒楼灯影渐分红。"), ("浣溪沙", SILK_STREAM, "独自倚高楼。")]
+    ("form", "poem", "extra"), [("七律", CLIMBING, "酒楼灯影渐分红。"), ("浣溪沙", SILK_STREAM, "小窗残月一灯幽。")]
 )
 def test_a_line_too_many_is_not_taken_for_a_remark(form, poem, extra):
     report = check_post(f"{form}\n{poem}\n{extra}")

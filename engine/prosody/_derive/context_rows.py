@@ -19,7 +19,7 @@ _ROUNDS = 60
 _PENALTIES = (0.1, 1, 2, 0.5, 0.05, 2, 0.5, 0.05, 1)
 """For each kind of feature, how strongly its weights are drawn to nothing."""
 _SMALLEST_SHIFT = 4
-_SETTLED = 40
+_SETTLED = 50
 """The least odds that a dictionary word gives, in the table's tenths."""
 _BEFORE, _AFTER = 0, 1
 

@@ -71,6 +71,12 @@ class Lyric:
         turned = level & self._oblique | oblique & self._level
         return [a for a in variant.alternatives if not a.places & kept and (a.places & turned).bit_count() > 1]
 
+    def may_be_within(self, variant: Variant, distance: float) -> bool:
+        """A quick test by tones alone."""
+        level, oblique, usually_level, usually_oblique = variant.masks
+        against = (level | usually_level) & self._oblique | (oblique | usually_oblique) & self._level
+        return _DOUBT * against.bit_count() <= distance
+
     def distance(self, variant: Variant) -> float:
         """How badly the text suits a variant, in faults."""
         fixed, usual = self.breaches(variant)

@@ -157,19 +157,21 @@ def _entries(name: str, standard: Standard) -> Iterator[tuple[TuneBook, list[Tun
 def _as_any_tune(lyric: Lyric, start: int, standard: Standard, rival: Poem | None) -> Poem | None:
     """Name the tune from the text alone, if one suits it far better than chance would."""
     shape = lyric.shape
+    farthest = 2 if rival else 1.5 + shape.length / 20
     found = []
     for book in _books(standard):
-        candidates = _fitting(shape, book, book.of_length(shape.length), titled=False)
+        fitting = _fitting(shape, book, book.of_length(shape.length), titled=False)
+        candidates = (each for each in fitting if lyric.may_be_within(each.variant, farthest))
         if nearest := lyric.nearest(c for c in candidates if not (rival and _is_shi_in_disguise(c))):
             found.append(nearest)
     if not found:
         return None
     candidate, distance = min(found, key=lambda pair: pair[1])
-    if distance > 1.5 + shape.length / 20:
+    if distance > farthest:
         return None
     by_own_books = _by_first_book(lyric, start, candidate.tune, standard) if standard.books else None
     poem = by_own_books or _noting_rarity(judge_ci(lyric, start, candidate), candidate)
-    if rival and (len(poem.faults) > len(rival.faults) or distance > 2):
+    if rival and len(poem.faults) > len(rival.faults):
         return None
     return replace(poem, remark=f"词牌是按字句认出的；{poem.remark}")
 

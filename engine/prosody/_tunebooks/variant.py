@@ -103,8 +103,12 @@ class Variant:
         return self.tones[position] if self.tones[position] in (LEVEL, OBLIQUE) else EITHER
 
     def counts(self, position: int) -> tuple[int, int]:
-        level, oblique = self.evidence.split()[position].split("/") if self.evidence else ("0", "0")
+        level, oblique = self._evidence[position].split("/") if self.evidence else ("0", "0")
         return int(level), int(oblique)
+
+    @cached_property
+    def _evidence(self) -> list[str]:
+        return self.evidence.split()
 
 
 def mask(places: Iterable[int]) -> int:
