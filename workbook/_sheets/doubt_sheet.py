@@ -14,6 +14,7 @@ from .table import Entry, as_choice, excerpt, open_table
 from .values import as_flag, as_floor, as_round, as_text, maybe
 
 MISSING_FLOORS = "缺楼"  # under 导入记录; a post has the count of its author's typed rows there, as 已手填 0 行
+LONGEST_AUTHOR = 100
 _TYPED = re.compile(r"已手填 (\d{1,6}) 行")
 
 
@@ -51,7 +52,7 @@ class TypedRows:
 
     def key(self, name: str) -> str:
         """The same for every spelling of a player's name."""
-        return fold(next(iter(self._roster.match(name)), name))
+        return fold(excerpt(next(iter(self._roster.match(name)), name), LONGEST_AUTHOR))
 
     def note(self, round: int | None, author: str) -> str:
         return f"已手填 {self._counts[round, self.key(author)]} 行"
@@ -85,11 +86,12 @@ def warn_of_doubts(sheets: Sheets, roster: NameBook, findings: list[Finding]) ->
         if row.note.startswith(MISSING_FLOORS):
             code, remedy = "missing-floors", "请把那几页也导入；确实不用导入的"
         elif row.round:
-            remedy = "是按时的票，请手填到「投票」表；不是的"
+            remedy = "有该算的票，请手填到「投票」表；不用补录的"
         else:
-            remedy = "是报道的，请手填到「报道」表；不是的"
+            remedy = "是报道的，请手填到「报道」表；不用补录的"
         if row.author:
             post = f"在 {row.floor} 楼的一帖" if row.floor else "的一帖"
-            problem = f"{excerpt(row.author)}{post}「{excerpt(row.words, 40)}」没有导入：{problem}"
+            words = f"「{excerpt(row.words, 40)}」" if row.words else ""
+            problem = f"{excerpt(row.author)}{post}{words}没有导入：{problem}"
         remedy += f"，在「{DOUBTS.name}」表的「已核对」下选「{YES}」。"
         findings.append(critical(code, row.entry.source.at("已核对"), problem, remedy, row.round))
