@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from .._datafiles import DATA
 from .character_rows import character_rows
+from .context_rows import context_rows
 from .corpus import Sources
 from .spellings import read_spellings
+from .tone_uses import uses_in_ci, uses_in_shi
 from .tune_rows import derive_book
 
 
@@ -24,7 +27,7 @@ def main(folder: Path) -> None:
         "character, readings (平水韵 rhyme and 词林正韵 部), uses as 平, uses as 仄, source",
         character_rows(sources, spellings),
     )
-    # The tunes are read with the two tables just written.
+    # The tunes and the contexts are read with the two tables just written.
     book = derive_book(list(sources.ci()))
     write("tunes.tsv", "tune, lengths of its variants, other names", book.tunes)
     write(
@@ -32,6 +35,11 @@ def main(folder: Path) -> None:
         "tune, length, examples, line lengths, optional pauses, tones, rhyme sets, refrains, other line patterns, "
         "平/仄 counts by position",
         book.variants,
+    )
+    write(
+        "contexts.tsv",
+        "two-tone character, stressed, log odds of 平 in tenths, what each character before it adds, and each after",
+        context_rows(chain(uses_in_shi(sources.shi()), uses_in_ci(book.clusters))),
     )
 
 
