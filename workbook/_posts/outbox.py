@@ -90,8 +90,10 @@ def cautions(assessment: Assessment, *items: Item) -> list[str]:
     if errors := assessment.errors:
         found.append(f"工作簿里有 {len(errors)} 处错误，请先看「检查」表：{errors[0].problem}（{errors[0].place}）")
     found += (f"{finding.problem}{finding.stakes}（{finding.place}）" for finding in assessment.critical)
-    if any(item.key.genre is Genre.VOTE for item in items) and (missing := Timing(assessment).missing_posts):
-        found.append(f"{missing}；不是放弃贴杀的话，请先补录，再发投票楼。")
+    timing = Timing(assessment)
+    for genre in (Genre.KILL, Genre.VOTE):
+        if any(item.key.genre is genre for item in items) and (missing := timing.missing_posts(genre)):
+            found.append(f"{missing}；不是放弃的话，请先补录，再发{genre}。")
     return found
 
 
@@ -99,5 +101,6 @@ def awaited(mail: Mail) -> str:
     """A sentence on the next post that is not due yet, if there is one."""
     for draft, _ in in_order(mail.public, State.WAITING):
         if draft.key.genre is not Genre.COUNT:
-            return f"「{draft.key.genre}」还要等一等：{mail.timing.reason_to_wait(draft.key)}。"
+            reason = mail.timing.reason_to_wait(draft.key)
+            return f"「{draft.key.genre}」还要等一等：{reason}。不想等的，可以在看板的「公告」页复制。"
     return ""
