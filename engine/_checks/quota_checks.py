@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .._advice.trial import Trial
 from .._model.findings import Finding, critical, warning
 from .._model.phrasing import listed
-from .._model.records import Game, RulingKind
+from .._model.records import Game
 from .._model.rulebook import ASSASSINS, EITHER, KILLERS
 from .._model.rules import Rules
 from .._model.verdict import PostState, RoundResult, Verdict
@@ -44,8 +44,9 @@ def unused_quotas(verdict: Verdict) -> Iterator[Finding]:
         if round.deciding and not rules.iou_in_final:
             clauses = f"{rules.cite(Rules.target_window)}，另一处却说出帖者出局{rules.cite(Rules.iou_in_final)}"
             remedy = f"决胜轮不出帖，规则一处说不判出局{clauses}。程序不判；要判的话请裁定「判出局」。"
-        ended = any(ruling.kind in (RulingKind.DEFEAT, RulingKind.DRAW) for ruling in result.rulings)
-        for allowance in _allowances(verdict.game, result) if Trial(verdict, result).vote_is_over and not ended else ():
+        # Nothing is missed while the vote is on, or once the game is over without one.
+        is_due = Trial(verdict, result).vote_is_over and (result.ballots or (round.closed and not result.ending))
+        for allowance in _allowances(verdict.game, result) if is_due else ():
             if allowance.owed:
                 problem = f"第{round.number}轮的{allowance.quota}还有 {allowance.unused} 个名额没有用。"
                 yield critical("unused-quota", round.source.at(allowance.quota), problem, remedy, round.number)
