@@ -11,6 +11,7 @@ from ...workbook._errors import UnusableError
 from ...workbook._render.web_page import rendered
 from .._log import log_failure
 from .desk_state import Desk
+from .forms import CELL
 from .game_routes import game_routes
 from .guards import refuse_strangers, with_private_headers
 from .open_game import Reply
@@ -72,6 +73,6 @@ def _failure(error: Exception) -> tuple[Response, int]:
     else:
         message, status = f"程序出了意外，这一步没有完成。{log_failure('desk')}", 500
     if request.method == "POST":
-        field = f"cell:{error.heading}" if isinstance(error, CellError) and error.heading else ""
+        field = CELL + error.heading if isinstance(error, CellError) and error.heading else ""
         return jsonify(asdict(Reply("refused", message, field=field))), status
     return Response(rendered("desk/refusal.html", message=message, root=f"/{g.desk.key}/")), status

@@ -15,12 +15,13 @@ from ...workbook._importing import Origin
 from ...workbook._posts.outbox import due_posts
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.dates import as_stamp
+from ...workbook._sheets.filled_rows import Typed
 from ...workbook._sheets.grid import Value
 from ...workbook._sheets.table import as_choice, excerpt
 from ...workbook._sheets.values import Unreadable, as_floor, as_round
 from ...workbook._storage.book import Book
 from ...workbook._storage.clipboard import Copied
-from .forms import EDITABLE, NOT_TYPED
+from .forms import CELL, EDITABLE, NOT_TYPED
 from .open_game import digest
 
 T = TypeVar("T")
@@ -52,8 +53,8 @@ class Call:
 
 def _save_row(call: Call) -> Outcome:
     sheet = EDITABLE[call.fields["sheet"]]
-    cells = {OwnHeading(name[5:]): text for name, text in call.fields.items() if name.startswith("cell:")}
-    typed: entering.Typed = {heading: text for heading, text in cells.items() if heading not in NOT_TYPED}
+    cells = {OwnHeading(name.removeprefix(CELL)): text for name, text in call.fields.items() if name.startswith(CELL)}
+    typed: Typed = {heading: text for heading, text in cells.items() if heading not in NOT_TYPED}
     if not (mark := call.text("mark")):
         return entering.enter(call.book, sheet, typed, call.confirm, call.now)
     if call.text("remove"):

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...engine._model.columns import Column, Heading, Kind
 from ...engine._model.records import Channel
 from ...engine._model.rulebook import Side
 from ...engine._model.rules import SETTINGS
-from ...workbook._actions.entering import Record, columns_of, records
+from ...engine._model.setting import Setting
 from ...workbook._errors import UnusableError
 from ...workbook._sheets import schema
 from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.filled_rows import Record, columns_of, records
 from ...workbook._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, RULES, RULINGS, YES, InputSheet
 from ...workbook._sheets.table import writable_table
 from ...workbook._sheets.values import as_round, maybe
 
+CELL = "cell:"  # a field with this before a heading holds that cell's text
 EDITABLE = {sheet.name: sheet for sheet in schema.INPUT_SHEETS if sheet not in (schema.PASTE, schema.ARCHIVE)}
 # The first is set only by closing a round, with its question. The second is the importer's own.
 NOT_TYPED: tuple[Heading, ...] = ("已结算", "导入记录")
@@ -53,18 +56,18 @@ class Field:
     value: str
     hint: str
     choices: Sequence[str]  # beside the roster, in a field for a name
-    required: bool
-    focused: bool
+    required: bool = False
+    focused: bool = False
 
 
 @dataclass(frozen=True)
 class FilledForm:
     title: str
-    about: str
     sheet: str
-    mark: str  # of the row that it changes; empty for a new one
-    removable: bool
     fields: Sequence[Field]
+    mark: str = ""  # of the row that it changes; empty for a new one
+    about: str = ""
+    removable: bool = False
 
 
 def filled(assessment: Assessment, form: Form, row: int | None = None, focus: int | None = None) -> FilledForm:
@@ -76,25 +79,23 @@ def filled(assessment: Assessment, form: Form, row: int | None = None, focus: in
         raise UnusableError(f"「{form.sheet.name}」表的第 {row} 行没有可以在这里改的内容。请点「打开表格」去改。")
     values = record.shown if record else {"轮次": str(_current_round(assessment)), **form.preset}
     if form.sheet is RULES and record and (setting := SETTINGS.get(values.get("设置", ""))):
-        column = Column("值", Kind.TEXT, 0, setting.help, schema.setting_choices().get(setting.name, ()))
-        value = Field(
-            "值", "choice" if column.choices else "text", values.get("值", ""), column.hint, column.choices, False, True
-        )
-        return FilledForm(setting.name, "", RULES.name, record.mark, False, [value])
+        return _setting_form(setting, record)
     votes = NAME_HEADINGS[: _votes_each(assessment, values)]
     columns |= {heading: Column(heading, Kind.PLAYER, 0) for heading in votes if form.sheet is BALLOTS}
     headings = [heading for asked in form.headings for heading in (votes if asked == _VOTES else [asked])]
     chosen = [columns[h] for h in headings or columns if h in columns and h not in NOT_TYPED]
     focused = next((heading for heading, number in table.columns.items() if number == focus), None)
     fields = [_field(assessment, form, column, values.get(column.heading, ""), focused) for column in chosen]
-    return FilledForm(
-        form.title,
-        _about(form, record),
-        form.sheet.name,
-        record.mark if record else "",
-        bool(record and not form.headings),
-        fields,
-    )
+    if not record:
+        return FilledForm(form.title, form.sheet.name, fields)
+    return FilledForm(form.title, form.sheet.name, fields, record.mark, _about(form, record), not form.headings)
+
+
+def _setting_form(setting: Setting[Any], record: Record) -> FilledForm:
+    """Only its value is the referee's to change."""
+    choices = schema.setting_choices().get(setting.name, ())
+    value = Field("值", "choice" if choices else "text", record.shown.get("值", ""), setting.help, choices)
+    return FilledForm(setting.name, RULES.name, [value], record.mark)
 
 
 def _current_round(assessment: Assessment) -> int:
@@ -106,9 +107,7 @@ def _votes_each(assessment: Assessment, values: Mapping[Heading, str]) -> int:
     return next((r.votes_each for r in assessment.reading.schedule.rounds if r.number == number), 0) or 1
 
 
-def _about(form: Form, record: Record | None) -> str:
-    if not record:
-        return ""
+def _about(form: Form, record: Record) -> str:
     if form.headings and form.sheet is POSTS:
         return f"{record.shown.get('出帖人', '')} → {record.shown.get('目标', '')}"
     return f"第 {record.row} 行"
@@ -131,6 +130,8 @@ def _field(assessment: Assessment, form: Form, column: Column, value: str, focus
     if control == "flag" and value not in ("", YES):  # a tick box could not show what is wrong with it
         control = "text"
     hint = "" if control == "verse" else column.hint  # theirs is about pasting into a cell
+    if control == "flag":
+        hint = hint.replace("选「是」", "请勾上")
     if heading == "轮次" and form.headings:
         control, hint = "round", ""
     return Field(heading, control, value, hint, choices, heading in form.required, heading == focused)

@@ -7,14 +7,15 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
 from ...workbook._actions import Confirm, HeldBook, Outcome, export_review
-from ...workbook._actions.entering import columns_of, records
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
 from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
 from ...workbook._pages.verse_page import verse_page
 from ...workbook._render.web_page import rendered
 from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.filled_rows import columns_of, records
 from ...workbook._sheets.grid import cell_address
+from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.table import writable_table
 from ...workbook._storage.book import Book
@@ -23,7 +24,7 @@ from ...workbook._storage.file_book import FileBook
 from .controls import CONTROLS, Call
 from .forms import EDITABLE, FORMS, Form, filled
 from .name_picker import candidates
-from .open_game import OpenGame, Reply
+from .open_game import OpenGame, Reply, View, digest
 from .programs import open_in_its_program
 from .tonight import Tonight
 
@@ -44,27 +45,30 @@ def _game() -> OpenGame:
 
 
 def _assessment() -> Assessment:
-    view = _game().view()
-    if not view.assessment:
-        raise UnusableError(view.problem)
-    return view.assessment
+    return _game().view().assessment
 
 
 def _html(template: str, **values: object) -> str:
-    game, assessment = _game(), _assessment()
+    game, view = _game(), _game().view()
     return rendered(
         f"desk/{template}.html",
         root=f"/{g.desk.key}/",
         home=f"/{g.desk.key}/{game.id}/",
         game=game,
-        view=game.view(),
-        assessment=assessment,
-        tonight=Tonight(assessment, game.imported_at, request.args.getlist("copied")),
+        view=view,
+        version=_version(game, view),
+        assessment=view.assessment,
+        tonight=Tonight(view.assessment, game.imported_at, request.args.getlist("copied")),
         tabs=_TABS,
         editable=EDITABLE,
         forms=FORMS,
         **values,
     )
+
+
+def _version(game: OpenGame, view: View) -> str:
+    """It changes whenever a page should be drawn again."""
+    return digest(f"{view.version} {game.problem}")
 
 
 def _reply(reply: Reply) -> Response:
@@ -95,9 +99,10 @@ def input_sheet(name: str) -> str:
 @game_routes.get("/pulse")
 def pulse() -> Response:
     g.desk.heard(request.args.get("page", ""))
-    game = _game()
+    game, view = _game(), _game().view()
     held_by = [marker.name for marker in open_markers(game.path)]
-    return jsonify(version=game.view().version, markers=held_by, clock=str(game.clock() or ""))
+    clock = board_time(view.assessment.verdict.game.rules, game.now)
+    return jsonify(version=_version(game, view), markers=held_by, clock=str(clock))
 
 
 @game_routes.get("/form/<name>")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -21,15 +22,11 @@ from ...workbook._render.page import Page
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.grid import Sheets
 from ...workbook._sheets.paste_sheet import has_paste
-from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT
 from ...workbook._storage.book import Book
 from ...workbook._storage.file_book import FileBook
-from .._log import log_failure
 from .file_state import Signature, is_held, signature
-
-_SAVE_TAKES = 1.5  # seconds; a failure this soon after a change is a save in progress
-_RETRY = 2.0  # seconds after a failure
+from .following import Follower
 
 Action = Callable[[Book, Confirm, Assessment], Outcome]  # the assessment is the one that the page shows
 
@@ -49,21 +46,20 @@ class Reply:
 
 @dataclass(frozen=True)
 class View:
-    """The game as last read. With a `problem`, the file has changed since and cannot be read."""
+    """The game as it was read once."""
 
-    assessment: Assessment | None = None
-    problem: str = ""
-    version: int = 0
-    book: FileBook | None = None  # it refuses to write a file that has changed since this was read
-    signature: Signature = None
+    assessment: Assessment
+    book: FileBook  # it refuses to write a file that has changed since
+    signature: Signature
+    version: int  # tells a page that there is a newer one
 
     @cached_property
     def newer_copy(self) -> Path | None:
-        return newer_copy(self.assessment) if self.assessment else None
+        return newer_copy(self.assessment)
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        pages = all_pages(self.assessment, summary(self.assessment), watched=True) if self.assessment else ()
+        pages = all_pages(self.assessment, summary(self.assessment), watched=True)
         return {page.name: page for page in pages if page.name != HOME}
 
 
@@ -90,47 +86,34 @@ class OpenGame:
     def __post_init__(self) -> None:
         self.id = digest(str(self.path))[:8]
         self._lock = threading.RLock()
-        self._view = View()
-        self._signature: Signature = None
-        self._changed = self._due = 0.0
-        self._failure = self._log_advice = ""
+        self._follower = Follower(self.path, self._read)
+        self._versions = count(1)
+        self._minute = 0
         self._done: dict[str, Reply] = {}
         self._import_page: Page | None = None
 
+    @property
+    def problem(self) -> str:
+        """Why the file cannot be read, so that the view is stale."""
+        return self._follower.problem
+
     def view(self) -> View:
-        """Read again after a save, and when a minute begins, since debts fall due without any."""
+        """It is read again after a save, and as each minute begins, which is when deadlines pass."""
         with self._lock:
-            moment = time.monotonic()
-            if (found := signature(self.path)) != self._signature:
-                self._signature, self._changed, self._due = found, moment, moment
-            if moment >= self._due:
-                self._read(moment)
-            return self._view
+            if (minute := int(time.time() // 60)) != self._minute:
+                self._minute = minute
+                self.read_again()
+            self._follower.step(time.monotonic())
+            if not self._follower.latest:
+                raise UnusableError(self.problem or "工作簿正在保存，请稍后刷新这一页。")
+            return self._follower.latest
 
     def read_again(self) -> None:
-        self._due = 0.0
+        self._follower.read_again()
 
-    def _read(self, moment: float) -> None:
-        try:
-            book = FileBook(self.path)
-            self._view = View(look(book, self.now), "", self._view.version + 1, book, self._signature)
-            self._due = moment + 60 - time.time() % 60
-            return
-        except UnusableError as error:
-            problem = str(error)
-        except Exception as error:  # whatever one save holds, the next may be sound
-            if repr(error) != self._failure:  # each retry would log it again
-                self._failure, self._log_advice = repr(error), log_failure("desk")
-            problem = f"程序出错了，工作簿本身没有被改动。请撤销刚才的改动再保存。{self._log_advice}"
-        if moment - self._changed >= _SAVE_TAKES or not self._view.assessment:
-            if problem != self._view.problem:
-                self._view = View(self._view.assessment, problem, self._view.version + 1)
-            self._due = moment + _RETRY
-
-    def clock(self) -> datetime | None:
-        """The board's time at this moment."""
-        assessment = self._view.assessment
-        return board_time(assessment.verdict.game.rules, self.now) if assessment else None
+    def _read(self) -> View:
+        book, seen = FileBook(self.path), signature(self.path)
+        return View(look(book, self.now), book, seen, next(self._versions))
 
     def import_page(self, assessment: Assessment) -> Page:
         """What waits on 粘贴, or else the report of the last import made here."""
@@ -156,8 +139,8 @@ class OpenGame:
         if is_held(self.path):
             return Reply("waiting")
         view = self.view()
-        if view.problem or not (view.assessment and view.book):
-            raise UnusableError(view.problem)
+        if self.problem:
+            raise UnusableError(self.problem)
         if view.signature != signature(self.path):  # it is being saved at this moment
             return Reply("waiting")
         book = _AsShown(view.book, view.assessment.sheets)

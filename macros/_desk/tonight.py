@@ -13,17 +13,19 @@ from ...engine._model.records import Channel, KillPost
 from ...engine._model.rules import Rules
 from ...engine._model.verdict import RoundResult, Task
 from ...engine._play.quotas import allowances
-from ...workbook._actions.entering import mends, records
 from ...workbook._actions.importing import pasted_plan
+from ...workbook._actions.mending import mends
 from ...workbook._errors import UnusableError
 from ...workbook._pages.home_page import described
 from ...workbook._pages.parts import head_count
 from ...workbook._posts.draft import Genre
 from ...workbook._posts.outbox import Item, cautions, outbox
 from ...workbook._sheets.assessment import Assessment
+from ...workbook._sheets.filled_rows import records
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.paste_sheet import has_paste
 from ...workbook._sheets.schema import PASTE, POSTS, YES
+from .forms import CELL
 from .open_game import digest
 
 
@@ -123,7 +125,7 @@ class Tonight:
     def mends(self, finding: Finding) -> list[dict[str, str]]:
         """For each value that the finding's cell may have been meant to hold, the fields that put it there."""
         return [
-            {"label": mend.label, "sheet": finding.place.sheet, "mark": mend.mark, f"cell:{mend.heading}": mend.text}
+            {"label": mend.label, "sheet": finding.place.sheet, "mark": mend.mark, CELL + mend.heading: mend.text}
             for mend in mends(self.assessment, finding)
         ]
 
@@ -170,4 +172,4 @@ class Tonight:
         """The fields that confirm the revival which the task is about."""
         row = cell_address(task.place.cell or "A0")[0]
         mark = next(record.mark for record in records(self.assessment.sheets, POSTS) if record.row == row)
-        return {"sheet": POSTS.name, "mark": mark, "cell:确认复活": YES}
+        return {"sheet": POSTS.name, "mark": mark, f"{CELL}确认复活": YES}

@@ -14,15 +14,12 @@ from pathlib import Path
 from ...workbook._errors import UnusableError
 from ...workbook._render.page import Page
 from ...workbook._render.web_page import pulse_script, web_page
-from .._log import log_failure
 from .file_state import signature
+from .following import Follower
 from .programs import open_in_browser
 
 # All in seconds.
 _POLL = 0.25  # between looks at the file
-_RECOMPUTE = 60.0  # debts fall due without any save
-_RETRY = 2.0  # after a failure
-_SAVE_TAKES = 1.5  # a failure this soon after a change is a save in progress, and no cause for alarm
 _HEARTBEAT = 3.0
 _HEARTBEAT_EXPIRES = 12.0  # a page that hears nothing for this long says that the watcher has stopped
 
@@ -58,23 +55,15 @@ class Watcher:
 
     def __init__(self, path: Path, pages: Callable[[], Sequence[Page]]) -> None:
         self._path = path
-        self._compute = pages
-        self._pages: Sequence[Page] = ()
-        self._notice = self._status = self._html = self._failure = self._log_advice = ""
-        self._signature = signature(path)
-        now = time.monotonic()
-        self._changed = now - _SAVE_TAKES
-        self._due = self._next_heartbeat = now
-        self._recompute(now)
+        self._follower = Follower(path, pages)
+        self._notice = self._status = self._html = ""
+        now = self._next_heartbeat = time.monotonic()
+        self._follow(now)
         self.page = _first_page(path, self._html)
         self._heartbeat(now)
 
     def step(self, now: float) -> None:
-        if (found := signature(self._path)) != self._signature:
-            # Wait for one quiet poll: a save is several writes and renames.
-            self._signature, self._changed, self._due = found, now, now
-        elif now >= self._due:
-            self._recompute(now)
+        self._follow(now)
         if now >= self._next_heartbeat:
             self._heartbeat(now)
 
@@ -82,22 +71,15 @@ class Watcher:
         with suppress(OSError):
             self._pulse(until=0)
 
-    def _recompute(self, now: float) -> None:
-        try:
-            self._pages, notice, self._failure = self._compute(), "", ""
-        except UnusableError as error:
-            notice = str(error)
-        except Exception as error:  # whatever one save holds, the next may be sound
-            if repr(error) != self._failure:  # each retry would log it again
-                self._failure, self._log_advice = repr(error), log_failure("watch")
-            notice = f"程序出错了，工作簿本身没有被改动。请撤销刚才的改动再保存。{self._log_advice}"
-        if notice and now - self._changed < _SAVE_TAKES:
+    def _follow(self, now: float) -> None:
+        if not self._follower.step(now):
             return
+        notice = self._follower.problem
         if notice != self._notice:
             _say(notice or "已恢复正常。")
         self._notice, self._status = notice, f"保存即更新 · {time.strftime('%H:%M:%S')} 算过"
-        self._html = web_page(self._path.stem, self._pages, live=True, notice=notice)
-        self._due, self._next_heartbeat = now + (_RETRY if notice else _RECOMPUTE), now
+        self._html = web_page(self._path.stem, self._follower.latest or (), live=True, notice=notice)
+        self._next_heartbeat = now
 
     def _heartbeat(self, now: float) -> None:
         # No page, no pulse: if writing keeps failing, the open page falls silent and says so.

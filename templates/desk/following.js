@@ -74,13 +74,14 @@ function showState() {
 }
 
 async function beat(whenFree) {
-  const pulse = await fetch(`${home}pulse?page=${page}`).then(response => response.json()).catch(() => null);
-  document.getElementById("stopped").hidden = Boolean(pulse);
+  const response = await fetch(`${home}pulse?page=${page}`).catch(() => null);
+  const pulse = await response?.json().catch(() => null); // a refusal is a page
+  document.getElementById("stopped").hidden = Boolean(response) && response.status !== 403;
   if (pulse?.version) {
     const held = pulse.markers.length > 0;
-    if (pulse.clock) clockOffset = asMoment(pulse.clock) - Date.now();
+    clockOffset = asMoment(pulse.clock) - Date.now();
     document.getElementById("held").hidden = !held;
-    if (String(pulse.version) !== version) await redraw();
+    if (pulse.version !== version) await redraw();
     if (!held) whenFree();
   }
   showState();

@@ -17,9 +17,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from fengyun.macros._desk.open_game import OpenGame
 from fengyun.workbook._actions.creating import create
-from fengyun.workbook._actions.entering import records
 from fengyun.workbook._posts.outbox import due_posts
 from fengyun.workbook._sheets.demo import demo_sheets
+from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.schema import BALLOTS
 from support.desk import served
 from support.forum import saved

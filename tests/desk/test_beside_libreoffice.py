@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from html import escape
 from pathlib import Path
 
-from fengyun.workbook._actions.entering import records
+from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.schema import BALLOTS
 from fengyun.workbook._storage.file_book import FileBook
 from support.browser import wait

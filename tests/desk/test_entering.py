@@ -4,8 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from fengyun.workbook._actions.entering import CellError, add_players, amend, enter, mends, records, remove
+from fengyun.workbook._actions.entering import CellError, add_players, amend, enter, remove
 from fengyun.workbook._actions.measuring import measure
+from fengyun.workbook._actions.mending import mends
+from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS
 from support.games import EVENING, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of
 

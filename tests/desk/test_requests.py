@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from fengyun.macros._desk import desk_state, server
 from fengyun.macros._desk.desk_state import Desk
-from fengyun.workbook._actions.entering import records
+from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.grid import Edit
 from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS, SCHEDULE
 from fengyun.workbook._sheets.table import writable_table
@@ -146,7 +146,7 @@ def test_a_post_that_changed_after_it_was_copied_is_not_marked_as_sent(client, p
 
 
 def test_a_damaged_file_is_said_to_be_so_and_the_old_results_are_marked(client, path, monkeypatch):
-    monkeypatch.setattr("fengyun.macros._desk.open_game._SAVE_TAKES", 0)
+    monkeypatch.setattr("fengyun.macros._desk.following._SAVE_TAKES", 0)
     whole = path.read_bytes()
     client.get("")
     path.write_bytes(whole[:900])
@@ -255,7 +255,8 @@ def test_the_command_refuses_a_file_that_is_no_game(tmp_path):
     assert "不存在" in fengyun("desk", tmp_path / "没有.xlsx", "--no-browser", expect=2).err
 
 
-def test_a_round_marked_closed_without_its_pasted_ballots_goes_on_record_only_with_them(client, path):
+def test_a_round_marked_closed_without_its_pasted_ballots_goes_on_record_only_with_them(client, desk, path):
+    set_clock(desk, datetime(2026, 1, 6, 21, 1))
     type_rows(path, "投票", VOTES)
     lines = copied((2, "青衫客", "2026-1-6 19:30:05", "票己")).splitlines()
     pasted = [Edit("粘贴", n, 1, line) for n, line in enumerate(lines, 5) if line.strip()]

@@ -4,11 +4,12 @@ from datetime import datetime
 
 from selenium.webdriver import ActionChains, Keys
 
-from fengyun.workbook._actions.entering import records
+from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.schema import BALLOTS, POSTS, ROSTER
 from fengyun.workbook._storage.file_book import FileBook
 from support.cli import fengyun, type_rows
 from support.desk import set_clock
+from support.forum import copied
 
 POEM = "登鹳雀楼\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。\n花心动"  # 王之涣
 HOSTILE = "<img src=x onerror=alert(1)>\"'{{7*7}}"
@@ -189,3 +190,26 @@ def test_a_substitute_takes_the_seat_and_its_place_in_the_name_fields(at_the_gam
     open_form(referee, "3", "托票")
     referee.fill(投票人="byq")
     assert referee.field("投票人").get_property("value") == "白衣卿"
+
+
+def test_another_file_is_found_with_the_mouse_and_is_then_a_recent_one(referee, desk, path):
+    referee.browser.get(desk.address)
+    referee.click("打开别的文件…")
+    referee.click(path.name)
+    referee.sees("第1轮", ".state")
+    referee.click("风云")
+    referee.click(path.stem)
+    referee.sees("第1轮", ".state")
+
+
+def test_the_import_form_takes_a_paste_with_its_options_and_forgets_them(at_the_game, path):
+    referee = at_the_game
+    open_form(referee, "6", "导入")
+    referee.fill(最后有效楼层="2", 来源="投票机")
+    thread = copied((2, "甲", "3 分钟前", "票己"), (3, "乙", "1 分钟前", "票己"))
+    referee.copy_and_paste(f"<pre>{thread}</pre>")
+    referee.sees("第 1 轮投票", "#toast")
+    assert rows(path, BALLOTS, "投票人")[0] == ("甲",)
+    assert "己" in referee.text(".tally") and referee.text(".tally td:last-child") == "1"
+    open_form(referee, "6", "导入")
+    assert referee.field("最后有效楼层").get_property("value") == ""

@@ -1,28 +1,25 @@
 """Typing into the input sheets without a spreadsheet: a new row, a change to one, or its removal."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from hashlib import sha256
 
-from ...engine._model.columns import Column, Heading, Kind
+from ...engine._model.columns import Heading, Kind
 from ...engine._model.findings import Finding, Level
 from ...engine._model.names import fold
-from ...engine._model.phrasing import listed, when
+from ...engine._model.phrasing import listed
 from .._errors import UnusableError
 from .._sheets.assessment import Assessment
 from .._sheets.dates import as_stamp
-from .._sheets.grid import Edit, Sheets, Value, cell_address
+from .._sheets.filled_rows import Record, Typed, columns_of, records
+from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
-from .._sheets.schema import BALLOTS, DOUBT, INPUT_SHEETS, NAME_HEADINGS, POSTS, ROSTER, YES, InputSheet
-from .._sheets.table import Entry, Table, excerpt, open_table, writable_table
-from .._sheets.values import as_flag, as_round, as_text, is_blank, maybe
+from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROSTER, InputSheet
+from .._sheets.table import Table, excerpt, writable_table
+from .._sheets.values import as_round, as_text, is_blank, maybe
 from .._storage.book import Book
 from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse
-
-Typed = Mapping[Heading, str]
 
 # A cell with one of these errors means nothing, so it is not written. Any other error may be meant, and is asked about.
 _MEANINGLESS = ("missing-value", "unreadable", "unknown-name", "ambiguous-name", "unknown-round", "ambiguous-time")
@@ -39,84 +36,6 @@ class CellError(UnusableError):
     def __init__(self, message: str, heading: Heading | None) -> None:
         super().__init__(message)
         self.heading = heading
-
-
-@dataclass(frozen=True)
-class Record:
-    """A filled row as a form shows it."""
-
-    row: int
-    mark: str  # finds the row again wherever it is moved, and no longer once it is changed
-    shown: Typed
-
-
-def columns_of(sheet: InputSheet, table: Table) -> dict[Heading, Column]:
-    """The sheet's own columns, then any that were added to it."""
-    columns = {column.heading: column for column in sheet.columns}
-    for heading in table.columns:
-        kind = Kind.PLAYER if heading in NAME_HEADINGS else Kind.TEXT
-        columns.setdefault(heading, Column(heading, kind, 14, required=False))
-    return columns
-
-
-def records(sheets: Sheets, sheet: InputSheet) -> list[Record]:
-    table = writable_table(sheets, sheet)
-    columns = columns_of(sheet, table)
-    rows = {e.source.row: {h: _shown(columns[h], e, value) for h, value in e.cells.items()} for e in _entries(table)}
-    texts = {row: repr(sorted(shown.items())) for row, shown in rows.items()}
-    twins = Counter(texts.values())  # so that a change to one of two equal rows cannot be repeated on the other
-    digests = {row: sha256(f"{twins[text]}{text}".encode()).hexdigest()[:16] for row, text in texts.items()}
-    return [Record(row, f"{row}:{digests[row]}", shown) for row, shown in rows.items()]
-
-
-def _entries(table: Table) -> Iterator[Entry]:
-    """Also the rows that are no entries yet, such as one with only a remark."""
-    return iter(replace(table, own=frozenset(table.columns) - {"轮次"}))
-
-
-def _shown(column: Column, entry: Entry, value: Value) -> str:
-    if column.kind is Kind.FLAG and (flag := maybe(as_flag, value)) is not None:
-        return YES if flag else ""
-    if column.kind is Kind.TIME and not isinstance(value, str):
-        if stamp := maybe(lambda cell: as_stamp(cell, entry.date1904), value):
-            return f"{stamp.day or ''} {stamp.clock}".strip()
-    return as_text(value)
-
-
-@dataclass(frozen=True)
-class Mend:
-    """What `amend` needs to put one value in a finding's cell."""
-
-    mark: str
-    heading: Heading
-    text: str
-    label: str
-
-
-def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
-    """The values that the cell was probably meant to hold. They are only offered, since nothing is guessed."""
-    if not (finding.suggestion or finding.code in ("unknown-name", "doubtful-import") or finding.place.sheet == DOUBT):
-        return []
-    sheet = next((sheet for sheet in INPUT_SHEETS if sheet.name == finding.place.sheet), None)
-    table = open_table(assessment.sheets, sheet, []) if sheet else None
-    if not (sheet and table and finding.place.cell):
-        return []
-    row, column = cell_address(finding.place.cell)
-    heading = next((heading for heading, number in table.columns.items() if number == column), None)
-    record = next((record for record in records(assessment.sheets, sheet) if record.row == row), None)
-    if not (heading and record):
-        return []
-    if heading == "已核对":
-        return [Mend(record.mark, heading, YES, "不用录")]
-    if finding.code == "doubtful-import":
-        return [Mend(record.mark, heading, record.shown[heading].removeprefix(DOUBT).lstrip("："), "读得没错")]
-    if isinstance(moment := finding.suggestion, datetime):
-        year = f"{moment.year}年" if str(moment.year) not in record.shown.get(heading, "") else ""
-        return [Mend(record.mark, heading, f"{moment:%Y-%m-%d %H:%M:%S}", f"改成 {year}{when(moment)}")]
-    names, typed = assessment.reading.roster.names, record.shown.get(heading, "")
-    is_one_name = columns_of(sheet, table)[heading].kind is Kind.PLAYER and len(names.split(typed)) == 1
-    texts = [moment] if moment else names.suggest(typed) if is_one_name else ()
-    return [Mend(record.mark, heading, text, f"改成「{excerpt(text)}」") for text in texts]
 
 
 def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: datetime | None = None) -> Outcome:
@@ -187,16 +106,17 @@ def _stored(sheet: InputSheet, table: Table, typed: Typed) -> dict[Heading, str 
     kinds = {heading: column.kind for heading, column in columns_of(sheet, table).items()}
     if unknown := typed.keys() - kinds.keys() - (set(NAME_HEADINGS) if sheet is BALLOTS else set()):
         raise CellError(f"「{sheet.name}」表里没有「{excerpt(listed(sorted(unknown)))}」这一列。", None)
-    return {heading: _value(kinds.get(heading, Kind.PLAYER), text) for heading, text in typed.items()}
+    return {heading: _value(heading, kinds.get(heading, Kind.PLAYER), text) for heading, text in typed.items()}
 
 
-def _value(kind: Kind, text: str) -> str | int | datetime | None:
+def _value(heading: Heading, kind: Kind, text: str) -> str | int | datetime | None:
     """A number or a date where that says just what was typed, and otherwise the text itself."""
     if kind in (Kind.NUMBER, Kind.ROUND) and re.fullmatch(r"[0-9]{1,9}", text):
         return int(text)
     if kind is Kind.TIME and (stamp := maybe(as_stamp, text)) and stamp.day:
-        on_the_minute = not stamp.rough and not stamp.clock.second  # as a date, it would read as having no seconds
-        return text if on_the_minute else datetime.combine(stamp.day, stamp.clock)
+        # Stored as a date, 20:45:00 would read as having no seconds. For a deadline that makes no difference.
+        loses_seconds = not stamp.rough and not stamp.clock.second and heading != "截止时间"
+        return text if loses_seconds else datetime.combine(stamp.day, stamp.clock)
     return text or None
 
 
@@ -209,12 +129,11 @@ def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | N
     players = assessment.reading.roster.players.values()
     signers = {fold(player.code_name): player.name for player in players if player.code_name}
 
+    def meant(text: str) -> str:
+        return fold(signers.get(fold(text)) or "".join(assessment.reading.roster.names.match(text)) or text)
+
     def meaning(cells: Typed, headings: Collection[Heading]) -> list[object]:
-        texts = (cells.get(heading, "") for heading in headings if heading != "轮次")
-        names = (
-            signers.get(fold(text)) or "".join(assessment.reading.roster.names.match(text)) or text for text in texts
-        )
-        return [_round_of(cells), *map(fold, names)]
+        return [_round_of(cells), *(meant(cells.get(heading, "")) for heading in headings if heading != "轮次")]
 
     rows = records(assessment.sheets, sheet)
     if sheet is BALLOTS:

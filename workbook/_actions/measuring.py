@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from ...engine._checks.metre import checked_verse
 from ...engine._model.columns import Heading
 from ...engine._model.findings import Place
 from ...engine._model.names import fold
 from ...engine._model.rules import Rules
 from ...engine._model.texts import CheckedText, Text, counted_body
-from ...engine.prosody import check_post
 from .._sheets.assessment import Assessment
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.schema import SIGN_UPS
@@ -25,16 +25,21 @@ def measure(assessment: Assessment, sheet: str, heading: Heading, words: str, au
     game = assessment.verdict.game
     rules = game.rules
     if sheet == SIGN_UPS.name:
-        length, most_faults = Rules.sign_up_length, rules.sign_up_faults
+        length, faults = Rules.sign_up_length, rules.sign_up_faults
     else:
-        length, most_faults = Rules.post_length if heading == "正文" else Rules.makeup_length, rules.post_faults
-    names = assessment.reading.roster.names.match(author)
-    authors = [p for p in game.players.values() if p.name in names or (author and fold(p.code_name) == fold(author))]
-    signatures = [name for p in authors for name in (p.code_name, p.name)] or [
-        p.code_name for p in game.players.values()
-    ]
+        length = Rules.post_length if heading == "正文" else Rules.makeup_length
+        faults = rules.post_faults
     text = Text(
-        heading, Place(sheet), words[:TEXT_LENGTH], tuple(filter(None, signatures)), length, rules[length], most_faults
+        heading, Place(sheet), words[:TEXT_LENGTH], _signatures(assessment, author), length, rules[length], faults
     )
-    report = None if most_faults is None else check_post(text.words, signatures=text.signatures, standard=game.standard)
-    return Measure(len(counted_body(rules, text)), text.least_length, CheckedText(text, report) if report else None)
+    verse = None if faults is None else checked_verse(game, [text])[0]
+    return Measure(len(counted_body(rules, text)), text.least_length, verse)
+
+
+def _signatures(assessment: Assessment, author: str) -> tuple[str, ...]:
+    """His own, or while he is not known, every code name."""
+    players = assessment.verdict.game.players
+    signers = [player for player in players.values() if author and fold(player.code_name) == fold(author)]
+    signers += (players[name] for name in assessment.reading.roster.names.match(author))
+    own = [name for player in signers for name in (player.code_name, player.name)]
+    return tuple(filter(None, own or (player.code_name for player in players.values())))
