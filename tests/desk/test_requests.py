@@ -266,7 +266,7 @@ def test_a_round_marked_closed_without_its_pasted_ballots_goes_on_record_only_wi
     assert 'name="round" value="1"' in client.get("form/import").text
     assert do(client, "import", kind="ballots", round="1")["state"] == "done"
     page = client.get("").text
-    assert "<h2>第2轮</h2>" in page and 'id="alarms"' not in page and "· 自杀" not in page
+    assert "<h2>第2轮</h2>" in page and "已发布" not in page and "· 自杀" not in page
 
 
 def test_a_proposed_ruling_is_accepted_and_a_revival_confirmed_from_the_page(client, desk, path):
