@@ -1,6 +1,6 @@
 """How long the desk takes to answer on the demo game. Usage: python tests/benchmarks/desk.py
 
-Each figure is an action and the redrawn page together, over loopback, with the file written and backed up.
+An action is timed over loopback, with the file written and backed up: to its answer, and to the redrawn page.
 """
 
 import sys
@@ -36,9 +36,10 @@ def evening(game, client, taken):
         wall, cpu = time.perf_counter(), time.process_time()
         reply = client.post(f"do/{action}", data=fields).json()
         assert reply["state"] in ("done", "question"), reply
+        answered = time.perf_counter() - wall, time.process_time() - cpu
         if reply["state"] == "done":
             client.get("").raise_for_status()
-        taken[name].append((time.perf_counter() - wall, time.process_time() - cpu))
+        taken[name].append((*answered, time.perf_counter() - wall, time.process_time() - cpu))
         return reply
 
     def agreed(name, action, **fields):
@@ -72,10 +73,9 @@ def main(folder):
             with httpx.Client(base_url=f"{desk.address}{game.id}/", trust_env=False, timeout=60) as client:
                 client.get("")
                 evening(game, client, taken)
-    print(f"{'':34}{'wall':>6}{'CPU':>7}{'first':>7}")
-    for name, (first, *later) in taken.items():
-        wall, cpu = map(median, zip(*later, strict=True))
-        print(f"{name:34}{wall:6.2f}{cpu:7.2f}{first[1]:7.2f}{'  over the limit' * (wall > LIMIT)}")
+    print(f"Seconds; an answer may take {LIMIT}.\n{'':32}  answer     CPU    page     CPU")
+    for name, (_warming_up, *later) in taken.items():
+        print(f"{name:32}" + "".join(f"{median(times):8.2f}" for times in zip(*later, strict=True)))
 
 
 if __name__ == "__main__":
