@@ -63,6 +63,8 @@ class Seats(dict[str, Player]):
 
     def name_in(self, round: int, name: str) -> str:
         """What the seat that has borne `name` is called in a round."""
+        if not self.substitutions:
+            return name
         changes = (change.new for change in reversed(self.changes_of(name)) if change.round <= round)
         return next(changes, self.first_name(name))
 

@@ -87,7 +87,7 @@ def _posts(page: PageBuilder, verdict: Verdict) -> None:
 
 def _players(page: PageBuilder, verdict: Verdict) -> None:
     game = verdict.game
-    columns = [RoundColumn.of(result) for result in verdict.rounds]
+    columns, votes = [RoundColumn.of(result) for result in verdict.rounds], _votes_cast(verdict)
     page.section("身份和投票")
     page.header("马甲", "身份", "代号", "结局", "投中对方", "每轮投给")
     for role in game.roles:
@@ -98,13 +98,19 @@ def _players(page: PageBuilder, verdict: Verdict) -> None:
                 role_cell(game, name),
                 Cell(game.players[name].code_name, Style.MID),
                 Cell(fate, Style.GOOD if fate == "存活" else Style.MID),
-                Cell(_hits(game, verdict, name), Style.MID),
+                Cell(_hits(game, name, votes[name]), Style.MID),
                 "　".join(f"〔{number}〕{names}" for number, names in cast if names),
             )
 
 
-def _hits(game: Game, verdict: Verdict, name: str) -> str:
-    ballots = (ballot for result in verdict.rounds if result.count for ballot in result.count.ballots)
-    votes = [target for each in ballots if game.players.first_name(each.ballot.voter) == name for target in each.names]
+def _votes_cast(verdict: Verdict) -> dict[str, list[str]]:
+    """Whom each seat voted for, over the game."""
+    votes: dict[str, list[str]] = {name: [] for name in verdict.game.players}
+    for judged in (judged for result in verdict.rounds if result.count for judged in result.count.ballots):
+        votes[verdict.game.players.first_name(judged.ballot.voter)] += judged.names
+    return votes
+
+
+def _hits(game: Game, name: str, votes: list[str]) -> str:
     friendly = of_side(game, votes, game.players[name].role.side)
     return f"{len(votes) - len(friendly)}／{len(votes)} 票" if votes else ""

@@ -22,7 +22,15 @@ from .table import Entry, open_table
 
 _FRAME = (RULES.name, ROLES.name, SCHEDULE.name, WORDING.name)
 # Besides the public rules.
-_KEPT = (Rules.edition, Rules.round_length, Rules.final_survivors, Rules.zone, Rules.post_bytes, Rules.tune_folder)
+_KEPT = (
+    Rules.edition,
+    Rules.round_length,
+    Rules.final_survivors,
+    Rules.zone,
+    Rules.post_bytes,
+    Rules.tune_folder,
+    Rules.governing_book,
+)
 
 
 def next_season(old: Sheets, around: Surroundings, start: date) -> Sheets:
