@@ -22,9 +22,9 @@ def with_rulings(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 
 def _untold(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
-    for post in result.untold if verdict.now >= result.round.deadline else ():
-        excuse = ProposedRuling(post.round, RulingKind.EXCUSE, post.target, "复活没有公告，他不知道要投票")
-        yield Task("免自杀", f"{post.target}复活后没有得到通知，所以没有投票。", Place("裁定"), ruling=excuse)
+    for name in result.untold(verdict.game.history) if verdict.now >= result.round.deadline else ():
+        excuse = ProposedRuling(result.round.number, RulingKind.EXCUSE, name, "复活没有公告，他不知道要投票")
+        yield Task("免自杀", f"{name}复活后没有得到通知，所以没有投票。", Place("裁定"), ruling=excuse)
 
 
 def _handing_in(verdict: Verdict, result: RoundResult) -> Iterator[Task]:

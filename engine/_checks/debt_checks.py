@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .._advice.trial import Trial
-from .._model.findings import Finding, critical
+from .._model.findings import Finding, Place, critical
 from .._model.records import Hearing, Ruling, RulingKind
 from .._model.verdict import PostState, Verdict
 
@@ -31,20 +31,6 @@ def entries_without_debt(verdict: Verdict) -> Iterator[Finding]:
                 yield critical("no-debt", place(makeup.heading), problem, remedy, post.round, stakes)
 
 
-def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
-    for result in verdict.rounds:
-        trial = Trial(verdict, result)
-        for post in result.untold if trial.vote_is_over else ():  # until then it is a to-do item
-            problem = (
-                f"{post.author}的杀帖失效，{post.target}复活了，却没有公告过，他没投票就要算自杀。"
-                f"若其实按时交了稿，请补上时间；若{post.target}不知道自己复活，可以免他自杀。"
-            )
-            excuse = Ruling(post.round, RulingKind.EXCUSE, "", post.source, post.target)
-            remedy = "请点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请在「确认复活」下选「是」。"
-            place = post.source.at("确认复活")
-            yield critical("untold-revival", place, problem, remedy, post.round, trial.if_entry(None, excuse))
-
-
 def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
     for result in verdict.rounds:
         for post in (judged.post for judged in result.posts) if Trial(verdict, result).vote_is_over else ():
@@ -52,4 +38,39 @@ def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
                 problem = f"对{post.author}杀帖的举报还在待审，现在按不成立算。"
                 yield critical(
                     "pending-complaint", post.source.at("举报结果"), problem, "请改成「成立」或「驳回」。", post.round
+                )
+
+
+def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
+    for result in verdict.rounds:
+        number, trial = result.round.number, Trial(verdict, result)
+        for name in result.untold(verdict.game.history) if trial.vote_is_over else ():  # until then it is a to-do
+            problem = f"{name}先被宣布出局，后来又回到场上，却没有公告过；他没投票，就要算自杀。"
+            remedy = "请点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请确认这条提醒。"
+            place = Place("裁定")
+            for judged in (each for each in result.posts if name in (each.post.target, each.post.author)):
+                place = judged.post.source.at("确认复活")
+                if judged.state is PostState.FAILED:
+                    remedy = f"{judged.post.author}其实按时交了稿的，请补上时间。否则{remedy}"
+                    break
+            excuse = Ruling(number, RulingKind.EXCUSE, "", result.round.source, name)
+            problem += "若他不知道自己还在场上，可以免他自杀。"
+            yield critical("untold-revival", place, problem, remedy, number, trial.if_entry(None, excuse))
+
+
+def unannounced_exits(verdict: Verdict) -> Iterator[Finding]:
+    """Votes are wasted on a player whom the public took to be in."""
+    for result in (result for result in verdict.rounds if Trial(verdict, result).vote_is_over):
+        rulings = (ruling for ruling in result.rulings if ruling.kind in (RulingKind.EXPEL, RulingKind.QUIT))
+        unseen = {ruling.player: ruling.source.at("对象") for ruling in rulings if ruling.by_code_name}
+        killed = {judged.post.target for judged in result.posts if judged.kills}
+        for judged in (judged for judged in result.posts if judged.verb and judged.state is PostState.FAILED):
+            post, role = judged.post, verdict.game.players[judged.post.author].role
+            if post.target in killed and not post.revival_confirmed and any(power.shields() for power in role.powers):
+                unseen[post.target] = post.source.at("确认复活")
+        for name, place in unseen.items():
+            if wasted := sum(name in ballot.names for ballot in result.ballots):
+                problem = f"{name}已经出局，却没有公告过，投给他的 {wasted} 票都不计，票出的就会是别人。"
+                yield critical(
+                    "unannounced-exit", place, problem, "请核对；要照此结算的，请确认这条提醒。", result.round.number
                 )

@@ -14,10 +14,11 @@ from .._model.records import Channel, Game, KillPost, Round
 from .._model.rules import Rules
 from .._model.setting import Setting, ValueType
 from .._model.verdict import RoundResult, Verdict
+from .._play.debts import rewrite_due
 
 _HALF_DAY, _DAY = timedelta(hours=12), timedelta(days=1)
 _NEAR = timedelta(hours=3)  # things are handed in shortly before their limit, or shortly after it
-_STRAGGLERS = timedelta(minutes=10)  # how long after the deadline a proxy may still be noted down
+
 _SMALL_HOURS = range(1, 7)
 _RECHECK = "请核对；没有填错的，请确认这条提醒。"
 
@@ -62,7 +63,7 @@ def _post_readings(game: Game, round: Round, post: KillPost) -> Iterator[tuple[P
         limits = _hours(round, rules.early_complaints_end, rules.complaints_end)
         for other in other_readings(post.complained, window, limits):
             yield "举报时间", post.complained, other, replace(post, complained=other)
-    rewrite_limits = _hours(round, rules.early_rewrite_due, rules.rewrite_due)
+    rewrite_limits = [rewrite_due(rules, round, post.complained)] if post.complained else []
     if typed := post.makeup.time:
         for other in other_readings(typed, window, _hours(round, rules.iou_due) if post.iou else rewrite_limits):
             yield "补帖时间", typed, other, replace(post, makeup=replace(post.makeup, time=other))
@@ -95,8 +96,8 @@ def ballot_times(verdict: Verdict) -> Iterator[Finding]:
             if ballot.channel is Channel.PROXY:
                 limits = _hours(round, verdict.game.rules.proxies_end)
                 # A plausible time is doubted only if the other reading would be too late.
-                plausible = round.opens <= ballot.time <= round.deadline + _STRAGGLERS
-                readings = other_readings(ballot.time, (round.opens, round.deadline + _STRAGGLERS), limits)
+                plausible = round.opens <= ballot.time <= round.deadline
+                readings = other_readings(ballot.time, (round.opens, round.deadline), limits)
                 others = [each for each in readings if not plausible or each >= min(limits, default=round.deadline)]
             elif ballot.time > round.deadline + _NEAR / 3 and not ballot.imported:
                 others = list(other_readings(ballot.time, (round.opens, round.deadline)))
@@ -155,7 +156,7 @@ def _odd_hours(rules: Rules, round: Round) -> list[Setting[Any]]:
     odd = [setting for setting, moment in at.items() if moment > round.deadline]
     if round.deadline.hour >= 12:
         odd += [setting for setting, moment in at.items() if moment.hour < _SMALL_HOURS.stop]
-    if Rules.proxies_end in at and round.deadline - at[Rules.proxies_end] > _HALF_DAY:
+    if Rules.proxies_end in at and round.deadline - at[Rules.proxies_end] > _HALF_DAY / 2:
         odd.append(Rules.proxies_end)
     for first, then in (
         (Rules.early_complaints_end, Rules.early_rewrite_due),

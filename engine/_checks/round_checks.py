@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
+from itertools import pairwise
 
 from .._advice.trial import Trial
+from .._model.columns import PostTime
 from .._model.findings import Finding, Place, critical, info, warning
 from .._model.phrasing import when
 from .._model.records import Ballot, Game, KillPost, Round, RoundEntry
@@ -75,3 +78,42 @@ def _moved(entry: RoundEntry, round: Round) -> RoundEntry:
     if isinstance(entry, KillPost):
         return replace(entry, round=round.number, submitted=None)
     return replace(entry, round=round.number)
+
+
+def idle_substitutions(verdict: Verdict) -> Iterator[Finding]:
+    for change in verdict.game.players.substitutions:
+        for result in verdict.rounds[change.round - 1 : change.round]:
+            if verdict.game.players.name_in(change.round, change.new) not in result.before.alive:
+                problem = f"{change.old}在第{change.round}轮之前已经出局，{change.new}接不了他的位置。"
+                yield critical(
+                    "idle-substitution", change.source.at("原马甲"), problem, "请核对原马甲和轮次。", change.round
+                )
+
+
+def _meant_for(result: RoundResult, place: Place, problem: str, stakes: str) -> Finding:
+    number = result.round.number
+    return critical("wrong-round", place, f"{problem}是不是第{number}轮的？", "请核对。", number, stakes)
+
+
+def rulings_of_the_round_before(verdict: Verdict) -> Iterator[Finding]:
+    """A ruling that did nothing in its own round, and would do something in the next."""
+    for earlier, result in pairwise(verdict.rounds):
+        then, now = Trial(verdict, earlier), Trial(verdict, result)
+        for ruling in earlier.rulings if not verdict.is_past(result.round.number) else ():
+            if not then.if_entry(ruling, None) and (stakes := now.if_entry(None, _moved(ruling, result.round))):
+                problem = f"{ruling.player}的这条「{ruling.kind}」在第{ruling.round}轮没有起作用，"
+                finding = _meant_for(result, ruling.source.at("轮次"), problem, stakes)
+                yield replace(finding, suggestion=str(result.round.number))
+
+
+def debts_of_the_round_before(verdict: Verdict) -> Iterator[Finding]:
+    """A complaint or a make-up typed on its author's post of the round before."""
+    for earlier, result in pairwise(verdict.rounds):
+        authors = {judged.post.author for judged in result.posts}
+        for post in (judged.post for judged in earlier.posts if judged.post.author in authors):
+            times: dict[PostTime, datetime | None] = {"举报时间": post.complained}
+            times |= {makeup.heading: makeup.time for makeup in (post.makeup, post.rewrite)}
+            for heading, moment in times.items():
+                if moment and result.round.opens < moment <= result.round.deadline:
+                    problem = f"{heading} {when(moment)} 填在{post.author}第{post.round}轮的杀帖上，"
+                    yield _meant_for(result, post.source.at(heading), problem, "")

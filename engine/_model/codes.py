@@ -13,15 +13,15 @@ Code = Literal[
     # Roles, the roster and sign-ups
     "repeated-role", "repeated-player", "similar-players", "no-roles", "one-side", "head-count", "no-code-name",
     "repeated-code-name", "foreign-code-name", "deal-differs", "hidden-bomb", "no-floor", "sign-up-owed",
-    "telling-code-name", "seat-taken",
+    "telling-code-name", "seat-taken", "idle-substitution",
     # The schedule
     "no-rounds", "unknown-round", "repeated-round", "round-gap", "deadline-order", "early-result", "unplayed",
     "hasty-close", "idle-quota", "wrong-round",
     # Kill posts and texts
     "no-target", "cannot-post", "already-out", "late-target", "misplaced-makeup", "missing-time", "late-complaint",
     "early-rewrite", "over-quota", "out-of-turn", "unused-quota", "short-text", "repeated-text", "unsigned",
-    "names-author", "name-list", "metre", "metre-unknown", "no-debt", "untold-revival", "message-header",
-    "over-limit", "pending-complaint",
+    "names-author", "name-list", "metre", "metre-unknown", "no-debt", "untold-revival", "unannounced-exit",
+    "message-header", "over-limit", "pending-complaint",
     # Ballots
     "no-ballots", "vote-not-held", "empty-ballot", "ambiguous-time", "no-vote", "surplus-names", "wasted-vote",
     "repeat-ballot", "far-too-late", "future-ballot", "floor-order", "unsure-order", "unsettled-tie", "tie-by-row",

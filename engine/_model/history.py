@@ -38,6 +38,8 @@ class History:
     rules: Mapping[Setting[Any], object] | None = None  # in force when the last round closed
     plans: Mapping[int, Mapping[str, object]] = field(default_factory=dict)  # each round's row before it began
     deal: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # role and code name, as play began
+    # Round -> each player whom a sent post declared out or back -> whether the last such post left him out.
+    declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
 
 

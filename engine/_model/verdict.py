@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Self
 
 from .findings import Finding, Place
-from .history import Published
+from .history import History, Published
 from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
 from .rulebook import Cause, Side, Weight
 from .texts import CheckedText, Text
@@ -195,13 +195,13 @@ class RoundResult:
         excused = {ruling.player for ruling in self.rulings if ruling.kind is RulingKind.EXCUSE}
         return tuple(name for name in (self.count.absent if self.count else ()) if name not in excused)
 
-    @property
-    def untold(self) -> tuple[KillPost, ...]:
-        """The failed posts whose victim has not voted, and was never told that he is back and must."""
+    def untold(self, history: History) -> tuple[str, ...]:
+        """Those who have not voted, and who last heard that they were out."""
         failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED and not judged.verb]
-        told = {post.target for post in failed if post.revival_confirmed}
-        revived = {revival.player for revival in self.revivals if not revival.saved}.intersection(self.unexcused)
-        return tuple(post for post in failed if post.target in revived - told)
+        unconfirmed = {post.target for post in failed} - {post.target for post in failed if post.revival_confirmed}
+        revived = {revival.player for revival in self.revivals if not revival.saved}
+        declared = history.declared.get(self.round.number, {})
+        return tuple(name for name in self.unexcused if declared.get(name, name in unconfirmed & revived))
 
     @property
     def published(self) -> Published:

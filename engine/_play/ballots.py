@@ -40,7 +40,7 @@ def judge_ballots(play: Play, opening: Opening) -> tuple[BallotResult, ...]:
 def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | None:
     rules = play.rules
     if (holder := play.game.players.name_in(ballot.round, ballot.voter)) != ballot.voter:
-        why = f"这个位置本轮是{holder}的，投票人没有票权{rules.cite('换人')}"
+        why = f"本轮在场的是{holder}，这个账号没有票权{rules.cite('换人')}"
         report = play.warn if any(other.voter == holder for other in play.ballots) else play.doubt_count
         report(
             "no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "请核对「换人」表的轮次和方式。"

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from .._model.columns import PostTime
 from .._model.phrasing import when
 from .._model.play import Play
-from .._model.records import KillPost, Makeup
+from .._model.records import KillPost, Makeup, Round
 from .._model.rulebook import Cause, Complaints
 from .._model.rules import Rules
 from .._model.texts import whole_length
@@ -81,9 +81,7 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
             return None
     if rules.complaints is Complaints.FAIL:
         return _Default(f"在 {when(post.complained)} 被举报成立{rules.cite(Rules.complaints)}", Cause.EXPELLED)
-    early = rules.early_complaints_end and post.complained < play.round.at(rules.early_complaints_end)
-    hour = (rules.early_rewrite_due if early else None) or rules.rewrite_due
-    debt = Debt("重写", play.round.at(hour) if hour else play.round.deadline)
+    debt = Debt("重写", rewrite_due(rules, play.round, post.complained))
     # 补帖 pays a complaint too, unless there is a 白条 for it to pay.
     handed_in = [makeup for makeup in (post.rewrite, None if post.iou else post.makeup) if makeup]
     payments = handed_in or [post.rewrite]
@@ -96,6 +94,12 @@ def _complaint(play: Play, post: KillPost) -> Debt | _Default | None:
     if isinstance(outcome, str):
         return _Default(f"被举报成立，{outcome}{rules.cite(Rules.complaints)}", Cause.EXPELLED)
     return outcome
+
+
+def rewrite_due(rules: Rules, round: Round, complained: datetime) -> datetime:
+    early = rules.early_complaints_end and complained < round.at(rules.early_complaints_end)
+    hour = (rules.early_rewrite_due if early else None) or rules.rewrite_due
+    return round.at(hour) if hour else round.deadline
 
 
 def _payment(play: Play, post: KillPost, makeup: Makeup, debt: Debt) -> Debt | str | None:

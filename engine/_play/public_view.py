@@ -182,6 +182,8 @@ def _shared(
     changes = (change for change in game.players.substitutions if change.round == round.number)
     unmasked = {post.target for post in posts if post.firework and not post.void}
     by_player = {revival.player: revival for revival in revivals if not revival.secret}
+    for name in _wrongly_declared_out(play, shown):
+        by_player.setdefault(name, Revival(name, "宣布他出局的帖子已经更正或不再作数，他仍在场上。"))
 
     def with_lost_powers(name: str) -> Revival:
         """Only for a player whose role a 烟花 or an earlier result has shown."""
@@ -205,6 +207,14 @@ def _shared(
         rulings=tuple(filter(None, (_ruling(game, ruling, result.closed) for ruling in result.rulings))),
         count=_count(count) if count else None,
     )
+
+
+def _wrongly_declared_out(play: Play, shown: Sequence[PostResult]) -> set[str]:
+    """Those whom a sent post put out, and who are in after all. That post named them, so this tells nothing new."""
+    out = {ruling.player for ruling in play.ruled(RulingKind.EXPEL, RulingKind.QUIT) if not ruling.by_code_name}
+    out |= {each.post.target for each in shown if each.kills}
+    out |= {each.post.author for each in shown if each.penalty or (each.kills and each.backfires)}
+    return set(play.game.history.declared.get(play.round.number, ())).intersection(play.before.alive) - out
 
 
 def _ruling(game: Game, ruling: Ruling, closed: bool) -> tuple[str, RulingKind] | None:

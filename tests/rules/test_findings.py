@@ -134,6 +134,11 @@ EXAMPLES = {
     "over-limit": ("杀帖", post() | {"杀帖": "轮次,出帖人,目标\n1,甲,丁\n1,甲,戊"} | SNIPER),
     "pending-complaint": ("杀帖", post(举报时间="15:00:01", 举报结果="待审")),
     "seat-taken": ("换人", {"换人": "轮次,原马甲,新马甲,方式\n1,丁,戊,换人"}),
+    "unannounced-exit": ("裁定", ruling("1,判出局,花心动") | {"进程": ONE_VOTE} | votes("1,丁,甲")),
+    "idle-substitution": (
+        "换人",
+        ruling("1,判出局,丁") | {"进程": NO_VOTE + SECOND, "换人": "轮次,原马甲,新马甲,方式\n2,丁,辛,换人"},
+    ),
 }
 DAMAGED = {
     "above-header": lambda sheets: edited(sheets, [Edit("投票", 1, 1, 1), Edit("投票", 1, 4, "甲")]),

@@ -8,6 +8,7 @@ import pytest
 from fengyun.workbook import _actions
 from fengyun.workbook._sheets.demo import demo_sheets
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judge, judged, out, sheets_of, words
+from support.outbox import in_round_two
 from support.slips import SLIPS, outcomes
 
 NIGHT = datetime(2026, 1, 6, 21, 5)
@@ -144,3 +145,35 @@ def test_export_warns_when_a_published_result_has_changed(tmp_path):
     _actions.recompute(book, NIGHT)
     book.type("裁定", 1, 对象="白")
     assert "先别分享" in _actions.export_review(book, NIGHT).message
+
+
+@pytest.mark.parametrize(
+    ("target", "change", "back"),
+    [
+        ("己", ("裁定", 0, {"轮次": 2, "裁定": "杀帖无效", "对象": "甲"}), "甲"),
+        ("庚", ("杀帖", 1, {"目标": "辛"}), "庚"),
+    ],
+)
+def test_whoever_a_sent_post_put_out_is_told_that_he_is_back_or_else_offered_an_excuse(target, change, back):
+    referee = in_round_two()
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标=target)
+    referee.type("杀帖", 0, 轮次=2, 出帖人="丙", 目标="壬")
+    referee.send_all()
+    referee.type(*change[:2], **change[2])
+    for voter in set("甲乙丙丁戊己庚") - {back}:
+        referee.type("投票", 0, 轮次=2, 投票人=voter, 票一="乙")
+    night = datetime(2026, 1, 7, 21, 1)
+    assert [f.problem[0] for f in judged(referee.sheets, night).critical if f.code == "untold-revival"] == [back]
+    assert any(f"{back}：" in item.text and "必须投票" in item.text for item in referee.send_all())
+    assert "untold-revival" not in alarms(referee, night)
+    referee.now = night
+    assert "更正" not in referee.close().genres
+
+
+def test_a_ruling_typed_under_the_round_before():
+    referee = in_round_two()
+    for voter in "甲乙丙丁戊己庚辛":
+        referee.type("投票", 0, 轮次=2, 投票人=voter, 票一="乙")
+    referee.type("裁定", 0, 轮次=1, 裁定="免自杀", 对象="壬")
+    (finding,) = (f for f in judged(referee.sheets, datetime(2026, 1, 7, 21, 1)).critical if f.code == "wrong-round")
+    assert str(finding.place) == "裁定 A3" and "壬不出局" in finding.message

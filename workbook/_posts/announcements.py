@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ...engine._model.phrasing import listed, score, when
@@ -69,7 +69,9 @@ class Announcer:
         # A refused post is a 白条 only until its rewrite comes, which is a post of its own.
         text = {} if post.refused else {"白条补交时间": stated(post.text_due), **_text_facts(post.text)}
         key = Key(round.number, Genre.KILL, about)
-        yield Draft(key, write, {**facts, **_firework_facts(round, post), **text}, idle=post.void)
+        out = [] if post.verb else [post.target, *([post.firework.author] if post.firework else [])]
+        all_facts = {**facts, **_firework_facts(round, post), **text}
+        yield Draft(key, write, all_facts, idle=post.void, declares=dict.fromkeys(out, True))
 
         if complaint := post.complaint:
             due = complaint.rewrite_due
@@ -92,9 +94,8 @@ class Announcer:
                 yield from self._lapsed_save(round, post)
         for revival in round.revivals:
             news = f"{revival.player}：{revival.reason}"
-            yield self._draft(
-                key(Genre.REVIVAL, revival.player, *([_SAVED] if revival.saved else [])), {"复活": news}, {}
-            )
+            about = (revival.player, *([_SAVED] if revival.saved else []))
+            yield replace(self._draft(key(Genre.REVIVAL, *about), {"复活": news}, {}), declares={revival.player: False})
         for (name, kind), times in sorted(Counter(round.rulings).items()):
             for n in range(1, times + 1 if kind is RulingKind.CAUTION else 2):
                 ruling = _RULINGS[kind].format(name) + (f"，这是本轮第 {n} 次" if n > 1 else "")

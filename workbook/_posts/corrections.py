@@ -59,7 +59,7 @@ class Corrector:
                 fields = {**fields, **survivors(self.view.rounds[draft.key.round - 1])}
             return self.wording.blocks(Genre.CORRECTION, fields)
 
-        yield replace(self._correction(mark, write), facts=draft.facts, becomes=draft.key)
+        yield replace(self._correction(mark, write), facts=draft.facts, becomes=draft.key, declares=draft.declares)
 
 
 def _is_mended(old: Key, new: Key) -> bool:

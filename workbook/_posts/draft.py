@@ -93,6 +93,7 @@ class Draft:
     idle: bool = False  # not to be sent now, though if it was sent it was no mistake
     corrects: Key | None = None  # for a 更正, the post as it was sent
     becomes: Key | None = None  # and as it is now, unless it is withdrawn
+    declares: Mapping[str, bool] = field(default_factory=dict)  # the players whom it says are out (True), or back
 
     def parts(self, limit: int) -> list[Part]:
         return [message(self.title, self.write())] if self.to else split_post(self.write(), limit)

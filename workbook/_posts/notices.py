@@ -94,16 +94,18 @@ class Notifier:
             fields, facts = self._role(seat)
             answers = (each for result in self._verdict.rounds[: change.round] for each in result.learned)
             own = (each for each in answers if self._today(each.by) == holder)
+            before = self._verdict.rounds[change.round - 1].before
             history: Fields = {
                 "轮次": change.round,
                 "原马甲": change.old,
+                "剩余": self._believed(seat).posts_left(before.posts_made.count(change.new)),
                 "成员": self._members(in_name_order(allies)),
                 "查验": listed(dict.fromkeys(f"{self._today(each.player)}属{each.side}方" for each in own)),
                 "名额": listed(turn.quota for turn in self._turns if holder in turn.writers and not turn.answered),
             }
 
             def write() -> list[Block]:
-                return self._wording.blocks(Genre.ROLE, fields) + self._wording.blocks(Genre.SUBSTITUTE, history)
+                return self._wording.blocks(Genre.SUBSTITUTE, history) + self._wording.blocks(Genre.ROLE, fields)
 
             gone = self._is_replaced(seat, after=change)
             key, to = Key(change.round, Genre.SUBSTITUTE, about), change.new if gone else holder

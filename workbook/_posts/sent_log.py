@@ -10,14 +10,12 @@ from itertools import takewhile
 from typing import Any
 
 from ...engine._model.seats import Seats
-from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, Archive, Note
+from .._sheets.archive import ANNOUNCE_ITEM, DECLARED, OUTCOME, SENT_ITEM, UNSENT_ITEM, Archive, Note
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.archive_sheet import read_history
 from .._sheets.readers.game import Reading
 from .bbcode import Part
 from .draft import BEFORE_PLAY, Draft, Fact, Facts, Genre, Key, of_each
-
-SENT_ITEM, UNSENT_ITEM = "已发", "撤销已发"
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,9 @@ def read_sent_log(reading: Reading) -> SentLog:
     taken = {*reading.game.players.all_names, *(player.signature for player in players)}
     renamed = {alias: p.name for p in players for alias in p.aliases if alias not in taken}
     marks: list[Mark] = []
-    for note in reading.archive.on_sheet:
-        if note.item == SENT_ITEM:
-            with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
-                marks.append(_mark(note, renamed, reading.game.players))
-        elif note.item == UNSENT_ITEM and (undone := [mark for mark in marks if mark.id == note.content]):
-            marks.remove(undone[-1])
+    for note, record in reading.archive.sent:
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
+            marks.append(_mark(note, record, renamed, reading.game.players))
     return SentLog(marks, list(_older_results(reading)))
 
 
@@ -113,6 +108,7 @@ def sent_note(id: str, draft: Draft, parts: list[Part], number: int, now: dateti
         "发给": draft.to,
         "分帖": [number, len(parts)],
         **{name: [key.round, key.genre, *sorted(key.about)] for name, key in keys.items() if key},
+        **({DECLARED: dict(draft.declares)} if draft.declares else {}),
         "事实": {label: [[fact.value, *fact.names] for fact in facts] for label, facts in draft.facts.items()},
     }
     wording = {"文字": "\n".join(part.plain), "论坛代码": "\n".join(part.bbcode)}
@@ -140,9 +136,7 @@ def _as_drafted(seats: Seats, genre: Genre, round: int, name: str) -> str:
     return seats.name_in(round, name)
 
 
-def _mark(note: Note, renamed: Mapping[str, str], seats: Seats) -> Mark:
-    record = json.loads(note.content)
-
+def _mark(note: Note, record: Mapping[str, Any], renamed: Mapping[str, str], seats: Seats) -> Mark:
     subject = Genre(record.get("原帖", record["帖"])[1])
 
     def today(names: list[Any]) -> tuple[str, ...]:

@@ -1,9 +1,13 @@
 """The 存档 sheet: a log that only grows, of what was published and what was then in force."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from typing import Any
 
 from ...engine._model.history import named_parts, setting_parts
 from ...engine._model.verdict import Verdict
@@ -15,6 +19,7 @@ from .values import as_round
 OUTCOME = ("出局", "复活", "得票", "胜负")
 RULES_ITEM, PLAN_ITEM, DEAL_ITEM, LEFT_OUT_ITEM, CHECKED_ITEM = "规则", "进程", "身份", "未导入", "已核对"
 ANNOUNCE_ITEM, RESULT = "待发", "结果"  # its content is RESULT or PLAN_ITEM; earlier versions never wrote it
+SENT_ITEM, UNSENT_ITEM, DECLARED = "已发", "撤销已发", "宣布出局"  # the last is a key of a sent post's JSON
 NOTHING, AND = "无", "；"
 
 
@@ -40,6 +45,20 @@ class Archive:
             if note.item == item:
                 contents[note.round] = note.content
         return contents
+
+    @cached_property
+    def sent(self) -> list[tuple[Note, dict[str, Any]]]:
+        """The posts marked as sent and not undone, oldest first, each with its JSON."""
+        sent: list[tuple[Note, dict[str, Any]]] = []
+        for note in self.on_sheet:
+            if note.item == SENT_ITEM:
+                with suppress(ValueError, TypeError, RecursionError):  # the cell was typed over
+                    sent.append((note, dict(json.loads(note.content))))
+            elif note.item == UNSENT_ITEM and (
+                undone := [each for each in sent if each[1].get("编号") == note.content]
+            ):
+                sent.remove(undone[-1])
+        return sent
 
     @property
     def acknowledged(self) -> frozenset[str]:

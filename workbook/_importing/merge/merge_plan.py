@@ -160,11 +160,12 @@ def _exits(ours: Assessment, merged: Assessment, theirs: Assessment) -> Iterator
 
 
 def _who_goes_out(copy: Assessment, number: int) -> tuple[str, ...] | None:
-    """Those who have not voted are named too, since closing the round would put them out."""
+    """After the deadline, those who have not voted are named too, since closing the round would put them out."""
     if copy.errors_in(number) or number > len(copy.verdict.rounds):
         return None
     result = copy.verdict.rounds[number - 1]
-    causes = dict.fromkeys(result.count.absent if result.count and result.count.ballots else (), "还没投票")
+    vote_is_over = result.ballots and copy.verdict.now >= result.round.deadline
+    causes = dict.fromkeys(result.unexcused if vote_is_over else (), "还没投票")
     causes |= {exit.player: exit.cause for exit in result.exits}
     return tuple(f"{name}（{causes[name]}）" for name in in_name_order(causes))
 

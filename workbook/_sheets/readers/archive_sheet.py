@@ -10,7 +10,7 @@ from ....engine._model.history import History, Published
 from ....engine._model.names import NameBook
 from ....engine._model.rules import SETTINGS, Rules
 from ....engine._model.setting import Setting
-from ..archive import AND, DEAL_ITEM, LEFT_OUT_ITEM, NOTHING, OUTCOME, PLAN_ITEM, RULES_ITEM, Archive
+from ..archive import AND, DEAL_ITEM, DECLARED, LEFT_OUT_ITEM, NOTHING, OUTCOME, PLAN_ITEM, RULES_ITEM, Archive
 from ..values import Unreadable
 from .rules_sheet import parse_setting
 
@@ -43,9 +43,13 @@ def read_history(archive: Archive, rules: Rules, names: NameBook, reopened: Coll
         for text in archive.latest(DEAL_ITEM).values()
         for name, role, code in _SEAT.findall(text)
     }
+    declared: dict[int, dict[str, bool]] = {}
+    for note, record in archive.sent:
+        if isinstance(said := record.get(DECLARED), dict):
+            declared.setdefault(note.round, {}).update({today(name): bool(out) for name, out in said.items()})
     doubts = ((note.round, *note.content.partition("：")) for note in archive.on_sheet if note.item == LEFT_OUT_ITEM)
     left_out = ((number, today(name), words) for number, name, _, words in doubts)
-    return History(published, in_force[-1] if in_force else None, plans, deal, tuple(left_out))
+    return History(published, in_force[-1] if in_force else None, plans, deal, declared, tuple(left_out))
 
 
 def _content(text: str) -> str:
