@@ -12,9 +12,8 @@ from ...engine._model.setting import Setting
 from ...workbook._errors import UnusableError
 from ...workbook._sheets import schema
 from ...workbook._sheets.assessment import Assessment
-from ...workbook._sheets.filled_rows import Record, columns_of, records
+from ...workbook._sheets.filled_rows import Record, columns_of, records, table_of
 from ...workbook._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, RULES, RULINGS, YES, InputSheet
-from ...workbook._sheets.table import writable_table
 from ...workbook._sheets.values import as_round, maybe
 
 CELL = "cell:"  # a field with this before a heading holds that cell's text
@@ -72,7 +71,7 @@ class FilledForm:
 
 def filled(assessment: Assessment, form: Form, row: int | None = None, focus: int | None = None) -> FilledForm:
     """The form for a new row, or for the one numbered `row`. `focus` is a column's number."""
-    table = writable_table(assessment.sheets, form.sheet)
+    table = table_of(assessment.sheets, form.sheet)
     columns = columns_of(form.sheet, table)
     record = next((record for record in records(assessment.sheets, form.sheet) if record.row == row), None)
     if row and not record:

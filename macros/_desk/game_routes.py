@@ -13,11 +13,10 @@ from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
 from ...workbook._pages.verse_page import verse_page
 from ...workbook._render.web_page import rendered
 from ...workbook._sheets.assessment import Assessment
-from ...workbook._sheets.filled_rows import columns_of, records
+from ...workbook._sheets.filled_rows import columns_of, records, table_of
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
-from ...workbook._sheets.table import writable_table
 from ...workbook._storage.book import Book
 from ...workbook._storage.disk import open_markers
 from ...workbook._storage.file_book import FileBook
@@ -92,7 +91,7 @@ def input_sheet(name: str) -> str:
     sheet, sheets = EDITABLE.get(name) or abort(404), _assessment().sheets
     rows = records(sheets, sheet)
     used = {heading for row in rows for heading, text in row.shown.items() if text} - {"导入记录"}
-    headings = [heading for heading in columns_of(sheet, writable_table(sheets, sheet)) if heading in used]
+    headings = [heading for heading in columns_of(sheet, table_of(sheets, sheet)) if heading in used]
     return _html("records", tab="记录", sheet=sheet, rows=rows, headings=headings)
 
 

@@ -7,8 +7,10 @@ import pytest
 from fengyun.workbook._actions.entering import CellError, add_players, amend, enter, remove
 from fengyun.workbook._actions.measuring import measure
 from fengyun.workbook._actions.mending import mends
+from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.filled_rows import records
-from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS
+from fengyun.workbook._sheets.grid import Edit
+from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS, SUBSTITUTIONS
 from support.games import EVENING, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of
 
 ROSTER = SEVEN.replace("丁", "青衫客")
@@ -147,3 +149,20 @@ def test_a_text_is_measured_as_the_checks_will_measure_it():
         measured = measure(judged(game().sheets), "杀帖", "正文", poem, author)
         assert f"只有 {measured.length} 字，不足 {measured.least} 字" in found(entered, "short-text")[0].problem
         assert measured.verse.report.verdict == entered.verdict.verse[0].report.verdict
+
+
+def test_a_sheet_or_a_column_that_an_older_workbook_lacks_is_added():
+    book = game()
+    book.write([Edit("杀帖", 2, POSTS.headings.index("拒收") + 1, None)], [])
+    book.sheets = {name: grid for name, grid in book.sheets.items() if name != "换人"}
+    change = {"轮次": "1", "原马甲": "己", "新马甲": "辛", "方式": "换人"}
+    assert "辛" in enter(book, SUBSTITUTIONS, change, never, EVENING).assessment.verdict.open_round.before.alive
+    post = {"轮次": "1", "出帖人": "甲", "目标": "戊", "正文": "不成诗", "拒收": "是"}
+    assert enter(book, POSTS, post, never, EVENING).assessment.verdict.game.posts[0].refused
+
+
+def test_a_damaged_header_is_not_written_over():
+    book = game(换人=[{"轮次": 1, "原马甲": "己", "新马甲": "辛", "方式": "换人"}])
+    book.write([Edit("换人", 2, 2, "旧名")], [])
+    with pytest.raises(UnusableError, match="缺少「原马甲」列"):
+        enter(book, SUBSTITUTIONS, {"轮次": "1", "原马甲": "戊", "新马甲": "壬", "方式": "换人"}, never, EVENING)

@@ -12,11 +12,11 @@ from ...engine._model.phrasing import listed
 from .._errors import UnusableError
 from .._sheets.assessment import Assessment
 from .._sheets.dates import as_stamp
-from .._sheets.filled_rows import Record, Typed, columns_of, records
+from .._sheets.filled_rows import Record, Typed, columns_of, records, table_of
 from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROSTER, InputSheet
-from .._sheets.table import Table, excerpt, writable_table
+from .._sheets.table import Table, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
 from .._storage.book import Book
 from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse
@@ -41,7 +41,7 @@ class CellError(UnusableError):
 def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: datetime | None = None) -> Outcome:
     """Add a row, unless it is there already."""
     before = assess_book(book, now)
-    table = writable_table(before.sheets, sheet)
+    table = table_of(before.sheets, sheet)
     filled = {heading: text for heading, text in _tidied(typed).items() if text}
     if not filled.keys() - {"轮次"}:
         raise CellError("还什么都没有填。", None)
@@ -58,7 +58,7 @@ def amend(
 ) -> Outcome:
     """Change those cells of a row that were typed differently. The others keep their formulas and formats."""
     before = assess_book(book, now)
-    table, record = writable_table(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
     changed = {heading: text for heading, text in _tidied(typed).items() if text != record.shown.get(heading, "")}
     if not changed:
         return finish(book, before, "没有改动。")
@@ -73,7 +73,7 @@ def amend(
 def remove(book: Book, sheet: InputSheet, mark: str, confirm: Confirm, now: datetime | None = None) -> Outcome:
     """Empty a row. The rows below it stay where they are."""
     before = assess_book(book, now)
-    table, record = writable_table(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
     edits = table.set(record.row, dict.fromkeys(record.shown))
     content = "\n".join(f"{heading}：{excerpt(text, 60)}" for heading, text in record.shown.items() if text)
     change = _Change(table, edits, record.row, (), question=f"删掉「{sheet.name}」表的这一行？\n\n{content}")
@@ -89,7 +89,7 @@ def add_players(book: Book, text: str, now: datetime | None = None) -> Outcome:
     names = {fold(name): name.strip() for name in re.split(r"[\n\t、]", text) if not is_blank(name)}
     if not (new := [name for name in names.values() if not roster.names.match(name)]):
         return refuse(book, before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
-    table = writable_table(before.sheets, ROSTER)
+    table = table_of(before.sheets, ROSTER)
     edits = [edit for name in new for edit in table.append(_tidied({"马甲": name}))]
     message = f"添了 {len(new)} 人，名单上现在有 {len(roster.players) + len(new)} 人。"
     return finish(book, applied(before, edits), message, edits=edits)

@@ -7,8 +7,8 @@ from hashlib import sha256
 
 from ...engine._model.columns import Column, Heading, Kind
 from .dates import as_stamp
-from .grid import Sheets, Value
-from .schema import NAME_HEADINGS, YES, InputSheet
+from .grid import Grid, Sheets, Value
+from .schema import HEADER_ROW, NAME_HEADINGS, YES, InputSheet
 from .table import Entry, Table, writable_table
 from .values import as_flag, as_text, maybe
 
@@ -24,6 +24,12 @@ class Record:
     shown: Typed
 
 
+def table_of(sheets: Sheets, sheet: InputSheet) -> Table:
+    """An optional sheet whose header is damaged is refused too: a fresh header would relabel the rows below it."""
+    has_rows = any(number > HEADER_ROW for number in sheets.get(sheet.name, Grid()).rows)
+    return writable_table(sheets, replace(sheet, required=sheet.required or has_rows))
+
+
 def columns_of(sheet: InputSheet, table: Table) -> dict[Heading, Column]:
     """The sheet's own columns, then any that were added to it."""
     columns = {column.heading: column for column in sheet.columns}
@@ -34,7 +40,7 @@ def columns_of(sheet: InputSheet, table: Table) -> dict[Heading, Column]:
 
 
 def records(sheets: Sheets, sheet: InputSheet) -> list[Record]:
-    table = writable_table(sheets, sheet)
+    table = table_of(sheets, sheet)
     columns = columns_of(sheet, table)
     rows = {
         entry.source.row: {heading: _shown(columns[heading], entry, value) for heading, value in entry.cells.items()}
