@@ -12,6 +12,7 @@ from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.clipboard import Copied
 from support.forum import VOTE_THREAD, copied, saved
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of, words
+from support.outbox import FIRST_VOTE, Referee
 
 NINE = datetime(2026, 1, 6, 21, 1)
 HEAD = ("投票人", "票一", "时间")
@@ -217,3 +218,13 @@ def test_a_paste_into_a_page_is_told_apart_by_what_it_holds(book):
 def test_a_vote_thread_is_refused_as_sign_ups(book):
     with pytest.raises(UnusableError, match="像是投票楼"):
         _actions.import_sign_ups(book, NINE, [Copied(saved(*VOTE_THREAD))])
+
+
+def test_the_referees_own_post_left_on_the_clipboard_is_not_imported(monkeypatch):
+    referee = Referee(投票=FIRST_VOTE).close()
+    result = next(item for item in referee.send_all() if "结果" in item.title)
+    own = Copied(text=result.bbcode.replace("\n", "\r\n"))
+    monkeypatch.setattr(clipboard, "read_clipboard", lambda: own)
+    for options in ({"or_clipboard": True}, {"sources": [own]}):
+        with pytest.raises(UnusableError, match="刚才复制的"):
+            _actions.import_ballots(referee, referee.now, **options)

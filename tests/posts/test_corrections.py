@@ -76,7 +76,8 @@ def test_a_mended_target_is_a_correction_and_not_a_second_post():
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="己", 正文="第一行\n第二行")
     assert "烟花" in referee.send_all()[0].text
     referee.type("杀帖", 1, 目标="庚", 正文="第一行\n第贰行")
-    (correction,) = referee.send_all()
+    correction, *returns = referee.send_all()
+    assert [item.text.splitlines()[1][0] for item in returns] == ["己", "甲"]
     assert "目标：原为 己，应为 庚。\n烟花：原为 有，应为 没有。" in correction.text
     assert "第贰行" in correction.text and not any(
         word in correction.text for word in ("甲", "明蛋", "第一行", "第二行")
@@ -88,10 +89,10 @@ def test_a_post_whose_row_is_deleted_is_withdrawn_and_due_again_if_it_comes_back
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
     referee.send_all()
     referee.type("杀帖", 1, 轮次=None, 出帖人=None, 目标=None)
-    (withdrawal,) = referee.send_all()
-    assert "「第2轮杀帖 花心动 贴 庚」是误发" in withdrawal.text
+    withdrawal, revival = referee.send_all()
+    assert "「第2轮杀帖 花心动 贴 庚」是误发" in withdrawal.text and "仍在场上" in revival.text
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
-    assert referee.genres == ["杀帖"]
+    assert referee.genres == ["更正", "杀帖"]
 
 
 def test_a_typo_withdraws_nothing_and_a_void_post_is_a_revival():

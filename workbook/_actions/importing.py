@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ...engine._model.findings import Finding
 from ...engine._model.records import Channel, Round
 from .._errors import UnusableError
+from .._posts.outbox import outbox
 from .._render.page import Page
 from .._sheets.archive import Note, archive_edits
 from .._sheets.assessment import Assessment
@@ -21,7 +22,9 @@ from .._sheets.paste_sheet import emptying, resetting_options, stale_options
 from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS, SCHEDULE
 from .._sheets.table import excerpt, open_table
 from .._sheets.values import as_text
+from .._storage import clipboard
 from .._storage.book import Book
+from .._storage.clipboard import Copied
 from .outcome import Outcome, applied, assess_book, finish, summary
 
 if TYPE_CHECKING:
@@ -86,10 +89,10 @@ def import_either(
     last_floor: int | None = None,
 ) -> Outcome:
     """Import the sources as ballots or as sign-ups, whichever they are: a paste into a page does not say."""
-    from .._importing import Paste, from_origins
+    from .._importing import Paste
 
     before = assess_book(book, now)
-    materials = from_origins(sources, before.reading.roster.names)
+    materials = _materials(before, sources)
     return _apply(book, before, _likelier_plan(before, materials, Paste(None, round, channel, last_floor)), (), "")
 
 
@@ -146,11 +149,11 @@ def _paste(assessment: Assessment) -> tuple[Paste, _Input]:
 def _input(
     assessment: Assessment, sources: Sequence[Origin], paste: Paste, round: Round | None, *, or_clipboard: bool
 ) -> _Input:
-    from .._importing import from_origins, from_what_is_at_hand
+    from .._importing import from_what_is_at_hand
 
     names = assessment.reading.roster.names
     if sources:
-        return _Input(from_origins(sources, names))
+        return _Input(_materials(assessment, sources))
     if paste.material:
         return _Input([paste.material], emptying(assessment.sheets), "「粘贴」表已清空。")
     address = _address(assessment, round) if round else ""
@@ -159,8 +162,28 @@ def _input(
             f"「粘贴」表是空的。请把要导入的内容贴到第 {PASTE_FIRST_ROW} 行起的空白处，"
             "或者写明文件、帖子的网址，或者加上 --clipboard 读剪贴板。"
         )
-    gathered = from_what_is_at_hand(address, names, use_clipboard=or_clipboard)
+
+    def read_clipboard() -> Copied:
+        return _not_our_own(assessment, clipboard.read_clipboard())
+
+    gathered = from_what_is_at_hand(address, names, read_clipboard if or_clipboard else None)
     return _Input(gathered.materials, remark=gathered.remark)
+
+
+def _materials(assessment: Assessment, sources: Sequence[Origin]) -> list[Material]:
+    from .._importing import from_origins
+
+    checked = [_not_our_own(assessment, each) if isinstance(each, Copied) else each for each in sources]
+    return from_origins(checked, assessment.reading.roster.names)
+
+
+def _not_our_own(assessment: Assessment, copied: Copied) -> Copied:
+    """What 复制下一帖 left on the clipboard lists names and times, and would pass for a table of ballots."""
+    words = "".join(copied.text.split())
+    for item in outbox(assessment) if words and not copied.html else ():
+        if words in ("".join(item.text.split()), "".join(item.bbcode.split())):
+            raise UnusableError(f"剪贴板里还是刚才复制的「{item.title}」。请先在论坛页面全选、复制，再导入。")
+    return copied
 
 
 def _address(assessment: Assessment, round: Round) -> str:

@@ -1,7 +1,7 @@
 """Where an import takes its material from: files, a thread's address, or what was copied."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,6 @@ from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.table import excerpt
-from ..._storage import clipboard
 from ..._storage.clipboard import Copied
 from .fetching import NO_POSTS, FetchError, from_address, is_thread_address
 from .material import Material, refuse_over
@@ -41,17 +40,17 @@ def from_origins(origins: Sequence[Origin], names: NameBook) -> list[Material]:
     return materials
 
 
-def from_what_is_at_hand(address: str, names: NameBook, *, use_clipboard: bool) -> Gathered:
+def from_what_is_at_hand(address: str, names: NameBook, read_clipboard: Callable[[], Copied] | None) -> Gathered:
     """The round's thread if it has an address, else the clipboard.
 
     A copy of the thread may be hours old, so it stands in only if the board refuses. A machine's table comes too.
     """
-    if not address:
-        return Gathered(_from_copied(clipboard.read_clipboard(), names), "读的是剪贴板。")
+    if not address and read_clipboard:
+        return Gathered(_from_copied(read_clipboard(), names), "读的是剪贴板。")
     copied, shape = None, Shape.OTHER
-    if use_clipboard:
+    if read_clipboard:
         with suppress(UnusableError):
-            copied = _material(clipboard.read_clipboard())
+            copied = _material(read_clipboard())
             shape = shape_of(copied, names)
     try:
         pages = _fetched(address, names)
