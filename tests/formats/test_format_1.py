@@ -4,19 +4,17 @@ The JSON files are the input sheets of two games as format 1 saved them, cell by
 format adds files of its own, and a migration for these.
 """
 
-import json
 from datetime import datetime
-from pathlib import Path
 
-import openpyxl
 import pytest
 
 from fengyun import workbook
 from support.cli import fengyun, sheet_text
 from support.excel import Excel
+from support.saved_formats import rounds, saved_in, written
 
 NOW = datetime(2026, 1, 8, 20)
-SAVED = [json.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("format1-*.json"))]
+SAVED = saved_in(1)
 ACTIONS = "check recompute resolve reopen import_ballots import_sign_ups draw adjust_schedule export_review"
 STALE = (
     "published-differs",
@@ -26,24 +24,6 @@ STALE = (
     "unknown-wording",
     "unknown-field",
 )
-
-
-def written(saved, path):
-    book = openpyxl.Workbook()
-    for name, rows in saved["sheets"].items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append([datetime.fromisoformat(cell["time"]) if isinstance(cell, dict) else cell for cell in row])
-    book.save(path)
-    return path
-
-
-def rounds(result):
-    keys = ("round", "closed", "revived", "tally", "alive")
-    return [
-        {key: played[key] for key in keys} | {"out": {out["player"]: out["cause"] for out in played["out"]}}
-        for played in json.loads(result.to_json())["rounds"]
-    ]
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=["prose", "verse"])

@@ -44,7 +44,9 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
         return refuse(book, before, f"第{number}轮没有结算，一切照旧。")
     out = listed((exit.player for exit in result.exits), "无人")
     ending = f"游戏结束，{result.ending.winner.headline}。" if result.ending else ""
-    step = f"先别发！{summary(after)}" if after.critical else "请点「复制下一帖」发出结果。"
+    has_button = after.verdict.game.rules.format != 1
+    step = "请点「复制下一帖」发出结果。" if has_button else "结果帖在「公告」表；看板里可以一键复制。"
+    step = f"先别发！{summary(after)}" if after.critical else step
     message = f"第{number}轮已结算：{out}出局。{ending}{step}"
     outcome = finish(book, after, message, ANNOUNCEMENTS, edits=edits)
     return replace(outcome, details="\n".join((message, *_cautions(after, result))))
