@@ -103,9 +103,22 @@ class Power:
         return ()
 
 
-def effect_column(verb: str) -> Column:
-    """帖效 is shared: each power that gives a post another effect adds its own choice."""
-    return Column(OwnHeading("帖效"), Kind.TEXT, 7, "他的帖子起什么作用；留空即杀。", ("杀", verb), required=False)
+@dataclass(frozen=True)
+class PostEffect(Power):
+    """A power that gives its holder's posts another effect than to kill. Each adds its VERB to the choices of 帖效."""
+
+    VERB: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        hint = "他的帖子起什么作用；留空即杀。"
+        cls.COLUMNS = (Column(OwnHeading("帖效"), Kind.TEXT, 7, hint, ("杀", cls.VERB), required=False),)
+
+    @classmethod
+    def of(cls, *values: Any) -> Self | None:
+        return cls() if values == (cls.VERB,) else None
+
+    def verb(self) -> str:
+        return self.VERB
 
 
 P = TypeVar("P", bound=Power)
