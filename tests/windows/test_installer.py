@@ -22,10 +22,9 @@ def files(folder):
 
 
 def uninstall(windows):
-    """It returns at once, and goes on in a copy of itself named Un.exe or Un_A.exe."""
+    """It returns at once and goes on in a copy of itself, which ends by taking the program off Windows' list."""
     windows.run(windows.program / "uninstall.exe", "/S")
-    until(lambda: not (windows.program / "uninstall.exe").exists())
-    until(lambda: not windows.is_running("Un"))
+    until(lambda: LISTING.removeprefix("HKCU") not in windows.run("reg", "query", r"HKCU\Software", "/s").out)
 
 
 def test_it_is_small_and_asks_for_no_administrator(installer):
@@ -103,8 +102,7 @@ def test_uninstalling_leaves_the_games_and_nothing_else(windows):
     shutil.copy(windows.program / "局.xlsm", windows.program / "Lib/另一局.xlsm")
     uninstall(windows)
     left = files(windows.program)
-    listed = "fengyun" in windows.run("reg", "query", LISTING.removesuffix(r"\fengyun")).out
     path = windows.run("reg", "query", r"HKCU\Environment", "/v", "Path").out.split()[-1]
     links = windows.shortcuts()
     windows.install()
-    assert (left, listed, path, links) == ({"局.xlsm", "Lib", "Lib/另一局.xlsm"}, False, others, [])
+    assert (left, path, links) == ({"局.xlsm", "Lib", "Lib/另一局.xlsm"}, others, [])

@@ -22,6 +22,7 @@ def test_the_shortcut_opens_the_desk_which_waits_for_a_held_file(windows):
         with windows.holding(demo):
             assert browser.post(game.join("do/recompute")).json()["state"] == "waiting"
         assert browser.post(game.join("do/recompute")).json()["state"] == "done"
+        assert windows.is_running("pythonw.exe")
         browser.post("quit")
     until(lambda: not windows.is_running("pythonw.exe"))
 

@@ -86,7 +86,7 @@ class Wine:
             holder.communicate()
 
     def is_running(self, program):
-        return any(name.startswith(program) for name in self.call("desktop:programs"))
+        return program in self.call("desktop:programs")
 
     def shut_down(self):
         subprocess.run([need("wineserver"), "--kill"], env=self.environment)
