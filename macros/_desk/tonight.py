@@ -87,10 +87,10 @@ class Tonight:
             return "mend"
         if vote_is_over:
             return "close"
-        if self.due:
-            return "send"
         if not assessment.reading.roster.dealt:
             return "draw" if len(assessment.reading.roster.players) >= self.seats else "roster"
+        if self.due:
+            return "send"
         if not result:
             return "export" if assessment.verdict.ending else "extend"
         if result.ending and not result.count:  # the posts have decided the game, so no vote is held

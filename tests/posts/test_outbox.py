@@ -24,8 +24,17 @@ def test_before_play_come_the_opening_the_roles_and_the_sign_up_thread_but_not_y
     assert referee.genres == ["投票楼"]
 
 
-def test_nothing_is_due_before_the_draw():
-    assert Referee(名单=[{"马甲": name} for name in "甲乙丙"]).due == []
+@pytest.mark.parametrize("typed", ["", "甲乙丙"])
+def test_before_the_draw_only_the_sign_up_thread_is_due_and_it_names_no_players(typed):
+    referee = Referee(now=datetime(2026, 1, 3, 20), 名单=[{"马甲": name} for name in typed])
+    assert referee.genres == ["报道楼"]
+    assert "应到" not in referee.send_all()[0].text
+    assert referee.due == []
+
+
+def test_the_sign_up_thread_counts_as_sent_once_someone_has_replied_to_it():
+    referee = Referee(now=datetime(2026, 1, 3, 20), 报道=[{"楼层": 2, "马甲": "甲"}])
+    assert referee.genres == ["开局", *["身份通知"] * 10]
 
 
 def test_an_evening_goes_result_unions_requests_kill_posts_vote_thread(copied):

@@ -31,7 +31,7 @@ def test_the_sign_up_thread_a_complaint_and_who_is_missing_at_the_deadline():
     ]
     rows[0]["已编辑"], rows[1]["举报时间"] = "是", datetime(2026, 1, 5, 11)
     referee = Referee(now=datetime(2026, 1, 5, 12), 报道=rows)
-    *_, thread, complaint = referee.send_all()
+    thread, complaint = Referee(now=datetime(2026, 1, 3, 12)).due[-1], referee.send_all()[-1]
     assert "1月5日 21:00 截止" in thread.text and "不少于 40 字" in thread.text
     assert "乙的报道" in complaint.text and "1月5日 23:00 前" in complaint.text
     referee.now = datetime(2026, 1, 5, 21)

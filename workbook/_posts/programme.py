@@ -25,8 +25,7 @@ def programme_drafts(assessment: Assessment, wording: Wording, log: SentLog) -> 
     if assessment.set_up_errors or not assessment.reading.schedule.rounds:
         return
     yield _opening(assessment, wording)
-    if assessment.verdict.game.players:
-        yield from _sign_ups(assessment, wording)
+    yield from _sign_ups(assessment, wording)
     if (current := assessment.verdict.open_round) and not assessment.errors:
         yield from _adjustment(assessment, wording, log, current.round.number)
 
@@ -61,10 +60,11 @@ def _opening(assessment: Assessment, wording: Wording) -> Draft:
 def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
     """Signing up ends when the first round opens."""
     game, deadline = assessment.verdict.game, assessment.reading.schedule.rounds[0].opens
-    players, first_name = in_name_order(game.players), game.players.first_name
+    players = in_name_order(game.players) if assessment.reading.roster.dealt else []  # until then, more may join
+    first_name = game.players.first_name
     owed = [replace(each, player=game.players.name_in(1, each.player)) for each in owed_sign_ups(game)]
     fields: Fields = {"截止时间": when(deadline), "要求": sign_up_terms(game.rules)}
-    thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players), "玩家": listed(players)})
+    thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players) or "", "玩家": listed(players)})
     yield Draft(Key(1, Genre.SIGN_UP), thread, {} if game.ballots else {"报道截止": stated(deadline)})
 
     complained = {first_name(entry.player) for entry in game.sign_ups if entry.complained}

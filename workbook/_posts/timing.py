@@ -43,6 +43,8 @@ class Timing:
             return key.round < self._closed or key.round not in self.results_to_announce
         if key.genre is Genre.ANSWER:
             return key.round < self._closed
+        if key.genre is Genre.SIGN_UP and self.assessment.verdict.game.sign_ups:
+            return True
         if key.genre in (*BEFORE_PLAY, Genre.REQUEST) and key.round in self._voting:
             return True
         return key.round in self._once_closed
@@ -51,7 +53,7 @@ class Timing:
         verdict = self.assessment.verdict
         if key.genre is Genre.COUNT:
             return "票况想发才发"
-        if key.genre in BEFORE_PLAY and not verdict.rounds:
+        if key.genre in (Genre.OPENING, Genre.ROLE) and not verdict.rounds:
             return "还没有分配身份"
         if key.genre not in (*_WITH_KILL_POSTS, Genre.VOTE) or key.round in self._voting:
             return ""
