@@ -25,6 +25,9 @@ def test_a_missing_proxy_is_added_once_and_changes_who_goes_out():
     both = [ballot("甲", "丁", 2, "19:00:01"), ballot("戊", "甲", 3, "19:10:01")]
     copies = Copies({"投票": both}, {"投票": [*both, ballot("己", "丁", None, "19:05:09", 方式="托票")]})
     (tonight,) = copies.compare().exits
+    assert tonight.now == ("甲（票杀）",)
+    copies.now = datetime(2026, 1, 6, 21, 1)
+    (tonight,) = copies.compare().exits
     assert {"甲（票杀）", "己（还没投票）"} <= set(tonight.now)
     assert "丁（票杀）" in tonight.merged and tonight.merged == tonight.theirs
     assert "出局名单变了" in copies.merge().message
