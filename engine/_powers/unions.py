@@ -31,7 +31,8 @@ class Union(Power):
             return standing, []  # every other union waits for black's
         rules, alliances = game.rules, []
         players = game.players.in_round(round)
-        group = {part: tuple(name for name, p in players.items() if p.role.power(cls) == cls(part)) for part in Part}
+        parts = {name: union.part for name, player in players.items() if (union := player.role.power(cls))}
+        group = {part: tuple(name for name in parts if parts[name] == part) for part in Part}
         out = frozenset(players).difference(standing.alive)
         black = group[Part.BLACK]
 

@@ -6,6 +6,7 @@ The poems are the demo game's. Each is checked in many altered copies, so that n
 import random
 import subprocess
 import sys
+import tempfile
 import time
 import tomllib
 from importlib.resources import files
@@ -51,7 +52,9 @@ def rate(posts):
 
 def cold(*posts):
     """Seconds to import, and then to check the first posts, in a new process: the best of five."""
-    runs = (subprocess.check_output([sys.executable, "-c", COLD, *posts], text=True).split() for _ in range(5))
+    with tempfile.TemporaryDirectory() as compiled:  # an installed program runs from compiled files
+        command = [sys.executable, "-E", "-X", f"pycache_prefix={compiled}", "-c", COLD, *posts]
+        runs = [subprocess.check_output(command, text=True).split() for _ in range(5)]
     return [min(map(float, times)) for times in zip(*runs, strict=True)]
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil
 
 from ...engine._model.findings import Place
@@ -49,6 +50,7 @@ class Page:
     clips: tuple[Clip, ...] = ()
 
 
+@lru_cache(maxsize=8192)  # names recur on every sheet, and the desk draws the same lines again and again
 def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(char) in "WFA" else 1 for char in text)
 
