@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 
 from .._model.findings import Place
-from .._model.phrasing import when
+from .._model.phrasing import listed, when
 from .._model.records import RulingKind
 from .._model.rulebook import Side
 from .._model.rules import Rules
@@ -12,6 +13,7 @@ from .._model.verdict import ProposedRuling, RoundResult, Task, Verdict
 from .._play.quotas import allowances
 from .._play.replay import play_behind
 from .lost_cause import white_cannot_win
+from .turns import turns
 
 _LATE_EVENING = timedelta(hours=3)  # after a round opens; a later time with no date may mean the evening before
 
@@ -33,10 +35,13 @@ def _handing_in(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
     if not (hour := game.rules.hand_in):
         return
     for coming in game.rounds[round.number : round.number + 1]:
-        early = (post for post in game.posts if post.round == coming.number)
-        if missing := sum(allowance.owed for allowance in allowances(game, coming, result.after, early)):
+        early = [post for post in game.posts if post.round == coming.number]
+        standing = result.after.renamed(partial(game.players.name_in, coming.number))
+        if missing := sum(allowance.owed for allowance in allowances(game, coming, standing, early)):
             text = f"第{coming.number}轮的帖子还差 {missing} 篇，最好提前收齐{game.rules.cite(Rules.hand_in)}。"
-            yield Task("交稿", text, Place("杀帖"), round.at(hour))
+            asked = (turn for turn in turns(verdict, coming, standing, early) if not turn.answered)
+            shares = "；".join(f"{turn.quota} {turn.size} 篇找{listed(turn.writers)}" for turn in asked)
+            yield Task("交稿", f"{text}照现在场上的人，{shares}。", Place("杀帖"), round.at(hour))
     due = datetime.combine(round.opens.date(), hour)
     cautioned = {ruling.player for ruling in result.rulings if ruling.kind is RulingKind.CAUTION}
     for post in (judged.post for judged in result.posts if not result.ballots):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from .._model.findings import Place
 from .._model.phrasing import listed
 from .._model.records import Hearing, RulingKind
-from .._model.verdict import PostState, ProposedRuling, RoundResult, Task, Verdict
+from .._model.rulebook import Complaints
+from .._model.verdict import PostResult, PostState, ProposedRuling, RoundResult, Task, Verdict
 from .._play.owed_sign_ups import owed_sign_ups
 from .._play.quotas import allowances
 from .._powers import POWERS
@@ -47,9 +48,8 @@ def _after_result(verdict: Verdict) -> Iterator[Task]:
         return
     last, awaits_targets = verdict.closed_rounds[-1], verdict.open_round and not verdict.open_round.ballots
     if verdict.game.rules.target_window and not last.round.result_posted and awaits_targets:
-        text = (
-            f"交贴杀人选的时限从第{last.round.number}轮的「结果帖时间」起算。点「复制下一帖」发出结果，它会自动填上。"
-        )
+        text = f"交贴杀人选的时限从第{last.round.number}轮的「结果帖时间」起算。"
+        text += "用「复制下一帖」发结果时，它会自动填上；结果已经发了的，请手填。"
         yield Task("结果帖", text, last.round.source.at("结果帖时间"))
 
 
@@ -74,9 +74,18 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
             )
         for debt in judged.pending:
             yield Task(debt.what, f"{whose}须{debt.what}；收到后请记下时间和正文。", post.source.at("出帖人"), debt.due)
-        if judged.state is PostState.FAILED and not (post.revival_confirmed or author.role.posts_in_secret):
-            text = f"{whose}{judged.reason}。其实交了的，请补录；确实失效的，在「确认复活」下选「是」，公告才会宣布。"
-            yield Task("确认复活", text, post.source.at("确认复活"))
+        if judged in unconfirmed_failures(verdict):
+            may_be_paid = post.iou or verdict.game.rules.complaints is not Complaints.FAIL
+            text = f"{whose}{judged.reason}。{'其实交了的，请补录；确实失效的，' if may_be_paid else '请'}"
+            yield Task("确认复活", f"{text}在「确认复活」下选「是」，公告才会宣布。", post.source.at("确认复活"))
+
+
+def unconfirmed_failures(verdict: Verdict) -> Iterator[PostResult]:
+    """The open round's posts that have failed, and that still stand in public."""
+    for judged in verdict.open_round.posts if verdict.open_round else ():
+        secret = verdict.game.players[judged.post.author].role.posts_in_secret
+        if judged.state is PostState.FAILED and not (judged.post.revival_confirmed or secret):
+            yield judged
 
 
 def _voters(result: RoundResult) -> Iterator[Task]:

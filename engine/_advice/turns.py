@@ -1,13 +1,13 @@
 """Whom to ask for a round's posts. Players who cannot confer are asked one at a time, by rotation."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .._model.names import in_name_order
-from .._model.records import Game
+from .._model.records import Game, KillPost, Round
 from .._model.rulebook import Quota
-from .._model.verdict import RoundResult, Standing, Verdict
+from .._model.verdict import Standing, Verdict
 from .._play.quotas import allowances, yet_to_post
 from .._powers.unions import Part, Union
 
@@ -23,15 +23,15 @@ class Turn(NamedTuple):
     left: int | None  # how many more they may make in the game, where that is limited
 
 
-def turns(verdict: Verdict, result: RoundResult) -> Iterator[Turn]:
+def turns(verdict: Verdict, round: Round, standing: Standing, posts: Iterable[KillPost]) -> Iterator[Turn]:
     """Who is asked depends on earlier rounds alone, so it stays put while the posts come in."""
-    game, standing = verdict.game, result.before
-    earlier = [judged.post for closed in verdict.closed_rounds for judged in closed.posts]
-    today = [(game.players.name_in(result.round.number, post.author), post.round) for post in earlier]
+    game = verdict.game
+    earlier = [judged.post for result in verdict.rounds[: round.number - 1] for judged in result.posts]
+    today = [(game.players.name_in(round.number, post.author), post.round) for post in earlier]
     times, last_round = Counter(author for author, _ in today), dict(today)
     # Code names settle the order: if the 马甲 did, a signature would hint at its owner.
     lot = {name: (game.players[name].signature, game.players.first_name(name)) for name in standing.alive}
-    for allowance in allowances(game, result.round, standing, (judged.post for judged in result.posts)):
+    for allowance in allowances(game, round, standing, posts):
         writers = in_name_order(allowance.writers)
         shares: Counter[tuple[str, ...]] = Counter()
         for _ in range(allowance.size):

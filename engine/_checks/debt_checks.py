@@ -46,7 +46,8 @@ def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
         number, trial = result.round.number, Trial(verdict, result)
         for name in result.untold(verdict.game.history) if trial.vote_is_over else ():  # until then it is a to-do
             problem = f"{name}先被宣布出局，后来又回到场上，却没有公告过；他没投票，就要算自杀。"
-            remedy = "请点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请确认这条提醒。"
+            remedy = "请先撤销结算，再" if result.closed else "请"
+            remedy += "点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请确认这条提醒。"
             place = Place("裁定")
             for judged in (each for each in result.posts if name in (each.post.target, each.post.author)):
                 place = judged.post.source.at("确认复活")

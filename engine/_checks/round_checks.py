@@ -9,12 +9,12 @@ from .._advice.trial import Trial
 from .._model.columns import PostTime
 from .._model.findings import Finding, Place, critical, info, warning
 from .._model.phrasing import when
-from .._model.records import Ballot, Game, KillPost, Round, RoundEntry
+from .._model.records import Ballot, Channel, Game, KillPost, Round, RoundEntry
 from .._model.rulebook import Cause
 from .._model.verdict import RoundResult, Verdict
 from .._play.quotas import allowances
 
-_FEWEST_SUSPICIOUS_SUICIDES = 3
+_FEWEST_SUSPICIOUS = 3  # players
 
 
 def hasty_close(verdict: Verdict) -> Iterator[Finding]:
@@ -27,8 +27,12 @@ def hasty_close(verdict: Verdict) -> Iterator[Finding]:
     problems = []
     if round.opens <= verdict.now < round.deadline:
         problems.append(f"第{round.number}轮还没到截止时间（{when(round.deadline)}）就结算，后来的票就算不上了。")
-    if suicides >= max(_FEWEST_SUSPICIOUS_SUICIDES, len(result.weights) / 3):
+    if suicides >= max(_FEWEST_SUSPICIOUS, len(result.weights) / 3):
         problems.append(f"第{round.number}轮有 {suicides} 人因为没投票算自杀，票可能没有录全。")
+    counted = {each.ballot.voter for each in result.count.ballots if each.valid}
+    on_board = {ballot.voter for ballot in result.ballots if ballot.channel is Channel.BOARD} - counted
+    if verdict.game.rules.board_ballots_void and len(on_board) >= max(_FEWEST_SUSPICIOUS, len(counted)):
+        problems.append(f"第{round.number}轮有 {len(on_board)} 人只有版面票，都是废票；投票机的记录可能还没有导入。")
     for problem in problems:
         yield critical(
             "hasty-close", round.source.at("已结算"), problem, "不是有意的，请先别发结果，撤销结算。", round.number

@@ -80,7 +80,7 @@ class Finale(NamedTuple):
     ending: Ending
     players: tuple[Unmasked, ...]
     hidden_bomb_floor: int | None
-    at_floor: Unmasked | None  # who signed up on that floor
+    passed_over: tuple[tuple[Unmasked, int], ...]  # the sign-ups from that floor up to the first holder's
     hidden_bombs: tuple[tuple[Unmasked, int], ...]  # each with the floor that gave him the role
 
 
@@ -258,10 +258,10 @@ def _finale(verdict: Verdict, ending: Ending) -> Finale:
         for role in game.roles
         for name in in_name_order(name for name, player in game.players.items() if player.role is role)
     }
-    on_floor = (players.first_name(entry.player) for entry in game.sign_ups if floor and entry.floor == floor)
-    at_floor = next((unmasked[name] for name in on_floor), None)
     bombs = tuple((unmasked[name], seated_at) for name, seated_at in _hidden_seats(game))
-    return Finale(ending, tuple(unmasked.values()), floor, at_floor, bombs)
+    skipped = range(floor, bombs[0][1]) if floor and bombs else ()
+    passed = sorted((e.floor, players.first_name(e.player)) for e in game.sign_ups if e.floor and e.floor in skipped)
+    return Finale(ending, tuple(unmasked.values()), floor, tuple((unmasked[name], at) for at, name in passed), bombs)
 
 
 def _hidden_seats(game: Game) -> Iterator[tuple[str, int]]:

@@ -98,8 +98,8 @@ def _cut_reason(play: Play, tally: Sequence[TallyLine], cut: int) -> str:
     if not tally:
         return "没有有效票，无人被票出。"
     if cut == len(tally):
-        spare = "，没得票的人不出局" if cut < places else ""
-        return f"本轮票出 {places} 人，得票的只有 {cut} 人{spare}{play.rules.cite('票杀')}。"
+        voted = f"只有 {cut} 人，没得票的人不出局" if cut < places else f"正好 {cut} 人"
+        return f"本轮票出 {places} 人，得票的{voted}{play.rules.cite('票杀')}。"
     last, safe = tally[cut - 1], tally[cut]
     margin = f"第 {cut} 名{last.player} {score_of(method, last)}，多于{safe.player}的 {score_of(method, safe)}。"
     if not last.tie_break:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from fengyun.workbook import _actions
-from support.outbox import FIRST_VOTE, Referee, in_round_two
+from support.outbox import FIRST_VOTE, TEN, Referee, in_round_two
 from support.simulation import simulate
 
 
@@ -139,3 +139,54 @@ def test_a_result_that_an_earlier_version_published_is_corrected_too():
     referee.type("投票", 1, 票一="壬")
     assert referee.close().genres == ["更正", "约帖", "约帖"]
     assert "出局：原为 癸（票杀），应为 壬（票杀）" in referee.send_all()[0].text
+
+
+def test_a_withdrawal_names_the_player_where_the_title_does_not():
+    referee = in_round_two()
+    for name in "庚辛":
+        referee.type("裁定", 0, 轮次=2, 裁定="警告", 对象=name)
+    referee.send_all()
+    referee.type("裁定", 2, 轮次=None, 裁定=None, 对象=None)
+    (withdrawal,) = referee.due
+    assert "「第2轮 哨子裁定（辛）」是误发" in withdrawal.text
+
+
+def test_the_sign_up_deadline_is_corrected_before_the_draw():
+    referee = Referee(now=datetime(2026, 1, 3), 名单=[])
+    referee.send_all()
+    referee.type("进程", 1, 截止时间=datetime(2026, 1, 6, 20))
+    (correction,) = referee.due
+    assert "报道截止：原为 1月5日 21:00，应为 1月5日 20:00" in correction.text
+
+
+@pytest.mark.parametrize("roster", [TEN, [{"马甲": "甲"}]], ids=["dealt", "not dealt"])
+def test_a_complaint_on_a_sign_up_is_withdrawn_if_dismissed_but_not_if_answered(roster):
+    complained = {"楼层": 2, "马甲": "甲", "举报时间": datetime(2026, 1, 5, 11)}
+    referee = Referee(now=datetime(2026, 1, 5, 12), 名单=roster, 报道=[complained])
+    referee.send_all()
+    referee.type("报道", 0, 楼层=3, 马甲="甲")
+    assert referee.due == []
+    referee.type("报道", 1, 举报结果="驳回")
+    (withdrawal,) = referee.due
+    assert "「甲的报道须重写」是误发" in withdrawal.text
+
+
+def test_a_text_entered_later_is_no_correction_but_a_refusal_is():
+    referee = in_round_two()
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
+    referee.send_all()
+    referee.type("杀帖", 1, 正文="一二三")
+    assert referee.due == []
+    referee.type("杀帖", 1, 拒收="是")
+    (correction,) = referee.send_all()
+    assert "此帖改按白条论，正文须在 1月7日 12:00 前补上" in correction.text
+    referee.type("杀帖", 1, 重写时间=datetime(2026, 1, 7, 9, 0, 5))
+    assert referee.genres == ["重写"]
+
+
+def test_another_author_of_a_post_on_a_bomb_is_said_to_be_out():
+    referee = in_round_two()
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="己")
+    referee.send_all()
+    referee.type("杀帖", 1, 出帖人="乙")
+    assert "己、乙烟花出局。" in referee.due[0].text

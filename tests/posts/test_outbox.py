@@ -207,3 +207,34 @@ def test_an_error_withholds_the_result():
         )
     )
     assert game.errors and not [item for item in outbox(game) if not item.sent]
+
+
+def test_an_early_post_on_a_player_who_then_goes_out_holds_up_neither_the_close_nor_the_result(copied):
+    referee = Referee("风云76", 投票=FIRST_VOTE, 杀帖=[{"轮次": 2, "出帖人": "甲", "目标": "癸"}])
+    assert "下一轮有 1 处错误" in _actions.resolve(referee, lambda _: True, referee.now).message
+    assert [error.code for error in referee.game.errors] == ["already-out"]
+    assert _actions.copy_next_post(referee, referee.now).message.startswith("已复制")
+    assert "第1轮结果" in copied[0]
+
+
+def test_a_request_whose_time_has_passed_says_so(copied):
+    referee = Referee(投票=FIRST_VOTE).close()
+    _actions.copy_next_post(referee, referee.now)
+    assert "已经过了" not in _actions.copy_next_post(referee, referee.now).message
+    assert "已经过了" in _actions.copy_next_post(referee, referee.now + timedelta(minutes=16)).message
+
+
+def test_after_a_complaint_that_fails_a_post_the_referee_is_sent_to_confirm_the_revival(copied):
+    referee = in_round_two(rules="风云76")
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
+    referee.send_all()
+    referee.type("杀帖", 1, 举报时间=datetime(2026, 1, 6, 21, 1, 5))
+    assert "在「确认复活」下选「是」" in _actions.copy_next_post(referee, referee.now).message
+    referee.type("杀帖", 1, 确认复活="是")
+    assert referee.genres == ["复活"]
+
+
+@pytest.mark.parametrize(("on_board", "alarms"), [(2, 0), (8, 1)])
+def test_a_close_without_the_machines_record_is_critical(on_board, alarms):
+    votes = [{**row, "方式": "版面" if n < on_board else "投票机"} for n, row in enumerate(FIRST_VOTE)]
+    assert [finding.code for finding in Referee(投票=votes).close().game.critical] == ["hasty-close"] * alarms

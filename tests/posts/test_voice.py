@@ -121,7 +121,7 @@ def test_a_result_gives_its_tie_break_once_marks_proxies_and_lists_wasted_votes_
 @pytest.mark.parametrize(
     ("floor", "told"),
     [
-        (3, "那一楼的甲已是联杀，于是顺延给 7 楼的辛。"),
+        (3, "那一楼的甲已是联杀，4 楼庚的报道不能作数，于是顺延给 7 楼的辛。"),
         (4, "那一楼庚的报道不能作数，于是顺延给 7 楼的辛。"),
         (5, "那一楼不是玩家的报道，于是顺延给 7 楼的辛。"),
         (7, "踩中的是 7 楼的辛。"),

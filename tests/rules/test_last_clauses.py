@@ -50,6 +50,7 @@ def test_the_prose_edition_wants_posts_by_eight():
     game = judge("风云76", 进程=schedule, 杀帖="轮次,出帖人,目标,提交时间\n2,甲,丁,2026-01-05 20:30:05")
     assert [task.due for task in tasks(game.verdict) if task.topic == "交稿"] == [datetime(2026, 1, 6, 20), None]
     assert proposals(game) == [("警告", "花心动")]
+    assert any(task.text.endswith("联杀帖 1 篇找甲、乙。") for task in tasks(game.verdict))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from .._sheets.paste_sheet import has_paste, resetting_options
 from .._sheets.schema import ANNOUNCEMENTS, REOPEN, SCHEDULE, YES
 from .._sheets.table import writable_table
 from .._storage.book import Book
-from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, summary
+from .outcome import Confirm, Outcome, applied, assess_book, critical_summary, finish, refuse, summary
 
 
 def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcome:
@@ -36,8 +36,8 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
     reopenings = (note for note in before.notes_due() if note.item == REOPEN)
     edits += archive_edits(before.sheets, (*before.reading.archive.waiting, *reopenings))
     after = applied(before, edits)
-    if after.errors:  # such as a vote with no ballots, which is no error while the round is open
-        message = f"不能结算第{number}轮：{after.errors[0].message}（{after.errors[0].place}）"
+    if errors := after.errors_in(number):  # such as a vote with no ballots, which is no error while the round is open
+        message = f"不能结算第{number}轮：{errors[0].message}（{errors[0].place}）"
         return replace(refuse(book, before, message), assessment=after)
     result = after.verdict.rounds[number - 1]
     if not confirm("\n".join(_question(after, result))):
@@ -46,7 +46,9 @@ def resolve(book: Book, confirm: Confirm, now: datetime | None = None) -> Outcom
     ending = f"游戏结束，{result.ending.winner.headline}。" if result.ending else ""
     has_button = after.verdict.game.rules.format != 1
     step = "请点「复制下一帖」发出结果。" if has_button else "结果帖在「公告」表；看板里可以一键复制。"
-    step = f"先别发！{summary(after)}" if after.critical else step
+    step = f"先别发！{critical_summary(after)}" if after.critical else step
+    if after.errors:  # such as a post that came early, on a player who has now gone out
+        step += f"下一轮有 {len(after.errors)} 处错误，不影响这个结果，发完再看「检查」表。"
     message = f"第{number}轮已结算：{out}出局。{ending}{step}"
     outcome = finish(book, after, message, ANNOUNCEMENTS, edits=edits)
     return replace(outcome, details="\n".join((message, *_cautions(after, result))))

@@ -61,12 +61,16 @@ def refuse(book: Book, assessment: Assessment, message: str) -> Outcome:
 def summary(assessment: Assessment) -> str:
     if assessment.errors:
         return f"有 {len(assessment.errors)} 处错误，请看「检查」表。"
-    if assessment.drift:
-        return "注意：已发布的结果被改动了，请看「检查」表。"
     if assessment.critical:
-        return f"注意：有 {len(assessment.critical)} 处像是填错了，请看「检查」表。"
+        return critical_summary(assessment)
     fresh = sum(f.level is Level.WARNING and not assessment.is_settled(f) for f in assessment.findings)
     return f"没有错误，有 {fresh} 条提醒，见「检查」表。" if fresh else "没有错误。"
+
+
+def critical_summary(assessment: Assessment) -> str:
+    if assessment.drift:
+        return "注意：已发布的结果被改动了，请看「检查」表。"
+    return f"注意：有 {len(assessment.critical)} 处像是填错了，请看「检查」表。"
 
 
 @dataclass

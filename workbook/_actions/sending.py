@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from ...engine._model.rules import Rules
 from .._errors import UnusableError
+from .._posts.announcements import IOU_LABEL
 from .._posts.draft import Draft, Genre
 from .._posts.mail import Mail
 from .._posts.outbox import Item, awaited, cautions, due_in, items_of
@@ -67,7 +69,7 @@ def _mark(book: Book, mail: Mail, id: str, opening: str = "") -> Outcome:
     if not found:
         return refuse(book, before, f"没有编号是「{id}」的帖子。它可能已经变了，请重新看一下该发的帖子。")
     draft, item = found
-    opening = opening and opening + _reminder(draft)
+    opening = opening and opening + _reminder(draft, before.verdict.game.rules)
     edits = _logged(before, sent_note(id, draft, mail.parts(draft), item.part, before.verdict.now))
     message = opening or f"「{item.title}」已记为已发。"
     closed = before.verdict.closed_rounds
@@ -85,10 +87,11 @@ def _warning(doubts: list[str]) -> str:
     return "".join(f"{line}\n" for line in ("先别发！请先核对：", *doubts[:_MOST_DOUBTS], *more)) if doubts else ""
 
 
-def _reminder(draft: Draft) -> str:
+def _reminder(draft: Draft, rules: Rules) -> str:
     if draft.key.genre is Genre.VOTE:
-        return "发出后把网址填到「进程」表的「投票楼」，导入投票时就不用再复制。"
-    lacks_text = draft.facts.get("正文") == () and not draft.facts.get("白条补交时间")
+        copying = "只需复制投票机的记录" if rules.board_ballots_void else "就不用再复制"
+        return f"发出后把网址填到「进程」表的「投票楼」，导入投票时{copying}。"
+    lacks_text = draft.facts.get("正文") == () and not draft.facts.get(IOU_LABEL)
     return "工作簿里没有它的正文，请自己贴上。" if lacks_text and not draft.corrects else ""
 
 

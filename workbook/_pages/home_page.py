@@ -134,6 +134,8 @@ def _next_steps(assessment: Assessment) -> list[tuple[str, str]]:
         steps.append(("把投票楼的网址填在本轮的「投票楼」下；要登录才能看的论坛不用填。", "进程"))
     if result.round.votes_each:
         how = "点「导入投票」；没填网址的，先在浏览器里全选、复制投票记录。"
+        if verdict.game.rules.board_ballots_void:
+            how = "在投票机的页面全选、复制，再点「导入投票」。"
         steps.append((f"{when(result.round.deadline)} 截止后，{how}", "投票"))
     return [*steps, ("点「结算本轮」，核对名单后确认，再点「复制下一帖」发出结果。", "公告")]
 

@@ -13,6 +13,7 @@ from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicR
 from .draft import Draft, Fact, Facts, Genre, Key, named, of_each, stated
 from .wording import Block, Fields, Listing, Wording, listing, without_smilies
 
+IOU_LABEL = "白条补交时间"
 _HANDOVERS = "箭头表示中途换人或改名。抽签在此之前，所以凭据里写的是箭头左边开局时的马甲。"
 _SAVED = "得救"  # tells this revival from a later one of the same player
 _RULINGS = {
@@ -67,7 +68,8 @@ class Announcer:
             return blocks + self._firework(round, post)
 
         # A refused post is a 白条 only until its rewrite comes, which is a post of its own.
-        text = {} if post.refused else {"白条补交时间": stated(post.text_due), **_text_facts(post.text)}
+        text: Facts = {IOU_LABEL: stated(post.text_due)} if post.text_due or not post.refused else {}
+        text = text if post.refused else {**text, **_text_facts(post.text)}
         key = Key(round.number, Genre.KILL, about)
         out = [] if post.verb else [post.target, *([post.firework.author] if post.firework else [])]
         all_facts = {**facts, **_firework_facts(round, post), **text}
@@ -256,14 +258,15 @@ def _rulings(round: PublicRound) -> str:
 def _hidden_bombs(finale: Finale) -> str:
     if not finale.hidden_bombs:
         return ""
-    (first, floor), stepped_on = finale.hidden_bombs[0], finale.at_floor
+    first, floor = finale.hidden_bombs[0]
     holders = listed(f"{at} 楼的{holder.names}" for holder, at in finale.hidden_bombs)
     if floor == finale.hidden_bomb_floor:
         return f"踩中的是 {holders}。"
-    if not stepped_on:
-        why = "那一楼不是玩家的报道"
-    elif stepped_on.code_name and stepped_on.role != first.role:
-        why = f"那一楼的{stepped_on.names}已是{stepped_on.role}"
-    else:
-        why = f"那一楼{stepped_on.names}的报道不能作数"
-    return f"{why}，于是顺延给 {holders}。"
+    whys = [] if any(at == finale.hidden_bomb_floor for _, at in finale.passed_over) else ["那一楼不是玩家的报道"]
+    for player, at in finale.passed_over:
+        where = "那一楼" if at == finale.hidden_bomb_floor else f"{at} 楼"
+        has_a_role = player.code_name and player.role != first.role
+        whys.append(
+            f"{where}的{player.names}已是{player.role}" if has_a_role else f"{where}{player.names}的报道不能作数"
+        )
+    return f"{'，'.join(whys)}，于是顺延给 {holders}。"

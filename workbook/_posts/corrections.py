@@ -8,7 +8,7 @@ from functools import partial
 
 from ...engine._model.phrasing import listed, when
 from ...engine._play.public_view import PublicGame
-from .announcements import survivors
+from .announcements import IOU_LABEL, survivors
 from .draft import Draft, Fact, Facts, Genre, Key
 from .programme import SCHEDULE_LABEL
 from .sent_log import Mark, SentLog
@@ -39,7 +39,7 @@ class Corrector:
                 unsent.remove(heir)
                 yield from self._amendment(mark, heir)
             else:
-                yield self._correction(mark, partial(self.wording.blocks, "作废", {"原帖": _short(mark.title)}))
+                yield self._correction(mark, partial(self.wording.blocks, "作废", {"原帖": _told_apart(mark)}))
 
     def _correction(self, mark: Mark, write: Callable[[], list[Block]]) -> Draft:
         old = mark.key
@@ -55,6 +55,8 @@ class Corrector:
                 text = "\n".join(map(str, draft.write()))
                 return self.wording.blocks("私信更正", {"项目": listed(changes), "全文": text})
             fields: Fields = {"原帖": _short(mark.title), "更正": "\n".join(changes.values())}
+            if draft.key.genre is Genre.KILL and "身份" in changes:
+                fields = {**fields, "更正": f"{fields['更正']}\n{listed(draft.declares)}烟花出局。"}
             if draft.key.genre is Genre.RESULT and "出局" in changes:
                 fields = {**fields, **survivors(self.view.rounds[draft.key.round - 1])}
             return self.wording.blocks(Genre.CORRECTION, fields)
@@ -73,10 +75,18 @@ def _short(title: str) -> str:
     return re.sub(r"^【(?!第\d+轮).*?】(?=.)", "", title).replace("【", "").replace("】", " ").strip()
 
 
+def _told_apart(mark: Mark) -> str:
+    """The title, with whom the post is about where several may share that title."""
+    unnamed = sorted(name for name in mark.key.about if not mark.to and name in mark.text and name not in mark.title)
+    return _short(mark.title) + (f"（{listed(unnamed)}）" if unnamed else "")
+
+
 def _changes(then: Facts, now: Facts) -> Iterator[tuple[str, str]]:
     """Each label that differs, with its sentence. A label that only one of the two has is no change of fact."""
     for label, facts in now.items():
         if label == SCHEDULE_LABEL or label not in then or set(facts) == set(then[label]):
+            continue
+        if label == "正文" and not (then[label] or then.get(IOU_LABEL)):  # the referee pasted it on the board himself
             continue
         gone = [fact for fact in then[label] if fact not in facts]
         come = [fact for fact in facts if fact not in then[label]]
@@ -92,6 +102,8 @@ def _sentence(label: str, gone: Sequence[Fact], come: Sequence[Fact], whole: Seq
     old, new = (listed(_shown(label, fact) for fact in facts) for facts in (gone, come))
     if label == "身份":
         return f"身份：{new}。" if new else ""
+    if label == IOU_LABEL and not old:
+        return f"此帖改按白条论，正文须在 {new} 前补上。"
     if old and new:
         return f"{label}：原为 {old}，应为 {new}。"
     return f"{label}：补上 {new}。" if new else f"{label}：去掉 {old}。"

@@ -49,7 +49,7 @@ class Mail:
 
     def _with_states(self, made: Iterable[Draft], told: Iterable[Mark], view: PublicGame) -> list[tuple[Draft, State]]:
         drafts = {draft.key: draft for draft in made}
-        sound = (mark for mark in told if self.assessment.verdict.rounds and not self._is_in_doubt(mark.key))
+        sound = (mark for mark in told if not self._is_in_doubt(mark.key))
         verdict = self.assessment.verdict
         holder = partial(verdict.game.players.name_in, len(verdict.rounds))
         corrections = list(
@@ -65,8 +65,10 @@ class Mail:
         return states
 
     def _is_in_doubt(self, key: Key) -> bool:
-        """An error may be all that makes the post read differently."""
+        """An error, or a roster with no roles, may be all that makes the post read differently."""
         errors = self.assessment.errors
+        if not self.assessment.verdict.rounds and key.genre not in (Genre.SIGN_UP, Genre.SIGN_UP_COMPLAINT):
+            return True
         return bool(errors if key.genre in (Genre.OPENING, Genre.SIGN_UP) else self.assessment.errors_in(key.round))
 
 

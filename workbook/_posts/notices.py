@@ -22,8 +22,9 @@ class Notifier:
         self._verdict, self._game, self._wording = verdict, verdict.game, wording
         self._seats, self._roles = verdict.game.players, {role.name: role for role in verdict.game.roles}
         self._today = partial(self._seats.name_in, len(verdict.rounds))
-        current = verdict.open_round
-        self._turns = tuple(turns(verdict, current)) if current and not current.round.closed else ()
+        self._turns: tuple[Turn, ...] = ()
+        if (current := verdict.open_round) and not current.round.closed:
+            self._turns = tuple(turns(verdict, current.round, current.before, (each.post for each in current.posts)))
 
     def drafts(self) -> Iterator[Draft]:
         rounds = self._verdict.rounds

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ...engine._model.phrasing import listed
+from ...engine._advice.todo import unconfirmed_failures
+from ...engine._model.phrasing import listed, when
 from .._sheets.assessment import Assessment
 from .draft import Draft, Genre, Key
 from .mail import Mail
@@ -86,19 +87,25 @@ def _as_sent(mark: Mark) -> Item:
 
 def cautions(assessment: Assessment, *items: Item) -> list[str]:
     """What the referee should know before these go out. It may hold secrets."""
-    found = []
-    if errors := assessment.errors:
+    found, verdict = [], assessment.verdict
+    only_results = items and all(item.key.genre is Genre.RESULT for item in items)
+    if errors := assessment.errors_in(len(verdict.closed_rounds)) if only_results else assessment.errors:
         found.append(f"工作簿里有 {len(errors)} 处错误，请先看「检查」表：{errors[0].problem}（{errors[0].place}）")
     found += (f"{finding.problem}{finding.stakes}（{finding.place}）" for finding in assessment.critical)
     timing = Timing(assessment)
     for genre in (Genre.KILL, Genre.VOTE):
         if any(item.key.genre is genre for item in items) and (missing := timing.missing_posts(genre)):
             found.append(f"{missing}；不是放弃的话，请先补录，再发{genre}。")
+    if verdict.open_round and any(item.key.genre is Genre.REQUEST for item in items):
+        if (due := verdict.game.targets_due(verdict.open_round.round)) and due < verdict.now:
+            found.append(f"约帖里的时限 {when(due)} 已经过了。要宽限，请改了时限再发，收到后裁定「杀帖有效」。")
     return found
 
 
 def awaited(mail: Mail) -> str:
     """A sentence on the next post that is not due yet, if there is one."""
+    if unconfirmed := next(unconfirmed_failures(mail.assessment.verdict), None):
+        return f"有一篇帖子已经失效，在「确认复活」下选「是」，才会有公告（{unconfirmed.post.source.at('确认复活')}）。"
     for draft, _ in in_order(mail.public, State.WAITING):
         if draft.key.genre is not Genre.COUNT:
             reason = mail.timing.reason_to_wait(draft.key)

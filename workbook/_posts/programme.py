@@ -67,12 +67,12 @@ def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
     thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players) or "", "玩家": listed(players)})
     yield Draft(Key(1, Genre.SIGN_UP), thread, {} if game.ballots else {"报道截止": stated(deadline)})
 
-    complained = {first_name(entry.player) for entry in game.sign_ups if entry.complained}
-    for each in owed:
-        if first_name(each.player) in complained:
-            fields = {"马甲": each.player, "重写时间": when(each.due) if each.due else ""}
-            key = Key(1, Genre.SIGN_UP_COMPLAINT, frozenset([first_name(each.player)]))
-            yield Draft(key, partial(wording.blocks, key.genre, fields), {"重写时间": stated(each.due)})
+    dues = {first_name(each.player): each.due for each in owed}
+    for seat in in_name_order({first_name(entry.player) for entry in game.sign_ups if entry.complained}):
+        key, due = Key(1, Genre.SIGN_UP_COMPLAINT, frozenset([seat])), dues.get(seat)
+        fields = {"马甲": game.players.name_in(1, seat), "重写时间": when(due) if due else ""}
+        facts: Facts = {"重写时间": stated(due)} if seat in dues else {}
+        yield Draft(key, partial(wording.blocks, key.genre, fields), facts, idle=seat not in dues)
 
     reported = {game.players.name_in(1, entry.player) for entry in game.sign_ups}
     overdue = [each.player for each in owed if not each.due or each.due < assessment.verdict.now]

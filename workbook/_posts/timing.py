@@ -16,7 +16,7 @@ from .sent_log import Mark
 _WITH_A_RESULT = (Genre.RESULT, Genre.FINALE, Genre.UNION)
 _WITH_KILL_POSTS = (Genre.KILL, Genre.COMPLAINT, Genre.MAKEUP, Genre.REWRITE, Genre.REVIVAL)
 # These were true when they were sent, and are never withdrawn.
-_SNAPSHOTS = (Genre.COUNT, Genre.ROLL_CALL, Genre.SIGN_UP_COMPLAINT, Genre.SCHEDULE, Genre.ANSWER)
+_SNAPSHOTS = (Genre.COUNT, Genre.ROLL_CALL, Genre.SCHEDULE, Genre.ANSWER)
 _KEPT_AFTER_ITS_ROUND = (*_WITH_A_RESULT, *BEFORE_PLAY, Genre.KILL)
 _HEAD_START = timedelta(minutes=30)  # before the first round opens
 _PATIENCE = timedelta(hours=1)  # after a result, for kill posts that may never come
@@ -70,7 +70,7 @@ class Timing:
             return False
         if key.round <= self._closed:
             return key.genre in _KEPT_AFTER_ITS_ROUND
-        if key.round > len(verdict.rounds):  # either the game ended before it, or an earlier round is reopened
+        if key.round > max(len(verdict.rounds), 1):  # either the game ended before it, or an earlier round is reopened
             return bool(verdict.ending) and key.genre in _WITH_A_RESULT
         return key.genre not in _WITH_A_RESULT  # those wait until the round is closed again
 
