@@ -54,16 +54,17 @@ def _handing_in(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 
 def _unwritten(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
-    """Where a deciding round allows no 白条, whoever writes no post in it may be expelled."""
+    """Where a deciding round allows no 白条, whoever is asked and writes no post in it may be expelled."""
     game, round = verdict.game, result.round
     due = game.targets_due(round)
     if not round.deciding or game.rules.iou_in_final or not (result.ballots or (due and verdict.now > due)):
         return
-    for allowance in allowances(game, round, result.before, (judged.post for judged in result.posts)):
-        written = {post.author for post in allowance.posts}
-        silent = [name for name in allowance.writers if name not in written and name in result.after.alive]
-        for name in silent if allowance.owed else ():
-            text = f"决胜轮的{allowance.quota}还差 {allowance.owed} 篇，{name}没有出帖。若是该他出的，可以判他出局"
+    posts = [judged.post for judged in result.posts]
+    written = {post.author for post in posts}
+    for turn in turns(verdict, round, result.before, posts):
+        silent = [name for name in turn.writers if name not in written and name in result.after.alive]
+        for name in silent if not turn.answered and turn.left is None else ():
+            text = f"决胜轮的{turn.quota}没有交齐，约了{name}，他没有出帖。若是该他出的，可以判他出局"
             expulsion = ProposedRuling(round.number, RulingKind.EXPEL, name, "决胜轮没有出帖")
             yield Task("决胜轮", f"{text}{game.rules.cite(Rules.iou_in_final)}。", Place("裁定"), ruling=expulsion)
 

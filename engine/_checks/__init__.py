@@ -17,6 +17,7 @@ from . import (
     round_checks,
     ruling_checks,
     text_checks,
+    wrong_rounds,
 )
 
 Check = Callable[[Verdict], Iterable[Finding]]
@@ -31,10 +32,12 @@ CHECKS: tuple[Check, ...] = (
     debt_checks.untold_revivals,
     debt_checks.unannounced_exits,
     round_checks.idle_substitutions,
-    round_checks.rulings_of_the_round_before,
-    round_checks.debts_of_the_round_before,
+    wrong_rounds.late_substitutions,
+    wrong_rounds.rulings_of_the_round_before,
+    wrong_rounds.debts_of_the_round_before,
     misread_times.post_times,
     misread_times.result_times,
+    misread_times.result_times_a_row_down,
     misread_times.deadlines,
     misread_times.setting_hours,
     ballot_checks.earlier_round,
@@ -54,7 +57,8 @@ CHECKS: tuple[Check, ...] = (
     roster_checks.deal_against_proof,
     roster_checks.head_counts,
     roster_checks.code_names,
-    round_checks.unplayed_entries,
+    wrong_rounds.unplayed_entries,
+    wrong_rounds.entries_of_the_round_after,
     round_checks.switches_that_matter,
     metre.too_many_faults,
     history_checks.published_results,
@@ -62,5 +66,6 @@ CHECKS: tuple[Check, ...] = (
     history_checks.deal_on_record,
     history_checks.left_out_posts,
     history_checks.rules_in_force,
+    history_checks.roles_on_record,
     history_checks.round_plan,
 )

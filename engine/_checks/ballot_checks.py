@@ -78,11 +78,14 @@ def times_against_floors(verdict: Verdict) -> Iterator[Finding]:
 def times_against_rows(verdict: Verdict) -> Iterator[Finding]:
     """Ballots typed with no floors are mostly in order too, which shows a time that is a day or half a day early."""
     for result in verdict.rounds:
-        own = [b for b in result.ballots if b.time and not (b.floor or b.imported or b.channel is Channel.PROXY)]
+        own = [ballot for ballot in result.ballots if ballot.time and ballot.channel is not Channel.PROXY]
         strays = list(_out_of_step(sorted(own, key=lambda ballot: ballot.source.row)))
         for ballot, typed, meant, _ in strays if len(strays) * 8 < len(own) else ():
-            if meant - typed in (timedelta(hours=12), timedelta(days=1)) and meant < result.round.deadline + timedelta(
-                hours=1
+            is_misread = meant - typed in (timedelta(hours=12), timedelta(days=1))
+            if (
+                is_misread
+                and not (ballot.floor or ballot.imported)
+                and meant < result.round.deadline + timedelta(hours=1)
             ):
                 if stakes := Trial(verdict, result).if_entry(ballot, replace(ballot, time=meant)):
                     problem = f"{ballot.voter}的票填的是 {when(typed)}，比上一行早得多，"

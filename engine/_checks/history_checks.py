@@ -77,6 +77,18 @@ def rules_in_force(verdict: Verdict) -> Iterator[Finding]:
         yield _critical_if(stakes, warning("rules-changed", rules.place(setting), problem, remedy))
 
 
+def roles_on_record(verdict: Verdict) -> Iterator[Finding]:
+    for role in verdict.game.roles:
+        now = role.terms
+        then = verdict.game.history.terms.get(role.name, now)
+        for heading in {**then, **now}:
+            if role.source and then.get(heading) != now.get(heading):
+                change = _difference(*([terms[heading]] if heading in terms else [] for terms in (then, now)))
+                problem = f"开赛后改了{role.name}的「{heading}」：{change}。"
+                remedy = "改动对已结算的轮次同样起作用。是误改的，请改回去；确实要改的，请确认这条提醒。"
+                yield critical("rules-changed", role.source.at(heading), problem, remedy)
+
+
 def _critical_if(stakes: str, finding: Finding) -> Finding:
     return replace(finding, critical=bool(stakes), stakes=stakes.replace("那样的话", "照原来的"))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .._model.findings import Finding, critical
 from .._model.names import fold
@@ -15,6 +16,8 @@ _HEADER_WORDS = re.compile(
 )
 _SAID = re.compile(r"(?:对.{1,12}?)?(?:说|写道)?\s*[:：]?$")
 _TIME = re.compile(r"\d{1,2}[:：]\d\d|\d{4}[-/]\d\d?[-/]\d|(?:秒|分钟|小时|天)前")
+_MESSAGE = re.compile(r"(?<!\d)[:：].*")  # what follows the sender's name on a line of a chat
+_SENTENCE = re.compile("[，。！？]")  # a story may give a name and an hour too
 _LONGEST_HEADER = 60  # characters
 
 
@@ -41,17 +44,17 @@ def telling_code_names(verdict: Verdict) -> Iterator[Finding]:
 def _header_in(game: Game, target: str, words: str) -> str | None:
     """A line that came along when a private message or a chat was copied."""
     lines, players = [line.strip() for line in words.strip().splitlines()], game.players
-    speaker = fold(_SAID.sub("", lines[0]))
+    speaker = fold(_SAID.sub("", re.split("[:：]", lines[0])[0]))
     if any(speaker in map(fold, _spellings(players[name])) for name in players.all_names if name != target):
-        return lines[0]
-    for line in lines:
+        return lines[0][:_LONGEST_HEADER]
+    spellings = [spelling for name in players.all_names for spelling in _spellings(players[name])]
+    for above, line in pairwise(("", *lines)):
         if _HEADER_WORDS.search(line):
             return line[:_LONGEST_HEADER]
-        if len(line) <= _LONGEST_HEADER and _TIME.search(line):
-            if any(
-                _holds(line, spelling) for name in game.players.all_names for spelling in _spellings(game.players[name])
-            ):
-                return line
+        head = _MESSAGE.sub("", line)
+        if len(head) <= _LONGEST_HEADER and _TIME.search(head) and not _SENTENCE.search(head):
+            if any(_holds(head, spelling) or fold(above) == fold(spelling) for spelling in spellings):
+                return head
     return None
 
 
@@ -62,7 +65,9 @@ def _own_name_in(game: Game, post: KillPost, words: str) -> str | None:
     if len(author.name) > 1 and _holds(words, author.name) and author.name in named_in(game, author, words):
         return author.name
     unsigned = words.replace(author.code_name, " ") if author.code_name else words
-    return next((alias for alias in author.aliases if len(alias) > 1 and _holds(unsigned, alias)), None)
+    former = (change.old for change in game.players.changes_of(author.name) if change.round <= post.round)
+    others = (*former, *game.players[game.players.first_name(author.name)].aliases)
+    return next((name for name in others if len(name) > 1 and _holds(unsigned, name)), None)
 
 
 def telling_texts(verdict: Verdict) -> Iterator[Finding]:

@@ -125,6 +125,20 @@ def result_times(verdict: Verdict) -> Iterator[Finding]:
             yield misread(round.source.at("结果帖时间"), problem, other, result.round.number, stakes)
 
 
+def result_times_a_row_down(verdict: Verdict) -> Iterator[Finding]:
+    """With no 结果帖时间 on the round before, no target is ever late."""
+    for earlier, result in pairwise(verdict.rounds):
+        round, typed = earlier.round, result.round.result_posted
+        is_its_own = typed and result.round.closed and result.round.deadline <= typed <= verdict.now
+        if typed and not (round.result_posted or is_its_own):
+            meant = replace(round, result_posted=datetime.combine(round.deadline.date(), typed.time()))
+            rounds = tuple(meant if each is round else each for each in verdict.game.rounds)
+            if stakes := Trial(verdict, result).if_game(rounds=rounds):
+                problem = f"第{round.number}轮没有结果帖时间，第{result.round.number}轮却有。是不是填低了一行？"
+                place = result.round.source.at("结果帖时间")
+                yield critical("wrong-round", place, problem, _RECHECK, result.round.number, stakes)
+
+
 def _usual_deadline(verdict: Verdict, result: RoundResult) -> datetime | None:
     """Where the neighbouring rounds put a deadline that keeps step with neither, if that is the likelier."""
     round, rounds, length = result.round, verdict.game.rounds, verdict.game.rules.round_length

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from .columns import Heading
 from .names import in_name_order
 from .phrasing import score
 from .setting import Setting
@@ -38,6 +39,7 @@ class History:
     rules: Mapping[Setting[Any], object] | None = None  # in force when the last round closed
     plans: Mapping[int, Mapping[str, object]] = field(default_factory=dict)  # each round's row before it began
     deal: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # role and code name, as play began
+    terms: Mapping[str, Mapping[Heading, str]] = field(default_factory=dict)  # each role's, as play began
     # Round -> each player whom a sent post declared out or back -> whether the last such post left him out.
     declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from .columns import Column, Kind, OwnHeading
+from .columns import Column, Heading, Kind, OwnHeading
 from .rulebook import Quota, Side
 from .rules import Rules
 
 if TYPE_CHECKING:
-    from .findings import Finding
+    from .findings import Finding, Source
     from .play import Play
     from .records import Game, KillPost
     from .seats import Player
@@ -28,6 +28,10 @@ class Power:
     def of(cls, *values: Any) -> Self | None:
         """The power that a row's cells give, if they give this one."""
         return cls(*values) if any(values) else None
+
+    def cells(self) -> tuple[object, ...]:
+        """The reverse of `of`."""
+        return tuple(vars(self).values())
 
     # Asked of each power of one role.
 
@@ -117,6 +121,9 @@ class PostEffect(Power):
     def of(cls, *values: Any) -> Self | None:
         return cls() if values == (cls.VERB,) else None
 
+    def cells(self) -> tuple[object, ...]:
+        return (self.VERB,)
+
     def verb(self) -> str:
         return self.VERB
 
@@ -135,6 +142,15 @@ class Role:
     takes_turns: bool = False
     knows: tuple[str, ...] = ()
     powers: tuple[Power, ...] = ()
+    source: Source | None = None
+
+    @property
+    def terms(self) -> dict[Heading, str]:
+        """The filled cells of its row that bear on a result."""
+        cells: dict[Heading, object] = {"阵营": self.side, "出帖": self.quota}
+        for power in self.powers:
+            cells |= zip((column.heading for column in power.COLUMNS), power.cells(), strict=True)
+        return {heading: "是" if value is True else str(value) for heading, value in cells.items() if value}
 
     def power(self, kind: type[P]) -> P | None:
         return next((power for power in self.powers if isinstance(power, kind)), None)

@@ -12,7 +12,7 @@ from typing import Self
 
 from .findings import Finding, Place
 from .history import History, Published
-from .records import Ballot, Game, KillPost, Round, Ruling, RulingKind
+from .records import Ballot, Channel, Game, KillPost, Round, Ruling, RulingKind
 from .rulebook import Cause, Side, Weight
 from .texts import CheckedText, Text
 
@@ -262,12 +262,17 @@ class Verdict:
         )
 
     def is_past(self, number: int) -> bool:
-        """The round's result is out, and play has moved on. Targets alone do not show that, as they may come early."""
+        """The round's result is out, and play has moved on.
+
+        Targets and proxies may come early, and a ballot or two may stand under the wrong round: those do not show it.
+        """
         if number >= len(self.rounds):
             return False
         following = self.rounds[number]
-        posted = self.rounds[number - 1].round.result_posted
-        return following.closed or bool(following.ballots or (posted and following.posts))
+        if following.closed or (self.rounds[number - 1].round.result_posted and (following.ballots or following.posts)):
+            return True
+        cast = (b for b in following.ballots if b.channel is not Channel.PROXY and (b.time or self.now) <= self.now)
+        return len({ballot.voter for ballot in cast}) > 2
 
     def fate(self, name: str) -> str:
         """第3轮票杀, or 存活."""

@@ -195,3 +195,26 @@ def test_a_bystanders_talk_and_a_smiley_are_chat():
 def test_an_edit_mark_counts_unless_it_is_the_quoted_authors(editor, edited):
     body = f"{HEAD}本帖最后由 {editor} 于 2026-1-7 20:12 编辑\n想了一天\n\n票画屏"
     assert rows(run(copied((5, "听雨", AT, body)))[1], "已编辑") == [(edited,)]
+
+
+@pytest.mark.parametrize(
+    ("body", "doubted"),
+    [
+        ("“票画屏”这话谁说的", True),
+        ("「我票画屏」，呵呵", True),
+        ("&gt; 票画屏<br>为什么", True),
+        ("引用：票画屏<br>看不懂", True),
+        ("票画屏<br>这是楼上说的，我不跟", True),
+        ("票画屏个屁", True),
+        ("票“画屏”", False),
+    ],
+)
+def test_a_quote_typed_by_hand_is_doubted(body, doubted):
+    assert read(saved((2, "听雨", AT, body)))[1] == doubted
+
+
+@pytest.mark.parametrize(("time", "body", "said"), [(LATER, "票画屏", "同一楼"), (AT, "先看看", "第 3 行")])
+def test_a_floor_that_reads_otherwise_the_second_time_is_doubted(time, body, said):
+    _, sheets = run(saved((2, "听雨", AT, "票画屏")), names=NAMES)
+    plan, _ = run(saved((2, "听雨", time, body)), names=NAMES, sheets=sheets)
+    assert plan.needs_look and said in plan.lines[0].why

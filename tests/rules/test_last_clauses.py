@@ -50,7 +50,7 @@ def test_the_prose_edition_wants_posts_by_eight():
     game = judge("风云76", 进程=schedule, 杀帖="轮次,出帖人,目标,提交时间\n2,甲,丁,2026-01-05 20:30:05")
     assert [task.due for task in tasks(game.verdict) if task.topic == "交稿"] == [datetime(2026, 1, 6, 20), None]
     assert proposals(game) == [("警告", "花心动")]
-    assert any(task.text.endswith("联杀帖 1 篇找甲、乙。") for task in tasks(game.verdict))
+    assert any(task.text.endswith("杀刺帖 1 篇找甲、乙。") for task in tasks(game.verdict))
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,9 @@ def test_the_forecast_counts_a_sniper_once_and_a_save_or_check_as_no_death():
     ahead = forecast(judged(sheets_of("非官方示例", 名单=roster)).verdict)
     assert [described(round) for round in ahead.plan[1:3]] == ["贴 4，查 1，救 1，票出 2", "贴 3，查 1，救 1，票出 3"]
     assert (ahead.left(ahead.plan)[-1], ahead.proposal) == (2, ())
+
+
+def test_of_players_who_cannot_confer_only_the_one_who_was_asked_may_be_expelled():
+    roster = SEVEN.replace("联杀", "独刺")
+    game = judge(now=datetime(2026, 1, 6, 12), 名单=roster, 进程=HEAD + "2,2026-01-06 21:00:00,1,1,1,是")
+    assert proposals(game) == [("判出局", "甲")]

@@ -71,7 +71,9 @@ class TestAMakeUpDatedAYearLate:
         book.type("杀帖", 0, 轮次=2, 出帖人="乙", 目标="己")
         _actions.recompute(book, NIGHT)
         assert "杀帖 H3" in words(book.pages["公告"])
-        book.type("投票", 0, 轮次=2, 投票人="乙", 票一="丙")
+        for voter in "乙丙己":
+            assert alarms(book) == ["misread-time"]
+            book.type("投票", 0, 轮次=2, 投票人=voter, 票一="丙")
         assert alarms(book) == []
 
     def test_acknowledged_it_is_quiet_until_its_cell_changes(self):
@@ -129,6 +131,11 @@ def test_the_deal_goes_on_record_with_the_first_entry_and_the_hidden_bomb_with_i
         ("听雨(12345) 2026/1/6 11:30:05\n正文", True),
         ("戊 对我说：\n正文", True),
         ("丁：\n正文", False),
+        ("戊：正文", True),
+        ("正文\n戊\n昨天 11:30", True),
+        ("正文\n[20:01] 戊: 收到，谢谢。", True),
+        ("正文\n三天前，戊，还在渡口喝酒。", False),
+        ("正文\n夜里23:00，戊，推开了门。", False),
         ("发件人：某某\n正文", True),
         ("正文\n——小雨", True),
         ("夜里 23:00 的钟声\n正文\n——花间意", False),
@@ -177,3 +184,74 @@ def test_a_ruling_typed_under_the_round_before():
     referee.type("裁定", 0, 轮次=1, 裁定="免自杀", 对象="壬")
     (finding,) = (f for f in judged(referee.sheets, datetime(2026, 1, 7, 21, 1)).critical if f.code == "wrong-round")
     assert str(finding.place) == "裁定 A3" and "壬不出局" in finding.message
+
+
+def test_a_text_signed_with_the_seats_former_name():
+    posts = [{"轮次": 1, "出帖人": "疏影", "目标": "丁", "正文": "正文\n花间意 听雨"}]
+    change = "轮次,原马甲,新马甲,方式\n1,听雨,疏影,改名"
+    game = judge(名单="马甲,身份,代号\n听雨,联杀,花间意\n丁,游侠\n戊,游侠", 进程=NO_VOTE, 杀帖=posts, 换人=change)
+    assert "names-author" in [finding.code for finding in game.critical]
+
+
+@pytest.mark.parametrize("sheet", ["投票", "裁定"])
+def test_a_row_under_the_next_round_is_still_critical_at_the_close_and_after_it(sheet):
+    book, questions = evening(), []
+    if sheet == "投票":
+        book.type("投票", 1, 轮次=2, 楼层=None, 时间=None, 方式="托票")
+    else:
+        book.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")
+    assert alarms(book) == ["unplayed"]
+    _actions.resolve(book, lambda question: not questions.append(question), NIGHT)
+    assert f"要紧（{sheet} A3）" in questions[0] and alarms(book) == ["unplayed"]
+
+
+def test_a_ruling_for_the_next_round_raises_none_once_the_result_is_sent():
+    referee = in_round_two()
+    referee.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")
+    assert referee.game.critical == ()
+
+
+@pytest.mark.parametrize(
+    ("role", "change"), [("明蛋", {"烟花轮数": None}), ("独刺", {"帖效": "查"}), ("明蛋", {"阵营": "黑"})]
+)
+def test_a_change_to_a_role_once_play_has_begun(role, change):
+    book = evening()
+    _actions.recompute(book, NIGHT)
+    book.type("身份", [row["身份"] for row in book.rows("身份")].index(role) + 1, **change)
+    (finding,) = judged(book.sheets, NIGHT).critical
+    assert finding.place.sheet == "身份" and f"{role}的「{next(iter(change))}」" in finding.message
+
+
+def test_a_change_of_rules_that_altered_the_result_outlasts_the_close():
+    referee = in_round_two()
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚", 白条="是", 补帖时间=datetime(2026, 1, 7, 11, 30, 5))
+    for voter in "甲乙丙丁戊己辛壬":
+        referee.type("投票", 0, 轮次=2, 投票人=voter, 票一="壬")
+    referee.set_rule("白条补交截止", "11:00")
+    referee.now = datetime(2026, 1, 7, 21, 5)
+    assert "rules-changed" in [finding.code for finding in referee.close().game.critical]
+
+
+@pytest.mark.parametrize(("round", "expected"), [(1, []), (2, ["换人 A3"])])
+def test_a_substitute_who_has_voted_before_his_round(round, expected):
+    book = evening()
+    book.type("换人", 0, 轮次=round, 原马甲="己", 新马甲="辛", 方式="换人")
+    book.type("投票", 0, 轮次=1, 楼层=9, 时间="20:30:05", 投票人="辛", 票一="丙")
+    assert [str(finding.place) for finding in judged(book.sheets, NIGHT).critical] == expected
+
+
+def test_a_late_ballot_typed_as_the_morning_below_rows_with_floors():
+    book = evening()
+    for floor in (8, 9, 10):
+        book.type("投票", 0, 轮次=1, 楼层=floor, 时间=f"20:4{floor - 8}:05", 投票人="丁", 票一="戊", 作废="是")
+    book.type("投票", 6, 作废="是", 投票人="丁")
+    book.type("投票", 0, 轮次=1, 时间="9:01:05", 投票人="庚", 票一="戊")
+    assert alarms(book) == ["misread-time"]
+
+
+def test_a_result_time_typed_a_row_down():
+    referee = in_round_two()
+    referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚", 提交时间="21:45:05")
+    referee.type("进程", 1, 结果帖时间=None)
+    referee.type("进程", 2, 结果帖时间="21:02:05")
+    assert [str(finding.place) for finding in referee.game.critical if finding.code == "wrong-round"] == ["进程 L4"]

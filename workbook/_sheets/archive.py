@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from ...engine._model.findings import Level
 from ...engine._model.history import named_parts, setting_parts
 from ...engine._model.verdict import Verdict
 from .grid import Edit, Sheets
@@ -18,6 +19,7 @@ from .values import as_round
 
 OUTCOME = ("出局", "复活", "得票", "胜负")
 RULES_ITEM, PLAN_ITEM, DEAL_ITEM, LEFT_OUT_ITEM, CHECKED_ITEM = "规则", "进程", "身份", "未导入", "已核对"
+TERMS_ITEM, OF_ROLE = "身份设置", "·"  # its parts read 明蛋·烟花轮数：4
 ANNOUNCE_ITEM, RESULT = "待发", "结果"  # its content is RESULT or PLAN_ITEM; earlier versions never wrote it
 SENT_ITEM, UNSENT_ITEM, DECLARED = "已发", "撤销已发", "宣布出局"  # the last is a key of a sent post's JSON
 NOTHING, AND = "无", "；"
@@ -108,7 +110,9 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
     if fresh and (len(fresh) == 1 or game.rules.format != 1):  # several at once in format 1 are an old game's
         notes.append(note(fresh[-1].round.number, ANNOUNCE_ITEM, [RESULT]))
     rules, recorded = game.rules.in_force, game.history.rules
-    if verdict.rounds and rules != recorded and (fresh or (voting and recorded is None)):
+    # A change that has altered this result stays in view until the next.
+    accepted = fresh and not any(f.code == "rules-changed" and f.stakes for f in verdict.findings)
+    if verdict.rounds and rules != recorded and (accepted or (voting and recorded is None)):
         notes.append(note(verdict.rounds[-1].round.number, RULES_ITEM, setting_parts(rules)))
     begun = verdict.closed_rounds or (verdict.rounds and (voting or verdict.under_way))
     if begun and not game.history.deal:
@@ -116,6 +120,9 @@ def notes_due(archive: Archive, verdict: Verdict, reopened: Iterable[int], *, vo
             name: role + (f"「{code_name}」" if code_name else "") for name, (role, code_name) in game.deal.items()
         }
         notes.append(note(1, DEAL_ITEM, named_parts(seats)))
+    if begun and not game.history.terms and not any(f.level is Level.ERROR for f in verdict.findings):
+        terms = {role.name + OF_ROLE + heading: value for role in game.roles for heading, value in role.terms.items()}
+        notes.append(note(1, TERMS_ITEM, named_parts(terms)))
     if verdict.open_round:
         coming = verdict.open_round.round
         planned = game.history.plans.get(coming.number)

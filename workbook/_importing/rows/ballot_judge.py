@@ -63,10 +63,14 @@ class Judge:
             return Judged(replace(item, why=reason))
         voter = resolved(post.author[:_LONGEST_NAME], self.roster)
         vote = self._vote(post, voter)
+        seen = self._ballot(source, post, voter, vote.names)
+        row = None if vote.names or post.unsure or post.copied else round_rows.row_with(seen)
+        if row and row.still_counts(seen):
+            why = f"现在看不出投给谁，先前却已导入成第 {row.number} 行。票被改掉了的，请把那一行标上「作废」。"
+            return Judged(replace(item, fate=Fate.NEEDS_LOOK, why=why))
         if not (vote.names or vote.doubts):
             why = "引用里的不算，自己的话里没有票。" if post.quotes else "没有投给任何人。"
             return Judged(replace(item, why=vote.note or why))
-        seen = self._ballot(source, post, voter, vote.names)
         if not seen.names:
             unread = self._unread(item, seen, "".join(vote.doubts), round_rows)
             return Judged(unread, out_of_round=unread.is_left_out and bool(self._out_of_round(seen.time)))

@@ -35,6 +35,11 @@ class BallotRow:
     def is_proxy(self) -> bool:
         return Channel.PROXY in self.seen or (self.cells is not None and self.cells.channel is Channel.PROXY)
 
+    def still_counts(self, post: ShownBallot) -> bool:
+        """It was imported from that very post, and has not been marked since."""
+        old, cells = self.noted.get(post.channel), self.cells
+        return bool(old and cells and old.same_floor(post) and not (cells.edited or cells.struck))
+
     def place(self, table: Table) -> Place | None:
         return table.place(self.number, "投票人") if self.number else None
 

@@ -128,6 +128,9 @@ class RoundRows:
         unmatched = [row for row in self._near(new) if new.channel not in row.seen and not row.is_proxy]
         if unmatched and new.channel is not Channel.PROXY:
             each.doubts.append("此人另有一张手填的或来自另一边的票，和这张对不上，已当作两张票。请看是不是同一张。")
+        shown_before = (row.seen.get(new.channel) for row in self._near(new))
+        if new.channel is Channel.BOARD and any(old and old.same_floor(new) for old in shown_before):
+            each.doubts.append("此人在同一楼已经有一张票，时间却不同，已当作两张票。是同一张的，请把不对的那张作废。")
         each.row, each.fate = BallotRow({new.channel: new}), Fate.IMPORTED
         self._add(each.row)
 

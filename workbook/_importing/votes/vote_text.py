@@ -250,6 +250,8 @@ class _VoteReader:
             return ParsedVote(doubts=tuple(about_names or self._suspicions() or self.doubts))
         if change := phrases.SECOND_THOUGHTS.search(_unpadded(self.masked.text)):
             self.doubts.append(f"帖中有「{change[0]}」字样，请看这一张算不算。")
+        if phrases.TYPED_QUOTE.search(self.masked.text):
+            self.doubts.append("像是在引用或反驳别人的票，请看是不是他自己投的。")
         if not self.doubts:
             self.doubts += self._overlooked()
         note = f"{self.masked.quote(self.history[0])}说的是以前的事，没有算作票。" if self.history else ""

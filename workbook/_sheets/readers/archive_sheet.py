@@ -6,11 +6,24 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from ....engine._model.columns import Heading, OwnHeading
 from ....engine._model.history import History, Published
 from ....engine._model.names import NameBook
 from ....engine._model.rules import SETTINGS, Rules
 from ....engine._model.setting import Setting
-from ..archive import AND, DEAL_ITEM, DECLARED, LEFT_OUT_ITEM, NOTHING, OUTCOME, PLAN_ITEM, RULES_ITEM, Archive
+from ..archive import (
+    AND,
+    DEAL_ITEM,
+    DECLARED,
+    LEFT_OUT_ITEM,
+    NOTHING,
+    OF_ROLE,
+    OUTCOME,
+    PLAN_ITEM,
+    RULES_ITEM,
+    TERMS_ITEM,
+    Archive,
+)
 from ..values import Unreadable
 from .rules_sheet import parse_setting
 
@@ -43,13 +56,18 @@ def read_history(archive: Archive, rules: Rules, names: NameBook, reopened: Coll
         for text in archive.latest(DEAL_ITEM).values()
         for name, role, code in _SEAT.findall(text)
     }
+    terms: dict[str, dict[Heading, str]] = {}
+    for name, value in _named(archive.latest(TERMS_ITEM).get(1, "")).items():
+        role, _, heading = name.rpartition(OF_ROLE)
+        terms.setdefault(role, {})[OwnHeading(heading)] = value
+    terms.pop("", None)
     declared: dict[int, dict[str, bool]] = {}
     for note, record in archive.sent:
         if isinstance(said := record.get(DECLARED), dict):
             declared.setdefault(note.round, {}).update({today(name): bool(out) for name, out in said.items()})
     doubts = ((note.round, *note.content.partition("：")) for note in archive.on_sheet if note.item == LEFT_OUT_ITEM)
     left_out = ((number, today(name), words) for number, name, _, words in doubts)
-    return History(published, in_force[-1] if in_force else None, plans, deal, declared, tuple(left_out))
+    return History(published, in_force[-1] if in_force else None, plans, deal, terms, declared, tuple(left_out))
 
 
 def _content(text: str) -> str:

@@ -44,6 +44,7 @@ def read_roles(sheets: Sheets, quotas: Sequence[Quota], findings: list[Finding])
             takes_turns=entry.flag("轮流出帖"),
             knows=tuple(filter(None, knows)),
             powers=tuple(filter(None, powers)),
+            source=entry.source,
         )
     return tuple(roles.values())
 
