@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...engine._model.columns import Column, Heading, Kind
+from ...engine._model.phrasing import listed
 from ...engine._model.records import Channel
 from ...engine._model.rulebook import Side
 from ...engine._model.rules import SETTINGS
@@ -117,7 +118,7 @@ def _field(assessment: Assessment, form: Form, column: Column, value: str, focus
     game = assessment.verdict.game
     if column.kind is Kind.ROLE:
         choices = [role.name for role in game.roles]
-    if choices:
+    if choices and heading != "出帖":  # a new role may name a quota of its own
         control = "choice"
     if heading in _SIGNED:
         control = "author"
@@ -129,6 +130,8 @@ def _field(assessment: Assessment, form: Form, column: Column, value: str, focus
     if control == "flag" and value not in ("", YES):  # a tick box could not show what is wrong with it
         control = "text"
     hint = "" if control == "verse" else column.hint  # theirs is about pasting into a cell
+    if heading == "出帖":
+        hint = f"{listed(choices)}，或自己起名，如「医帖」；名额到「进程」里填。不能出帖的留空。"
     if control == "flag":
         hint = hint.replace("选「是」", "请勾上")
     if heading == "轮次" and form.headings:

@@ -22,7 +22,7 @@ from ...workbook._render.page import Page
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.grid import Sheets
 from ...workbook._sheets.paste_sheet import has_paste
-from ...workbook._sheets.schema import HOME, IMPORT_REPORT
+from ...workbook._sheets.schema import BALLOTS, HOME, IMPORT_REPORT
 from ...workbook._storage.book import Book
 from ...workbook._storage.file_book import FileBook
 from .file_state import Signature, is_held, signature
@@ -159,7 +159,9 @@ class OpenGame:
         if not outcome.done:
             return Reply("refused", outcome.message)
         if report := next((page for page in book.pages if page.name == IMPORT_REPORT), None):
-            self._import_page, self.imported_at = report, outcome.assessment.verdict.now
+            self._import_page = report
+            if outcome.imported_to == BALLOTS.name:
+                self.imported_at = outcome.assessment.verdict.now
             return Reply("done", outcome.message, sheet=IMPORT_REPORT)
         return Reply("done", outcome.message, outcome.details.removeprefix(outcome.message).strip())
 

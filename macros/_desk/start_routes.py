@@ -75,7 +75,7 @@ def new() -> Response:
     rulebook = request.form["rules"]
     source = rulebook or _typed_path("like")
     _make_folder(path.parent)
-    advice = new_game(path, source, first_day)
+    advice = new_game(path, source, first_day, path.stem)
     return _launched(path, "" if rulebook else advice)
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from ...engine._advice.forecast import Forecast, forecast
-from ...engine._advice.todo import tasks
+from ...engine._advice.todo import tasks, unconfirmed_failures
 from ...engine._model.findings import Finding, Level, Place
 from ...engine._model.records import Channel, KillPost
 from ...engine._model.rules import Rules
@@ -32,7 +32,7 @@ from .open_game import digest
 @dataclass(frozen=True)
 class Tonight:
     assessment: Assessment
-    imported_at: datetime | None  # when ballots or sign-ups were last imported on this desk
+    imported_at: datetime | None  # when ballots were last imported on this desk
     copied: Collection[str] = ()  # the ids of posts whose marking as sent still waits for the file
 
     @property
@@ -95,6 +95,8 @@ class Tonight:
             return "export" if assessment.verdict.ending else "extend"
         if result.ending and not result.count:  # the posts have decided the game, so no vote is held
             return "close"
+        if any(unconfirmed_failures(assessment.verdict)):
+            return "confirm"
         return "posts" if self._targets_missing(result) else "wait"
 
     @property
@@ -148,7 +150,7 @@ class Tonight:
     def cautions(self, item: Item) -> list[str]:
         return cautions(self.assessment, item)
 
-    @property
+    @cached_property
     def tasks(self) -> list[Task]:
         return sorted(tasks(self.assessment.verdict), key=lambda task: task.due or datetime.max)
 

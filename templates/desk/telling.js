@@ -23,7 +23,7 @@ box.lastElementChild.addEventListener("click", () => { box.hidden = true; });
 
 export function ask(question, remark = "") {
   const [title, ...lines] = question.split("\n").filter(line => line.trim());
-  const tone = line => (/^(要紧|另有)/.test(line) ? "urgent" : line.startsWith("注意") ? "caution" : "");
+  const tone = line => (/^(要紧|另有)|出局名单会变|^\s*对方算出/.test(line) ? "urgent" : line.startsWith("注意") ? "caution" : "");
   const long = title.length > 30 && lines.length > 0; // then it is the facts that come first, and the question last
   dialog.querySelector("h2").textContent = long ? lines.pop() : title;
   const paragraphs = (long ? [title, ...lines] : lines).map(line => element("p", line, tone(line)));

@@ -278,3 +278,42 @@ def test_a_proposed_ruling_is_accepted_and_a_revival_confirmed_from_the_page(cli
         assert action(client, button["data-do"], **json.loads(button["data-fields"]))["state"] == "done"
     assert [(row["裁定"], row["对象"]) for row in rows(path, RULINGS)] == [("免自杀", "青衫客")]
     assert rows(path, POSTS)[0]["确认复活"] == "是"
+
+
+def page_of(client):
+    return BeautifulSoup(client.get("").text, "html.parser")
+
+
+def test_a_lapsed_post_makes_confirming_its_revival_the_next_step(client, path):
+    do(client, "row", **POST, **{"cell:白条": "是"})
+    while (page := page_of(client)).select_one("[data-step=send]"):
+        do(client, "sent", **json.loads(page.select_one("#next")["data-fields"]))
+    assert page.select_one("[data-step=confirm]")
+    do(client, "row", **json.loads(page.select_one("#next")["data-fields"]))
+    assert "复活公告" in page_of(client).select_one(".next").text
+
+
+def test_a_late_sign_up_is_not_taken_for_the_import_of_the_ballots(client, desk, path):
+    set_clock(desk, datetime(2026, 1, 6, 21, 1))
+    thread = saved((2, "青衫客", "2026-1-5 10:00:05", "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。" * 2))  # 王之涣
+    assert do(client, "import", kind="sign-ups", html=thread)["state"] == "done"
+    assert "投票机" in page_of(client).select_one("[data-step=import] .next").text
+
+
+def test_a_role_with_a_quota_of_its_own_brings_its_column(client, path):
+    cells = {"身份": "医", "阵营": "白", "人数": "1", "出帖": "医帖", "帖效": "救"}
+    assert do(client, "row", sheet="身份", **{f"cell:{name}": text for name, text in cells.items()})["state"] == "done"
+    assert [row["医帖"] for row in rows(path, SCHEDULE)] == ["0", "0"]
+
+
+def test_a_new_game_bears_its_name_and_takes_players_with_commas(client, tmp_path):
+    fields = {"name": "第34届", "start": "2026-01-06", "folder": str(tmp_path), "rules": "诗词32"}
+    game = client.base_url.join(client.post("../new", data=fields).json()["go"])
+    assert "添了 3 人" in client.post(game.join("do/players"), data={"names": "甲，乙,丙"}).json()["message"]
+    assert fengyun("posts", tmp_path / "第34届.xlsx", "--json").json[0]["title"] == "【第34届】报道楼"
+
+
+def test_a_ballot_of_last_year_is_offered_this_one(client, path):
+    type_rows(path, "投票", [{**VOTES[0], "时间": datetime(2025, 1, 6, 20, 0, 5)}])
+    client.post("do/recompute")
+    assert page_of(client).find("button", string="改成 2026年1月6日 20:00:05")

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from ...engine._model.rules import BEIJING
+from ...engine._model.rules import BEIJING, Rules
 from .._errors import UnusableError
 from .._pages.tabs import tabs_needed
 from .._sheets.archive import archive_edits
@@ -11,6 +11,8 @@ from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
+from .._sheets.schema import RULES
+from .._sheets.table import writable_table
 from .._storage.beside import Beside, side_file
 from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
@@ -21,20 +23,26 @@ def tomorrow_in_beijing() -> date:
     return datetime.now(BEIJING).date() + timedelta(days=1)
 
 
-def new_game(path: Path, source: str | Path, start: date | None = None) -> str:
+def new_game(path: Path, source: str | Path, start: date | None = None, title: str = "") -> str:
     """Begin a game from a preset, given by name, or from an old game's workbook. Gives what to do next.
 
-    `start` is the day on which the first round's vote closes, by default tomorrow.
+    `start` is the day on which the first round's vote closes, by default tomorrow. `title` replaces 本局名称.
     """
     start = start or tomorrow_in_beijing()
     if isinstance(source, str):
-        create(path, preset_sheets(source, start))
+        create(path, _titled(preset_sheets(source, start), title))
         return "请打开它，照「首页」的提示往下做。"
-    create(path, next_season(FileBook(source).read(), Beside(source), start))
+    create(path, _titled(next_season(FileBook(source).read(), Beside(source), start), title))
     return (
         f"规则、身份、进程、措辞和词谱沿用「{source.name}」，没有带上玩家和任何秘密。"
-        "请改好「规则」表里的本局名称；上一局中途调整过进程的，请核对「进程」表。"
+        f"{'' if title else '请改好「规则」表里的本局名称；'}上一局中途调整过进程的，请核对「进程」表。"
     )
+
+
+def _titled(sheets: Sheets, title: str) -> Sheets:
+    table = writable_table(sheets, RULES)
+    row = next(entry.source.row for entry in table if entry.text("设置") == Rules.edition.name)
+    return edited(sheets, table.set(row, {"值": title})) if title else sheets
 
 
 def create(path: Path, sheets: Sheets) -> None:

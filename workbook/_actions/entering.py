@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ...engine._model.columns import Heading, Kind
+from ...engine._model.columns import Heading, Kind, OwnHeading
 from ...engine._model.findings import Finding, Level
 from ...engine._model.names import fold
 from ...engine._model.phrasing import listed
@@ -15,7 +15,8 @@ from .._sheets.dates import as_stamp
 from .._sheets.filled_rows import Record, Typed, columns_of, records, table_of
 from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
-from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROSTER, InputSheet
+from .._sheets.readers.schedule_sheet import quota_columns
+from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROLES, ROSTER, SCHEDULE, InputSheet
 from .._sheets.table import Table, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
 from .._storage.book import Book
@@ -49,6 +50,7 @@ def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: da
         return refuse(book, before, f"「{sheet.name}」表第 {twin.row} 行已经有这一条了，没有再记一遍。")
     edits = table.append(_stored(sheet, table, filled))
     row = edits[-1].row
+    edits += _quota_column(before, sheet, filled)
     change = _Change(table, edits, row, table.columns, _round_of(filled))
     return _settle(book, before, change, confirm, f"已记在「{sheet.name}」表第 {row} 行。")
 
@@ -62,7 +64,7 @@ def amend(
     changed = {heading: text for heading, text in _tidied(typed).items() if text != record.shown.get(heading, "")}
     if not changed:
         return finish(book, before, "没有改动。")
-    edits = table.set(record.row, _stored(sheet, table, changed))
+    edits = table.set(record.row, _stored(sheet, table, changed)) + _quota_column(before, sheet, changed)
     told = "；".join(
         f"{heading}「{excerpt(text)}」" if text else f"{heading}已清空" for heading, text in changed.items()
     )
@@ -81,18 +83,27 @@ def remove(book: Book, sheet: InputSheet, mark: str, confirm: Confirm, now: date
 
 
 def add_players(book: Book, text: str, now: datetime | None = None) -> Outcome:
-    """Put names on the roster before the draw. They stand one to a line, or with 顿号 between them."""
+    """Put names on the roster before the draw. They stand one to a line, or with 顿号 or commas between them."""
     before = assess_book(book, now)
     roster = before.reading.roster
     if roster.dealt:
         return refuse(book, before, "已经分过身份了。要添人，请到「记录」的「名单」里添一行，连身份一起填上。")
-    names = {fold(name): name.strip() for name in re.split(r"[\n\t、]", text) if not is_blank(name)}
+    names = {fold(name): name.strip() for name in re.split(r"[\n\t、，,；;]", text) if not is_blank(name)}
     if not (new := [name for name in names.values() if not roster.names.match(name)]):
         return refuse(book, before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
     table = table_of(before.sheets, ROSTER)
     edits = [edit for name in new for edit in table.append(_tidied({"马甲": name}))]
     message = f"添了 {len(new)} 人，名单上现在有 {len(roster.players) + len(new)} 人。"
     return finish(book, applied(before, edits), message, edits=edits)
+
+
+def _quota_column(before: Assessment, sheet: InputSheet, typed: Typed) -> list[Edit]:
+    """A role that names a new quota brings its column on 进程, with no posts in any round yet."""
+    quota = OwnHeading(fold(typed.get("出帖", "")).replace("贴", "帖"))
+    if sheet is not ROLES or not quota.endswith("帖") or quota in quota_columns(before.sheets):
+        return []
+    schedule = table_of(before.sheets, SCHEDULE)
+    return [edit for source in before.reading.schedule.rows.values() for edit in schedule.set(source.row, {quota: 0})]
 
 
 def _tidied(typed: Typed) -> dict[Heading, str]:

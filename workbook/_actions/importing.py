@@ -268,4 +268,4 @@ def _apply(book: Book, before: Assessment, plan: Plan, paste_edits: Sequence[Edi
     sheet = RESULTS if quiet and any(r.count and r.count.tally for r in after.verdict.rounds[-1:]) else IMPORT_REPORT
     message = plan.summary + summary(after)
     outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=bool(plan.round))
-    return replace(outcome, details=plan_text(plan))
+    return replace(outcome, details=plan_text(plan), imported_to=plan.sheet)

@@ -29,7 +29,7 @@ def merge(book: Book, other_path: Path, confirm: Confirm, now: datetime | None =
     plan = _plan(before, other_path)
     comparison = plan.comparison
     if not comparison.new:
-        return replace(finish(book, before, f"{comparison.headline}没有添入任何行。"), details=comparison.text)
+        return replace(finish(book, before, comparison.headline), details=comparison.text)
     if not confirm(f"{comparison.text}\n\n{comparison.question}"):
         return refuse(book, before, "没有合并，一切照旧。")
     edits = [*plan.edits, *archive_edits(before.sheets, plan.notes)]

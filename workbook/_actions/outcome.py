@@ -26,6 +26,7 @@ class Outcome:
     sheet: str  # the one to bring to the front
     assessment: Assessment
     details: str = ""  # for a terminal, which has no sheet to look at
+    imported_to: str = ""  # the sheet that an import was for
 
 
 def assess_book(book: Book, now: datetime | None = None) -> Assessment:

@@ -49,9 +49,10 @@ class Entry:
     round: int | None = None  # set once known, so that an error holds up only that round and later ones
     broken: bool = False
 
-    def fail(self, code: Code, heading: Heading, problem: str, remedy: str) -> None:
+    def fail(self, code: Code, heading: Heading, problem: str, remedy: str, meant: datetime | None = None) -> None:
         self.broken = True
-        self.findings.append(error(code, self.source.at(heading), problem, remedy, self.round))
+        finding = error(code, self.source.at(heading), problem, remedy, self.round)
+        self.findings.append(replace(finding, suggestion=meant))
 
     def warn(self, code: Code, heading: Heading, problem: str, remedy: str) -> None:
         self.findings.append(warning(code, self.source.at(heading), problem, remedy, self.round))

@@ -1,4 +1,4 @@
-"""How two copies of a game differ, as a value. `sections` lays it out for a web page, and `text` for a terminal."""
+"""How two copies of a game differ, as a value and as text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,13 +40,6 @@ class RoundExits:
 
 
 @dataclass(frozen=True)
-class Section:
-    title: str
-    lines: tuple[str, ...]
-    pressing: bool = False  # the referee has something to decide
-
-
-@dataclass(frozen=True)
 class Comparison:
     """It names authors and roles, so it is for referees only."""
 
@@ -74,21 +67,17 @@ class Comparison:
         return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。不要的行，添入后删掉，就不会再添。"
 
     @property
-    def sections(self) -> tuple[Section, ...]:
-        unsettled = any(not (exits.now == exits.merged == exits.theirs) for exits in self.exits)
-        sections = (
-            Section("只有对方有，可以添入", tuple(f"对方 {row.place}　{row.content}" for row in self.new)),
-            Section("只有对方有，不会添入", tuple(_held_lines(self.held)), pressing=True),
-            Section("两份填得不同，要改请自己改", tuple(map(_cell, self.differences)), pressing=True),
-            Section("只有本表有", tuple(f"{row.place}　{row.content}" for row in self.only_here)),
-            Section("请留意", self.remarks, pressing=True),
-            Section("出局名单", tuple(line for exits in self.exits for line in _exit_lines(exits)), unsettled),
-        )
-        return tuple(section for section in sections if section.lines)
-
-    @property
     def text(self) -> str:
-        blocks = ("\n　".join((f"【{section.title}】", *section.lines)) for section in self.sections)
+        """What matters most comes first, since a dialog may show only the top."""
+        sections = {
+            "出局名单": [line for exits in self.exits for line in _exit_lines(exits)],
+            "请留意": list(self.remarks),
+            "只有对方有，可以添入": [f"对方 {row.place}　{row.content}" for row in self.new],
+            "只有对方有，不会添入": list(_held_lines(self.held)),
+            "两份填得不同，要改请自己改": list(map(_cell, self.differences)),
+            "只有本表有": [f"{row.place}　{row.content}" for row in self.only_here],
+        }
+        blocks = ("\n　".join((f"【{title}】", *lines)) for title, lines in sections.items() if lines)
         return "\n\n".join((self.headline, *blocks))
 
 
@@ -112,7 +101,7 @@ def _exit_lines(exits: RoundExits) -> Iterator[str]:
     else:
         yield f"{round}的出局名单不变：{_named(exits.now)}。"
     if exits.theirs is not None and exits.theirs != exits.merged:
-        yield f"对方算出的{round}却是：{_named(exits.theirs)}。请核对上面列出的不同之处。"
+        yield f"对方算出的{round}却是：{_named(exits.theirs)}。请核对下面列出的不同之处。"
 
 
 def _named(exits: tuple[str, ...] | None) -> str:

@@ -89,7 +89,7 @@ def _refuse_last_rounds(judged: Sequence[Judged], round: Round) -> None:
     if 2 * len(old) > len(ballots) and not by_chance and not any(span_of(time, round) for time in times):
         raise UnusableError(
             f"「{old[0].item.source}」里是第 {round.number - 1} 轮已经导入过的票，没有再导入到第 {round.number} 轮。"
-            "请换成本轮的内容；「粘贴」表里的旧内容请删掉。"
+            "请换成本轮的内容；「粘贴」表里若有旧内容，请删掉。"
         )
 
 

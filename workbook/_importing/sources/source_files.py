@@ -103,7 +103,8 @@ def _workbook_rows(path: Path) -> Rows:
     sheets = read_any(path)
     if sum(sheet.name in sheets for sheet in (ROSTER, SCHEDULE, RULES, ROLES)) > 1:
         raise UnusableError(
-            f"「{path.name}」是哨子的工作簿，不是投票记录，不能导入。要并入另一位哨子录的内容，请用 fengyun merge。"
+            f"「{path.name}」是哨子的工作簿，不是投票记录，不能导入。"
+            "要并入另一位哨子录的内容，请在看板的「更多」里合并，或用 fengyun merge。"
         )
     for name, grid in sheets.items():
         if any(map(any, own := rows_of(grid))):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from ....engine._checks.misread_times import other_readings
 from ....engine._model.arrival import FloorTimes
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Level
@@ -58,7 +59,9 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
             problem = (
                 f"这张票的时间是 {year}{when(moment)}，那时第{round.number}轮还没开始（{when(round.opens)} 开始）。"
             )
-            entry.fail("before-round", "时间", problem, "请核对日期、轮次，以及「进程」表的截止时间。")
+            meant = next(other_readings(moment, (round.opens, round.deadline)), None)
+            remedy = (f"是不是 {when(meant)}？" if meant else "") + "请核对日期、轮次，以及「进程」表的截止时间。"
+            entry.fail("before-round", "时间", problem, remedy, meant)
             return None
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
