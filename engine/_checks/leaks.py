@@ -1,7 +1,7 @@
 """Secrets in what is about to be published: code names, and the texts of posts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .._model.findings import Finding, critical
@@ -41,19 +41,18 @@ def telling_code_names(verdict: Verdict) -> Iterator[Finding]:
             yield critical("telling-code-name", player.source.at("代号"), problem, "请只填代号，别的话写在「备注」里。")
 
 
-def _header_in(game: Game, target: str, words: str) -> str | None:
-    """A line that came along when a private message or a chat was copied."""
-    lines, players = [line.strip() for line in words.strip().splitlines()], game.players
+def _header_in(words: str, target: str, names: Mapping[str, str]) -> str | None:
+    """A line that came along when a private message or a chat was copied. `names` is by folded spelling."""
+    lines = [line.strip() for line in words.strip().splitlines()]
     speaker = fold(_SAID.sub("", re.split("[:：]", lines[0])[0]))
-    if any(speaker in map(fold, _spellings(players[name])) for name in players.all_names if name != target):
+    if names.get(speaker, target) != target:
         return lines[0][:_LONGEST_HEADER]
-    spellings = [spelling for name in players.all_names for spelling in _spellings(players[name])]
     for above, line in pairwise(("", *lines)):
         if _HEADER_WORDS.search(line):
             return line[:_LONGEST_HEADER]
         head = _MESSAGE.sub("", line)
         if len(head) <= _LONGEST_HEADER and _TIME.search(head) and not _SENTENCE.search(head):
-            if any(_holds(head, spelling) or fold(above) == fold(spelling) for spelling in spellings):
+            if fold(above) in names or any(_holds(head, spelling) for spelling in names):
                 return head
     return None
 
@@ -72,11 +71,12 @@ def _own_name_in(game: Game, post: KillPost, words: str) -> str | None:
 
 def telling_texts(verdict: Verdict) -> Iterator[Finding]:
     game = verdict.game
+    names = {fold(spelling): name for name in game.players.all_names for spelling in _spellings(game.players[name])}
     for post in game.posts:
         if not post.latest_text or game.players[post.author].role.posts_in_secret:
             continue
         heading, words = post.latest_text
-        if header := _header_in(game, post.target, words):
+        if header := _header_in(words, post.target, names):
             problem = f"这篇杀帖里夹着一行消息头「{header}」，照发可能暴露是谁写的、谁转交的。"
             yield critical("message-header", post.source.at(heading), problem, "请删掉这一行再发。", post.round)
         if name := _own_name_in(game, post, words):

@@ -1,7 +1,7 @@
 """What to tell each player in private. A message holds only what its readers may know."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from ...engine._advice.turns import Turn, turns
 from ...engine._model.names import in_name_order
@@ -20,7 +20,7 @@ class Notifier:
 
     def __init__(self, verdict: Verdict, wording: Wording) -> None:
         self._verdict, self._game, self._wording = verdict, verdict.game, wording
-        self._seats, self._roles = verdict.game.players, {role.name: role for role in verdict.game.roles}
+        self._seats = verdict.game.players
         self._today = partial(self._seats.name_in, len(verdict.rounds))
         self._turns: tuple[Turn, ...] = ()
         if (current := verdict.open_round) and not current.round.closed:
@@ -40,9 +40,13 @@ class Notifier:
                 yield from self._answers(result)
         yield from (self._request(rounds[-1].round, turn) for turn in self._turns)
 
+    @cached_property
+    def _roles_told(self) -> dict[str, Role]:
+        roles = {role.name: role for role in self._game.roles}
+        return {name: roles[player.role.disguise or player.role.name] for name, player in self._seats.items()}
+
     def _believed(self, name: str) -> Role:
-        role = self._seats[name].role
-        return self._roles[role.disguise or role.name]
+        return self._roles_told[self._seats.first_name(name)]
 
     def _holders(self, names: Iterable[str]) -> tuple[str, ...]:
         return in_name_order(set(map(self._today, names)))
@@ -57,8 +61,7 @@ class Notifier:
         """For a seat by its name on the roster."""
         player, role = self._seats[seat], self._believed(seat)
         code_name = "" if player.role.disguise else player.code_name
-        others = (name for name in self._seats if name != seat) if role.knows else ()
-        known = [name for name in others if self._believed(name).name in role.knows]
+        known = [name for name, told in self._roles_told.items() if told.name in role.knows and name != seat]
         duty = "你每轮都要投票" + (
             f"，轮到时还{'要' if role.posts_left(0) is None else '可以'}出{role.post_name}。" if role.quota else "。"
         )
