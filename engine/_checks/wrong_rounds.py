@@ -26,7 +26,8 @@ def unplayed_entries(verdict: Verdict) -> Iterator[Finding]:
     entries: tuple[RoundEntry, ...] = (*game.posts, *game.ballots, *game.rulings)
     firsts = {(entry.round, entry.source.sheet): entry for entry in reversed(entries) if entry.round > last}
     for (number, sheet), entry in sorted(firsts.items(), key=lambda item: item[0]):
-        if (result := verdict.open_round) and not _is_early_target(game, result, entry):
+        result = verdict.open_round
+        if result and not _was_reached(verdict, number) and not _is_early_target(game, result, entry):
             yield _left_uncounted(Trial(verdict, result), entry)
         else:
             problem = f"{why}，第{number}轮的{sheet}没有计入。"
@@ -35,6 +36,18 @@ def unplayed_entries(verdict: Verdict) -> Iterator[Finding]:
         if round.closed and not results[-1].ending:
             problem = f"{why}，所以第{round.number}轮的「已结算」不起作用。"
             yield warning("unplayed", round.source.at("已结算"), problem, "请按顺序结算。", round.number)
+
+
+def _is_out(round: Round, now: datetime) -> bool:
+    return bool(round.result_posted) or now >= round.deadline + _UNTIL_POSTED
+
+
+def _was_reached(verdict: Verdict, number: int) -> bool:
+    """Play had come to the round before an earlier one was reopened."""
+    last_closed = verdict.game.history.last_closed
+    if number == last_closed + 1:
+        return any(_is_out(round, verdict.now) for round in verdict.game.rounds if round.number == last_closed)
+    return number <= last_closed
 
 
 def _left_uncounted(trial: Trial, entry: RoundEntry) -> Finding:
@@ -53,7 +66,7 @@ def entries_of_the_round_after(verdict: Verdict) -> Iterator[Finding]:
     for result in verdict.closed_rounds[-1:]:
         round, trial = result.round, Trial(verdict, result)
         suspects: list[RoundEntry] = [ballot for ballot in verdict.game.ballots if ballot.voter in result.unexcused]
-        if not round.result_posted and verdict.now < round.deadline + _UNTIL_POSTED:
+        if not _is_out(round, verdict.now):
             suspects += verdict.game.rulings
         for entry in (entry for entry in suspects if entry.round == round.number + 1):
             if (finding := _left_uncounted(trial, entry)).stakes:

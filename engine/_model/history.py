@@ -43,6 +43,7 @@ class History:
     # Round -> each player whom a sent post declared out or back -> whether the last such post left him out.
     declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
+    last_closed: int = 0  # the latest round that was ever closed, reopened or not
 
 
 def named_parts(values: Mapping[str, object]) -> list[str]:

@@ -205,6 +205,24 @@ def test_a_row_under_the_next_round_is_still_critical_at_the_close_and_after_it(
     assert f"要紧（{sheet} A3）" in questions[0] and alarms(book) == ["unplayed"]
 
 
+def test_rows_of_rounds_that_play_had_reached_raise_none_when_an_earlier_one_is_reopened():
+    book, now = MemoryBook(demo_sheets()), datetime(2026, 1, 11, 21, 20)
+    _actions.recompute(book, now)
+    assert _actions.reopen(book, yes, now, first=2).assessment.critical == ()
+    for _ in range(5):
+        closed = _actions.resolve(book, yes, now)
+        assert closed.done and closed.assessment.critical == ()
+
+
+@pytest.mark.parametrize(("now", "expected"), [(NIGHT, ["unplayed"]), (datetime(2026, 1, 7, 12), [])])
+def test_a_row_under_the_round_after_a_reopened_one_is_a_slip_only_until_the_result_is_out(now, expected):
+    book = evening()
+    _actions.resolve(book, yes, NIGHT)
+    book.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")
+    _actions.reopen(book, yes, now)
+    assert alarms(book, now) == expected
+
+
 def test_a_ruling_for_the_next_round_raises_none_once_the_result_is_sent():
     referee = in_round_two()
     referee.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")

@@ -72,6 +72,10 @@ class Archive:
         """The rounds whose result is on record, and has not been reopened since."""
         return {number for item in OUTCOME for number in self.latest(item)}
 
+    @property
+    def last_closed(self) -> int:
+        return max((note.round for note in (*self.on_sheet, *self.waiting) if note.item in OUTCOME), default=0)
+
 
 def read_archive(sheets: Sheets, kept_beside: Iterable[Note]) -> Archive:
     on_sheet = []

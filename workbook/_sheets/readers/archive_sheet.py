@@ -67,7 +67,8 @@ def read_history(archive: Archive, rules: Rules, names: NameBook, reopened: Coll
             declared.setdefault(note.round, {}).update({today(name): bool(out) for name, out in said.items()})
     doubts = ((note.round, *note.content.partition("：")) for note in archive.on_sheet if note.item == LEFT_OUT_ITEM)
     left_out = ((number, today(name), words) for number, name, _, words in doubts)
-    return History(published, in_force[-1] if in_force else None, plans, deal, terms, declared, tuple(left_out))
+    recorded = in_force[-1] if in_force else None
+    return History(published, recorded, plans, deal, terms, declared, tuple(left_out), archive.last_closed)
 
 
 def _content(text: str) -> str:
