@@ -62,6 +62,7 @@ def _targets(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 
 def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
+    unconfirmed = list(unconfirmed_failures(verdict))
     for judged in result.posts:
         post, author = judged.post, verdict.game.players[judged.post.author]
         whose = f"{post.author}（{author.signature}）{judged.verb or '贴'}{post.target}的{author.role.post_name}"
@@ -74,7 +75,7 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
             )
         for debt in judged.pending:
             yield Task(debt.what, f"{whose}须{debt.what}；收到后请记下时间和正文。", post.source.at("出帖人"), debt.due)
-        if judged in unconfirmed_failures(verdict):
+        if judged in unconfirmed:
             may_be_paid = post.iou or verdict.game.rules.complaints is not Complaints.FAIL
             text = f"{whose}{judged.reason}。{'其实交了的，请补录；确实失效的，' if may_be_paid else '请'}"
             yield Task("确认复活", f"{text}在「确认复活」下选「是」，公告才会宣布。", post.source.at("确认复活"))

@@ -110,17 +110,21 @@ def ballot_times(verdict: Verdict) -> Iterator[Finding]:
                     break
 
 
+def _if_posted(verdict: Verdict, result: RoundResult, earlier: Round, moment: datetime) -> str:
+    """What is at stake in `result` if the earlier round's result went out at that moment."""
+    rounds = (replace(each, result_posted=moment) if each is earlier else each for each in verdict.game.rounds)
+    return Trial(verdict, result).if_game(rounds=tuple(rounds))
+
+
 def result_times(verdict: Verdict) -> Iterator[Finding]:
     """The limit for the next round's targets runs from 结果帖时间."""
-    game = verdict.game
-    for earlier, result in pairwise(verdict.rounds if game.rules.target_window is not None else ()):
+    for earlier, result in pairwise(verdict.rounds if verdict.game.rules.target_window is not None else ()):
         round, typed = earlier.round, earlier.round.result_posted
         handed_in = [judged.post.submitted for judged in result.posts if judged.post.submitted]
         if not typed or (typed >= round.deadline and any(typed <= each <= typed + _NEAR for each in handed_in)):
             continue
         for other in islice(other_readings(typed, (round.deadline, round.deadline + _NEAR)), 1):
-            rounds = tuple(replace(each, result_posted=other) if each is round else each for each in game.rounds)
-            stakes = Trial(verdict, result).if_game(rounds=rounds) or "交贴杀人选的时限由它起算。"
+            stakes = _if_posted(verdict, result, round, other) or "交贴杀人选的时限由它起算。"
             problem = f"第{round.number}轮的结果帖时间填的是 {spelt_out(typed, round)}，"
             yield misread(round.source.at("结果帖时间"), problem, other, result.round.number, stakes)
 
@@ -131,9 +135,7 @@ def result_times_a_row_down(verdict: Verdict) -> Iterator[Finding]:
         round, typed = earlier.round, result.round.result_posted
         is_its_own = typed and result.round.closed and result.round.deadline <= typed <= verdict.now
         if typed and not (round.result_posted or is_its_own):
-            meant = replace(round, result_posted=datetime.combine(round.deadline.date(), typed.time()))
-            rounds = tuple(meant if each is round else each for each in verdict.game.rounds)
-            if stakes := Trial(verdict, result).if_game(rounds=rounds):
+            if stakes := _if_posted(verdict, result, round, datetime.combine(round.deadline.date(), typed.time())):
                 problem = f"第{round.number}轮没有结果帖时间，第{result.round.number}轮却有。是不是填低了一行？"
                 place = result.round.source.at("结果帖时间")
                 yield critical("wrong-round", place, problem, _RECHECK, result.round.number, stakes)

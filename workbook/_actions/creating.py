@@ -11,8 +11,7 @@ from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
-from .._sheets.schema import RULES
-from .._sheets.table import writable_table
+from .._sheets.readers.rules_sheet import setting_edits
 from .._storage.beside import Beside, side_file
 from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
@@ -40,9 +39,7 @@ def new_game(path: Path, source: str | Path, start: date | None = None, title: s
 
 
 def _titled(sheets: Sheets, title: str) -> Sheets:
-    table = writable_table(sheets, RULES)
-    row = next(entry.source.row for entry in table if entry.text("设置") == Rules.edition.name)
-    return edited(sheets, table.set(row, {"值": title})) if title else sheets
+    return edited(sheets, setting_edits(sheets, {Rules.edition: title})) if title else sheets
 
 
 def create(path: Path, sheets: Sheets) -> None:

@@ -17,7 +17,7 @@ from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.schedule_sheet import quota_columns
 from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROLES, ROSTER, SCHEDULE, InputSheet
-from .._sheets.table import Table, excerpt
+from .._sheets.table import Table, choice_word, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
 from .._storage.book import Book
 from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse
@@ -99,7 +99,7 @@ def add_players(book: Book, text: str, now: datetime | None = None) -> Outcome:
 
 def _quota_column(before: Assessment, sheet: InputSheet, typed: Typed) -> list[Edit]:
     """A role that names a new quota brings its column on 进程, with no posts in any round yet."""
-    quota = OwnHeading(fold(typed.get("出帖", "")).replace("贴", "帖"))
+    quota = OwnHeading(choice_word(typed.get("出帖", "")))
     if sheet is not ROLES or not quota.endswith("帖") or quota in quota_columns(before.sheets):
         return []
     schedule = table_of(before.sheets, SCHEDULE)

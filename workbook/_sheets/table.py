@@ -129,9 +129,13 @@ class Entry:
 _SYNONYMS = {"黑方": "黑", "黑道": "黑", "白方": "白", "白道": "白", "代投": "托票", "跟帖": "版面", "回帖": "版面"}
 
 
+def choice_word(value: Value) -> str:
+    return fold(as_text(value)).replace("贴", "帖")
+
+
 def as_choice(value: Value, options: Iterable[Choice]) -> Choice:
     by_word = {str(option): option for option in options}
-    word = fold(as_text(value)).replace("贴", "帖")
+    word = choice_word(value)
     if (option := by_word.get(_SYNONYMS.get(word, word))) is None:
         raise Unreadable(f"请从这些里选：{'、'.join(by_word)}。")
     return option
