@@ -1,4 +1,4 @@
-"""The shipped tables: tab-separated text under data/, written by the scripts in _derive/."""
+"""The shipped tables: tab-separated text under data/, written by packaging/verse_tables."""
 
 from functools import cache
 from pathlib import Path

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._phonology.rhymes import LEVEL, OBLIQUE
-from .._tunebooks.variant import Refrain, RhymeSet
+from fengyun.engine.prosody._phonology.rhymes import LEVEL, OBLIQUE
+from fengyun.engine.prosody._tunebooks.variant import Refrain, RhymeSet
+
 from .clusters import Cluster, clusters_of, examples_by_tune, sound
 from .corpus import Work
 from .fixed_tones import Habits, alternatives, evidence, pattern

@@ -9,9 +9,10 @@ import numpy
 from pypinyin.contrib.tone_convert import to_tone3
 from pypinyin.phrases_dict import phrases_dict
 
-from .._datafiles import simplified
-from .._phonology.characters import character
-from .._phonology.rhymes import LEVEL, OTHER_TONE
+from fengyun.engine.prosody._datafiles import simplified
+from fengyun.engine.prosody._phonology.characters import character
+from fengyun.engine.prosody._phonology.rhymes import LEVEL, OTHER_TONE
+
 from .modern_speech import mandarin_tone
 from .tone_uses import Use
 

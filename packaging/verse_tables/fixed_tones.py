@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
-from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE
+from fengyun.engine.prosody._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from fengyun.engine.prosody._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE
+
 from .clusters import Cluster
 
 _WELL_ATTESTED, _FEWEST_EXAMPLES = 20, 3

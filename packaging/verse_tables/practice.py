@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
-from .._phonology.rhymes import LEVEL, OBLIQUE, TONE_OF
+from fengyun.engine.prosody._phonology.rhymes import LEVEL, OBLIQUE, TONE_OF
+
 from .corpus import Work
 
 _EIGHT_LINES = re.compile(r"(\w{5}，\w{5}。){4}|(\w{7}，\w{7}。){4}")

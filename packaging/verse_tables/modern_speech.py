@@ -3,7 +3,7 @@
 from pypinyin import Style, pinyin
 from ToJyutping import get_jyutping_candidates
 
-from .._phonology.rhymes import LEVEL, OBLIQUE
+from fengyun.engine.prosody._phonology.rhymes import LEVEL, OBLIQUE
 
 
 def mandarin(glyph: str) -> list[str]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from pypinyin import lazy_pinyin
 
-from .._parsing.pieces import han
-from .._phonology.rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
+from fengyun.engine.prosody._parsing.pieces import han
+from fengyun.engine.prosody._phonology.rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
+
 from .corpus import Sources
 from .modern_speech import mandarin, mandarin_tone, spoken_tones
 from .practice import Usage, count_usage

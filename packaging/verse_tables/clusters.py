@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from .._datafiles import simplified
-from .._parsing.pieces import han
-from .._phonology.characters import character
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from fengyun.engine.prosody._datafiles import simplified
+from fengyun.engine.prosody._parsing.pieces import han
+from fengyun.engine.prosody._phonology.characters import character
+from fengyun.engine.prosody._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+
 from .corpus import Work
 from .tune_names import Names
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from .._phonology.characters import character
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
-from .._tunebooks.variant import Refrain, RhymeSet
+from fengyun.engine.prosody._phonology.characters import character
+from fengyun.engine.prosody._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from fengyun.engine.prosody._tunebooks.variant import Refrain, RhymeSet
+
 from .clusters import Cluster, Example
 
 # Song poets rhymed by ear across these 部. That still shows where a rhyme falls; a post is held to the book.

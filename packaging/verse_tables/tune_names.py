@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from .._datafiles import simplified
+from fengyun.engine.prosody._datafiles import simplified
+
 from .spellings import notes
 
 # Titles that name a suite, a kind of lyric or nothing, and names that lost a character.

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._datafiles import simplified
-from .._judging.scansion import ScannedPoem, unlinked
-from .._parsing.shapes import even_lines
-from .._phonology.characters import character, tones_of
-from .._phonology.context import context_of
-from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
-from .._standard import Standard
+from fengyun.engine.prosody._datafiles import simplified
+from fengyun.engine.prosody._judging.scansion import ScannedPoem, unlinked
+from fengyun.engine.prosody._parsing.shapes import even_lines
+from fengyun.engine.prosody._phonology.characters import character, tones_of
+from fengyun.engine.prosody._phonology.context import context_of
+from fengyun.engine.prosody._phonology.rhymes import EITHER, LEVEL, OBLIQUE
+from fengyun.engine.prosody._standard import Standard
+
 from .clusters import Cluster
 from .corpus import Work
 
