@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import accumulate
 from math import inf
 
-from .._model.records import Ballot
+from .records import Ballot
 
 
 class FloorTimes:

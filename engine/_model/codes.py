@@ -26,6 +26,7 @@ Code = Literal[
     "no-ballots", "vote-not-held", "empty-ballot", "ambiguous-time", "no-vote", "surplus-names", "wasted-vote",
     "repeat-ballot", "far-too-late", "future-ballot", "floor-order", "unsure-order", "unsettled-tie", "tie-by-row",
     "doubtful-import", "left-out", "wrong-voter", "missing-floors",
+    "vanished-ballot", "late-edit", "struck-row",
     # Rulings
     "no-such-post", "ambiguous-ruling", "conflicting-rulings", "idle-ruling",
     # What is on record

@@ -8,7 +8,7 @@ import pytest
 
 from fengyun.workbook import _actions
 from fengyun.workbook._errors import UnusableError
-from fengyun.workbook._importing.sources import fetching
+from fengyun.workbook._forum import fetching
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.clipboard import Copied
 from support.cli import fengyun, sheet_text, type_rows

@@ -6,9 +6,9 @@ import pytest
 
 from fengyun.engine._model.records import Channel
 from fengyun.workbook._importing import Paste, from_paste
-from fengyun.workbook._importing.stamps import stamp_of
 from fengyun.workbook._sheets.grid import BadCell, Grid
 from fengyun.workbook._sheets.schema import PASTE, PASTE_FIRST_ROW
+from fengyun.workbook._sheets.stamps import stamp_of
 from support.forum import COMPARED, copied, expected, rows, run, sample_text
 
 

@@ -10,9 +10,9 @@ import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, to_excel
 
 from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._forum.material import MOST_POSTS
 from fengyun.workbook._importing import Material, from_file
 from fengyun.workbook._importing.sources import source_files
-from fengyun.workbook._importing.sources.material import MOST_POSTS
 from fengyun.workbook._sheets.limits import SOURCE_BYTES
 from support.forum import expected, fates, rows, run, sample_text
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fengyun.workbook._forum.bbcode import split_post
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
-from fengyun.workbook._posts.bbcode import split_post
 from fengyun.workbook._posts.mail import Mail
 from fengyun.workbook._posts.outbox import outbox
 from fengyun.workbook._posts.sent_log import sent_note

@@ -146,6 +146,7 @@ DAMAGED = {
     "missing-column": lambda sheets: edited(sheets, [Edit("投票", 2, 4, None)]),
     "repeated-column": lambda sheets: edited(sheets, [Edit("投票", 2, 20, "票一")]),
 }
+OF_IMPORTS = ("vanished-ballot", "late-edit", "struck-row")  # in tests/importing
 OF_FILES = ("unusable-file", "archive-unreadable", "archive-unwritable")
 
 
@@ -154,7 +155,7 @@ def game(**differences):
 
 
 def test_every_code_has_an_example():
-    assert sorted([*EXAMPLES, *DAMAGED, *OF_FILES]) == sorted(get_args(Code))
+    assert sorted([*EXAMPLES, *DAMAGED, *OF_FILES, *OF_IMPORTS]) == sorted(get_args(Code))
 
 
 @pytest.mark.parametrize("code", EXAMPLES)

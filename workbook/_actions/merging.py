@@ -14,8 +14,8 @@ from .._storage.file_book import FileBook
 from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, summary
 
 if TYPE_CHECKING:
-    from .._importing.merge.comparison import Comparison
-    from .._importing.merge.merge_plan import MergePlan
+    from .._merging.comparison import Comparison
+    from .._merging.merge_plan import MergePlan
 
 
 def compare(book: Book, other_path: Path, now: datetime | None = None) -> "Comparison":
@@ -42,7 +42,7 @@ def merge(book: Book, other_path: Path, confirm: Confirm, now: datetime | None =
 
 
 def _plan(ours: Assessment, other_path: Path) -> "MergePlan":
-    from .._importing.merge.merge_plan import plan_merge
+    from .._merging.merge_plan import plan_merge
 
     sheets = FileBook(other_path).read()
     if ours.around.path.exists() and other_path.samefile(ours.around.path):

@@ -81,7 +81,7 @@ def _saved_at(path: Path) -> int:
 
 def _copies(assessment: Assessment, files: list[Path]) -> Iterator[Assessment]:
     for file in files[:_MOST_READ]:
-        from .._importing.merge.same_game import why_another_game
+        from .._merging.same_game import why_another_game
 
         other = _assessed(file, _saved_at(file), _saved_at(side_file(file)))
         if other and other.reading.roster.players and not why_another_game(assessment, other):

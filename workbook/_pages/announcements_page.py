@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._posts.bbcode import Part
+from .._forum.bbcode import Part
 from .._posts.draft import Genre
 from .._posts.mail import Mail
 from .._posts.outbox import in_order

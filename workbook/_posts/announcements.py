@@ -10,8 +10,9 @@ from ...engine._model.records import RulingKind
 from ...engine._model.seats import Handover
 from ...engine._play.public_kill_posts import PublicPost
 from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicRound, PublicVote, PublicVoter
+from .._forum.bbcode import Block, Listing, without_smilies
 from .draft import Draft, Fact, Facts, Genre, Key, named, of_each, stated
-from .wording import Block, Fields, Listing, Wording, listing, without_smilies
+from .wording import Fields, Wording, listing
 
 IOU_LABEL = "白条补交时间"
 _HANDOVERS = "箭头表示中途换人或改名。抽签在此之前，所以凭据里写的是箭头左边开局时的马甲。"

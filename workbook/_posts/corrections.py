@@ -8,11 +8,12 @@ from functools import partial
 
 from ...engine._model.phrasing import listed, when
 from ...engine._play.public_view import PublicGame
+from .._forum.bbcode import Block, without_smilies
 from .announcements import IOU_LABEL, survivors
 from .draft import Draft, Fact, Facts, Genre, Key
 from .programme import SCHEDULE_LABEL
 from .sent_log import Mark, SentLog
-from .wording import Block, Fields, Wording, without_smilies
+from .wording import Fields, Wording
 
 # These name a signature and a target. If one of the two is mended, it is still the same post.
 _OF_A_KILL_POST = (Genre.KILL, Genre.COMPLAINT, Genre.MAKEUP, Genre.REWRITE)

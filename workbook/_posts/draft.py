@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from .bbcode import Part, message, split_post
-from .wording import Block
+from .._forum.bbcode import Block, Part, message, split_post
 
 
 class Genre(StrEnum):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from ...engine._play.public_view import PublicGame, public_view
+from .._forum.bbcode import Part
 from .._sheets.assessment import Assessment
 from .._sheets.schema import BALLOTS
 from .announcements import Announcer
-from .bbcode import Part
 from .corrections import Corrector
 from .draft import Draft, Genre, Key
 from .notices import Notifier

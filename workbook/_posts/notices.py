@@ -10,9 +10,10 @@ from ...engine._model.records import Round
 from ...engine._model.role import Role
 from ...engine._model.seats import Handover, Substitution
 from ...engine._model.verdict import RoundResult, Verdict
+from .._forum.bbcode import Block
 from .announcements import handover, substitution_of
 from .draft import Draft, Facts, Genre, Key, named, of_each, stated
-from .wording import Block, Fields, Wording
+from .wording import Fields, Wording
 
 
 class Notifier:

@@ -10,12 +10,13 @@ from ...engine._model.records import Round
 from ...engine._model.rules import SETTINGS
 from ...engine._play.owed_sign_ups import owed_sign_ups
 from ...engine._play.public_view import seats
+from .._forum.bbcode import Block, Listing
 from .._sheets.archive import ANNOUNCE_ITEM, PLAN_ITEM
 from .._sheets.assessment import Assessment
 from .draft import Draft, Fact, Facts, Genre, Key, named, stated
 from .rule_sentences import rules_in_sentences, sign_up_terms
 from .sent_log import SentLog
-from .wording import Block, Fields, Listing, Wording, listing
+from .wording import Fields, Wording, listing
 
 # The opening post gives the schedule too, but a change to it is announced as an adjustment and not as a mistake.
 SCHEDULE_LABEL = "进程"

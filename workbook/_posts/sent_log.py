@@ -10,11 +10,11 @@ from itertools import takewhile
 from typing import Any
 
 from ...engine._model.seats import Seats
+from .._forum.bbcode import Part
 from .._sheets.archive import ANNOUNCE_ITEM, DECLARED, OUTCOME, SENT_ITEM, UNSENT_ITEM, Archive, Note
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.archive_sheet import read_history
 from .._sheets.readers.game import Reading
-from .bbcode import Part
 from .draft import BEFORE_PLAY, Draft, Fact, Facts, Genre, Key, of_each
 
 

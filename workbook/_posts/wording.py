@@ -1,37 +1,12 @@
 """The referee's wording of posts and notices, with {fields} to fill in."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from .._forum.bbcode import Block, Listing, harmless
 from .._sheets.readers.wording_sheet import FIELD, fields_of
 
-
-@dataclass(frozen=True)
-class Listing:
-    """A table in a post."""
-
-    caption: str
-    headings: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    lines: tuple[str, ...]  # the same rows as plain sentences
-
-
-Block = str | Listing  # a string is one line
 Fields = Mapping[str, str | int | Listing | None]
-
-_HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
-_SMILEY = re.compile(r"[:;](?=[()'@$A-Za-z])|(?<=\{):")
-
-
-def harmless(text: str) -> str:
-    """Text that no board reads as BBCode. No entity escapes a bracket, so full-width ones stand in."""
-    return text.translate(_HARMLESS)
-
-
-def without_smilies(text: str) -> str:
-    """A player's text in which the board finds no :) or :D to turn into a picture."""
-    return _SMILEY.sub(lambda mark: "：" if mark[0] == ":" else "；", text)
 
 
 def listing(caption: str, headings: tuple[str, ...], rows: Iterable[tuple[object, ...]], line: str) -> Listing | None:

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from ....engine._model.names import NameBook, fold
 from ....engine._model.records import Channel, Round
+from ..._forum.forum_post import USE_THE_HTML, Contents, Post
 from ..._sheets.dates import RELATIVE_TIME, Stamp
 from ..._sheets.schema import NAME_HEADINGS
+from ..._sheets.stamps import readings_of, stamp_of
 from ..._sheets.table import excerpt
-from ..sources.forum_post import USE_THE_HTML, Contents, Post
-from ..stamps import readings_of, stamp_of
 from ..votes.typed_names import resolved, unknown
 from ..votes.vote_text import ParsedVote, quote_doubt, read_list, read_vote, signature_doubt
 from .matching import IncomingBallot, RoundRows

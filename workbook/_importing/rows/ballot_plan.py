@@ -7,13 +7,13 @@ from ....engine._model.names import NameBook
 from ....engine._model.records import Channel, Round
 from ....engine._model.rules import Rules
 from ..._errors import UnusableError
+from ..._forum.forum_post import Contents
+from ..._forum.material import Material
 from ..._sheets.grid import Sheets
 from ..._sheets.schema import BALLOTS
+from ..._sheets.stamps import stamp_of
 from ..._sheets.table import Table, writable_table
-from ..sources.forum_post import Contents
-from ..sources.material import Material
 from ..sources.recognising import read_all
-from ..stamps import stamp_of
 from .ballot_judge import FOR_EXACT_TIMES, LEFT_OUT, Judge, Judged, span_of
 from .ballot_rows import BallotRow, existing_rows
 from .differences import compare

@@ -12,9 +12,9 @@ from ....engine._model.rulebook import Machine
 from ..._sheets.dates import as_stamp
 from ..._sheets.grid import Edit
 from ..._sheets.schema import NAME_HEADINGS, YES
+from ..._sheets.stamps import agree, finer, stamp_cell, stamp_text
 from ..._sheets.table import Entry, NewCells, Table, as_choice
 from ..._sheets.values import as_flag, as_floor, as_round, as_text, maybe
-from ..stamps import agree, finer, stamp_cell, stamp_text
 from ..votes.typed_names import listed_names, resolved
 from .plan import remarked
 from .shown_ballots import ShownBallot, from_import_note, import_note, merged

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from ....engine._model.records import Channel, Round
 from ....engine._model.rulebook import Machine
 from ....engine._model.rules import Rules
+from ..._sheets.stamps import gap, stamp_text
 from ..._sheets.table import Table
-from ..stamps import gap, stamp_text
 from .ballot_rows import BallotRow
 from .plan import Difference
 from .shown_ballots import ShownBallot

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..sources.forum_post import Contents
-from ..sources.threads.floor_labels import is_moved
+from ..._forum.forum_post import Contents
+from ..._forum.threads.floor_labels import is_moved
 
 _HIGHEST = 9999  # a higher number is no floor of a game's thread
 

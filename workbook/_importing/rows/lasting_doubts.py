@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....engine._model.names import NameBook, fold
+from ..._forum.forum_post import Post
 from ..._sheets.doubt_sheet import LONGEST_AUTHOR, MISSING_FLOORS, DoubtRow, TypedRows, doubt_rows
 from ..._sheets.grid import Edit, Sheets
 from ..._sheets.schema import DOUBTS, YES
+from ..._sheets.stamps import agree, stamp_of
 from ..._sheets.table import Table, excerpt, writable_table
-from ..sources.forum_post import Post
-from ..stamps import agree, stamp_of
 from .floors_read import floors_in, floors_text
 from .plan import Doubt, Plan
 from .post_index import PostIndex

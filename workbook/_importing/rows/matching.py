@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ....engine._model.names import fold
 from ....engine._model.records import Channel
-from ..stamps import agree, gap
+from ..._sheets.stamps import agree, gap
 from .ballot_rows import BallotRow
 from .plan import Fate
 from .post_index import PostIndex

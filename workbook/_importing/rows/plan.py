@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ....engine._model.findings import Place
+from ..._forum.forum_post import Contents, Post
 from ..._sheets.grid import Edit, column_letter
 from ..._sheets.schema import DOUBT
 from ..._sheets.table import Table, excerpt
-from ..sources.forum_post import Contents, Post
 from .floors_read import FloorsRead
 
 

@@ -9,8 +9,8 @@ from ....engine._model.names import NameBook
 from ....engine._model.records import Channel
 from ....engine._model.rulebook import Machine
 from ..._sheets.dates import Stamp
+from ..._sheets.stamps import agree, finer, gap, stamp_of, stamp_text
 from ..._sheets.values import as_floor, as_round, maybe
-from ..stamps import agree, finer, gap, stamp_of, stamp_text
 from ..votes.typed_names import resolved
 
 _CLOCKS_APART = timedelta(minutes=10)  # further apart than this, different names make different ballots

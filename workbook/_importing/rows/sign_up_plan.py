@@ -9,16 +9,16 @@ from ....engine._model.findings import Place
 from ....engine._model.names import NameBook, fold
 from ....engine._model.rules import Rules
 from ....engine._model.texts import counted_words
+from ..._forum.forum_post import Post
+from ..._forum.material import Material
 from ..._sheets.dates import Stamp, as_stamp
 from ..._sheets.grid import Edit, Sheets
 from ..._sheets.limits import PLAYERS, TEXT_LENGTH
 from ..._sheets.schema import ROSTER, SIGN_UPS, YES
+from ..._sheets.stamps import agree, finer, gap, stamp_cell, stamp_of, stamp_text
 from ..._sheets.table import Entry, Table, writable_table
 from ..._sheets.values import as_floor, as_text, maybe
-from ..sources.forum_post import Post
-from ..sources.material import Material
 from ..sources.recognising import read_all
-from ..stamps import agree, finer, gap, stamp_cell, stamp_of, stamp_text
 from ..votes.typed_names import resolved, unknown
 from .floors_read import FloorsRead
 from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts, doubts_of, remarked

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
+from ..._forum.fetching import NO_POSTS, FetchError, from_address, is_thread_address
+from ..._forum.material import Material, refuse_over
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.table import excerpt
 from ..._storage.clipboard import Copied
-from .fetching import NO_POSTS, FetchError, from_address, is_thread_address
-from .material import Material, refuse_over
 from .recognising import Shape, shape_of
 from .source_files import from_file
 

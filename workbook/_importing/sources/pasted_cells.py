@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from ....engine._model.findings import Finding, Source
 from ....engine._model.records import Channel
+from ..._forum.material import Material, rows_of
 from ..._sheets.grid import Grid, Sheets, Value, column_letter
 from ..._sheets.paste_sheet import CHANNEL, LAST_FLOOR, ROUND, find_headings
 from ..._sheets.schema import PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW
 from ..._sheets.table import Entry
 from ..._sheets.values import as_floor, as_round, is_blank
-from .material import Material, rows_of
 
 _PASTE_LOWER = f"要导入的内容请从第 {PASTE_FIRST_ROW} 行贴起。"
 

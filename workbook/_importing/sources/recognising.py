@@ -9,15 +9,15 @@ from enum import Enum, auto
 
 from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
+from ..._forum.forum_post import Contents, Post
+from ..._forum.material import MOST_POSTS, Material, Rows, plain, refuse_over, refuse_too_many_tags
+from ..._forum.threads.copied_text import read_thread
+from ..._forum.threads.page_zone import in_zone
+from ..._forum.threads.post_body import without_set_aside
+from ..._forum.threads.text_layouts import cells_as_text
+from ..._forum.threads.thread_html import read_page
 from ..._sheets.limits import CELLS, ROWS
-from .forum_post import Contents, Post
-from .material import MOST_POSTS, Material, Rows, plain, refuse_over, refuse_too_many_tags
 from .tables.headed_rows import read_table, split_cells
-from .threads.copied_text import read_thread
-from .threads.page_zone import in_zone
-from .threads.post_body import without_set_aside
-from .threads.text_layouts import cells_as_text
-from .threads.thread_html import read_page
 
 _HTML = re.compile(r"<(?:!doctype html|html|wml|body|table|div|meta)[\s>]", re.IGNORECASE)
 _MOST_LINES = 10 * ROWS  # a copied post takes some twenty

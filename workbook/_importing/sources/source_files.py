@@ -1,26 +1,17 @@
 """A file to import, whatever its name says: text in any usual encoding, a saved page or a workbook."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
+from ..._forum.material import Material, Rows, decoded, refuse_too_many_tags, rows_of
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.schema import ROLES, ROSTER, RULES, SCHEDULE
 from ..._storage.file_book import read_any
-from .material import Material, Rows, plain, refuse_too_many_tags, rows_of
 from .tables.titles_and_remarks import round_named
 
-_SAMPLE = 4000  # characters outside ASCII that are enough to tell encodings apart
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _FORMATS = "能导入的是 txt、csv、xlsx 和保存下来的网页（html、mht）。"
 
 
@@ -60,31 +51,6 @@ def file_bytes(path: Path) -> bytes:
 
 def _empty(name: str) -> UnusableError:
     return UnusableError(f"「{name}」是空的。请再保存一次，重新选文件导入。")
-
-
-def decoded(data: bytes) -> str | None:
-    """The likeliest reading, or None for bytes that are no text. A page's own charset may lie, so it is not asked."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    unmarked = ["utf-8", "utf-16-le", "utf-16-be"] if b"\0" in data.rstrip(b"\0") else ["utf-8", "gb18030", "cp950"]
-    readings = [data.decode(encoding, "replace").rstrip("\0") for encoding in marked or unmarked]
-    sound = not re.search("[\0\ufffd]", readings[0])
-    text = readings[0] if sound else max(readings, key=_likelihood)
-    damaged = len(re.findall("[\0-\x08\x0e-\x19\ufffd]", text))
-    if damaged > 1 + len(text) // 50 or not (sound or marked or _likelihood(text) > 0.6):
-        return None
-    return plain(text)
-
-
-def _likelihood(text: str) -> float:
-    """The share of everyday characters among those that a wrong encoding would garble."""
-    sample = re.sub(r"[\t\n\r -~]+", "", text)[:_SAMPLE]
-    return sum(map(_is_everyday, sample)) / len(sample) if sample else 1
-
-
-def _is_everyday(char: str) -> bool:
-    """Punctuation, or in the first level of GB 2312 or of Big5."""
-    simplified, traditional = char.encode("gb2312", "ignore"), char.encode("big5", "ignore")
-    return b"\xb0" <= simplified < b"\xd8" or b"\xa1" <= simplified < b"\xa4" or b"\xa4" <= traditional < b"\xc7"
 
 
 def _archived_page(data: bytes) -> bytes:

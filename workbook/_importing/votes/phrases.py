@@ -2,16 +2,14 @@
 
 import re
 
+from ..._forum.forum_post import FILLER
 from .masking import NAME
 
 VERB = rf"(?:把票)?(?:投票|票杀|票选|投|票|选择?(?= ?{NAME}))(?:[一两二12]票|[一二12](?=[: ]))?(?:给|出|死)?了?"
 NUMBER = rf"(?<![0-9a-z])(?:\(?[1-9一二三][.、:)]|第[一二三1-3]票:?|[1-9](?= ?{NAME}))"
 JOIN = r"、|以及|还有|[和与跟及&+/]"
 ONE_VOTE = r"(?<![第投])各?[一1]票"  # as in 甲一票，乙一票
-PADDING = (
-    r"凑[够个点下]?(?:十个?)?字[数节]?|字数补丁|补字数?|十个?字节?|谢谢|多谢|抱歉|对不[起住]|不好意思|得罪|不解释|没商量"
-    rf"|完毕|以上|如[上下]|如题|理由|直觉|随便|盲投|跟风|晚安|{ONE_VOTE}|[两二]位|[哈呵嘿嘻吧了啦啊呀哦喽咯呗嘞]"
-)
+PADDING = rf"{FILLER}|{ONE_VOTE}"
 
 # Before the verb: what still leaves it the writer's own vote, now, and what does not.
 OWN_VOICE = re.compile(

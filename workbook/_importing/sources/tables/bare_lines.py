@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from .....engine._model.names import NameBook, fold, simplified
+from ...._forum.forum_post import Post
+from ...._forum.material import Rows
 from ...._sheets.dates import TIME
+from ...._sheets.stamps import stamp_of
 from ...._sheets.values import as_floor, maybe
-from ...stamps import stamp_of
-from ..forum_post import Post
-from ..material import Rows
 
 _LONGEST_LINE = 400
 _LABELS = re.compile(r"(?:投票)?(?:时间|日期)\s*:|(?:序号|楼层|(?:投票)?对象|目标|票[一二三123])\s*:|发表于|[\[\]【】]")

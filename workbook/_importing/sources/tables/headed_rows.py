@@ -9,12 +9,12 @@ from itertools import groupby, zip_longest
 
 from .....engine._model.names import NameBook, fold
 from .....engine._model.records import Channel
+from ...._forum.forum_post import Contents, Post
+from ...._forum.material import Rows
 from ...._sheets.dates import TIME
+from ...._sheets.stamps import stamp_of
 from ...._sheets.table import as_choice
 from ...._sheets.values import as_flag, as_floor, as_round, is_blank, maybe
-from ...stamps import stamp_of
-from ..forum_post import Contents, Post
-from ..material import Rows
 from .bare_lines import line_posts
 from .headers import Field, Header, as_header
 from .titles_and_remarks import round_named, unread_doubts

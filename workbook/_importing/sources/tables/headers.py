@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from .....engine._model.names import NameBook, fold
+from ...._forum.material import Rows
 from ...._sheets.dates import TIME
+from ...._sheets.stamps import stamp_of
 from ...._sheets.values import as_count
-from ...stamps import stamp_of
 from ...votes.typed_names import listed_names
-from ..material import Rows
 
 _LONGEST_HEADING = 40
 _SAMPLE = 50  # rows that are enough to tell what a column holds

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from .....engine._model.names import NameBook, fold
+from ...._forum.material import Rows
 from ...._sheets.table import excerpt
 from ...._sheets.values import as_flag, as_round, maybe
-from ..material import Rows
 from .headers import Header
 
 _ROUND = re.compile(r"第[\d一二两三四五六七八九十]{1,3}(?:轮|回合)|round\d{1,2}")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
 
-from ..._sheets.archive import Archive, Note
-from ..._sheets.dates import Stamp
-from ..stamps import stamp_text
+from .._sheets.archive import Archive, Note
+from .._sheets.dates import Stamp
+from .._sheets.stamps import stamp_text
 from .copy_rows import CopyRow
 from .likeness import key_of
 

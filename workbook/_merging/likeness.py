@@ -10,12 +10,12 @@ from datetime import timedelta
 from difflib import SequenceMatcher
 from enum import Enum, auto
 
-from ....engine._model.columns import Heading
-from ....engine._model.names import NameBook
-from ....engine._model.records import Channel
-from ..._sheets.dates import Stamp
-from ..._sheets.schema import BALLOTS, POSTS, ROLES, ROSTER, RULINGS, SCHEDULE, SIGN_UPS, TUNES
-from ..stamps import agree, gap
+from ...engine._model.columns import Heading
+from ...engine._model.names import NameBook
+from ...engine._model.records import Channel
+from .._sheets.dates import Stamp
+from .._sheets.schema import BALLOTS, POSTS, ROLES, ROSTER, RULINGS, SCHEDULE, SIGN_UPS, TUNES
+from .._sheets.stamps import agree, gap
 from .copy_rows import CopyRow
 
 _CLOCKS_APART = timedelta(minutes=10)  # the most by which the machine, the board and a referee's watch disagree

@@ -1,9 +1,9 @@
 """Whether two workbooks are copies of one game."""
 
-from ....engine._model.names import fold
-from ....engine._model.phrasing import listed
-from ....engine._model.seats import Player
-from ..._sheets.assessment import Assessment
+from ...engine._model.names import fold
+from ...engine._model.phrasing import listed
+from ...engine._model.seats import Player
+from .._sheets.assessment import Assessment
 
 _MOST_NAMED = 6
 

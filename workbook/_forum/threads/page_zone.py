@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
-from ...._sheets.dates import Stamp
-from ...stamps import stamp_of, stamp_text
+from ..._sheets.dates import Stamp
+from ..._sheets.stamps import stamp_of, stamp_text
 from ..forum_post import Contents, Post
 
 FOOTER = re.compile(r"GMT\s?\+?(?P<hours>[+-]\s?\d\d?(?:\.\d{1,2})?)?\s?[,，]\s?(?:[现現]在[时時][间間]是\s?)?\d{4}-")

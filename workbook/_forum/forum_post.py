@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from ....engine._model.records import Channel
+from ...engine._model.records import Channel
 
 USE_THE_HTML = "请在论坛页面全选、复制，不要粘贴，直接点导入。"
+# What players add to a short post, to reach the board's least length.
+FILLER = (
+    r"凑[够个点下]?(?:十个?)?字[数节]?|字数补丁|补字数?|十个?字节?|谢谢|多谢|抱歉|对不[起住]|不好意思|得罪|不解释|没商量"
+    r"|完毕|以上|如[上下]|如题|理由|直觉|随便|盲投|跟风|晚安|[两二]位|[哈呵嘿嘻吧了啦啊呀哦喽咯呗嘞]"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
-
-from .wording import Block, Listing
 
 _TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?\]")
 _LONGEST_TITLE = 60
+_HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
+_SMILEY = re.compile(r"[:;](?=[()'@$A-Za-z])|(?<=\{):")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table in a post."""
+
+    caption: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    lines: tuple[str, ...]  # the same rows as plain sentences
+
+
+Block = str | Listing  # a string is one line
 
 
 class Part(NamedTuple):
@@ -22,6 +36,16 @@ class _PostLine(NamedTuple):
     plain: str
     bbcode: str
     table: Listing | None = None  # set on a table's rows
+
+
+def harmless(text: str) -> str:
+    """Text that no board reads as BBCode. No entity escapes a bracket, so full-width ones stand in."""
+    return text.translate(_HARMLESS)
+
+
+def without_smilies(text: str) -> str:
+    """A player's text in which the board finds no :) or :D to turn into a picture."""
+    return _SMILEY.sub(lambda mark: "：" if mark[0] == ":" else "；", text)
 
 
 def message(title: str, blocks: Sequence[Block]) -> Part:

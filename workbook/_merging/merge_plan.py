@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ....engine._model.findings import Finding, Place
-from ....engine._model.names import in_name_order
-from ....engine._model.rules import SETTINGS, Rules
-from ....engine._model.setting import Setting
-from ..._errors import UnusableError
-from ..._sheets.archive import Note
-from ..._sheets.assessment import Assessment
-from ..._sheets.dates import Stamp
-from ..._sheets.grid import Edit
-from ..._sheets.paste_sheet import has_paste
-from ..._sheets.schema import ARCHIVE, DOUBT, INPUT_SHEETS, PASTE, RULES, TRIAL, WORDING, InputSheet
-from ..._sheets.table import Table, excerpt, open_table
-from ..stamps import stamp_text
+from ...engine._model.findings import Finding, Place
+from ...engine._model.names import in_name_order
+from ...engine._model.rules import SETTINGS, Rules
+from ...engine._model.setting import Setting
+from .._errors import UnusableError
+from .._sheets.archive import Note
+from .._sheets.assessment import Assessment
+from .._sheets.dates import Stamp
+from .._sheets.grid import Edit
+from .._sheets.paste_sheet import has_paste
+from .._sheets.schema import ARCHIVE, DOUBT, INPUT_SHEETS, PASTE, RULES, TRIAL, WORDING, InputSheet
+from .._sheets.stamps import stamp_text
+from .._sheets.table import Table, excerpt, open_table
 from .comparison import CellDifference, Comparison, LoneRow, RoundExits
 from .copy_rows import CopyRow, RowReader
 from .likeness import Pair, key_of

@@ -5,18 +5,18 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from ....engine._model.columns import Column, Heading, Kind
-from ....engine._model.findings import Place
-from ....engine._model.names import NameBook, fold
-from ....engine._model.records import Channel, Hearing
-from ..._sheets.assessment import Assessment
-from ..._sheets.dates import Stamp, as_stamp
-from ..._sheets.grid import BadCell, Value
-from ..._sheets.schema import BALLOTS, NAME_HEADINGS, SCHEDULE, InputSheet
-from ..._sheets.table import Entry, NewCells, Table, as_choice, excerpt
-from ..._sheets.values import as_count, as_flag, as_floor, as_round, as_text, maybe
-from ..stamps import stamp_text
-from ..votes.typed_names import listed_names
+from ...engine._model.columns import Column, Heading, Kind
+from ...engine._model.findings import Place
+from ...engine._model.names import NameBook, fold
+from ...engine._model.records import Channel, Hearing
+from .._importing.votes.typed_names import listed_names
+from .._sheets.assessment import Assessment
+from .._sheets.dates import Stamp, as_stamp
+from .._sheets.grid import BadCell, Value
+from .._sheets.schema import BALLOTS, NAME_HEADINGS, SCHEDULE, InputSheet
+from .._sheets.stamps import stamp_text
+from .._sheets.table import Entry, NewCells, Table, as_choice, excerpt
+from .._sheets.values import as_count, as_flag, as_floor, as_round, as_text, maybe
 
 _SIGNED = ("出帖人", "对象")  # these take a code name as well as a 马甲
 _ARROW = re.compile(r"[-—－=]*[>＞]|[→➔➜⇒]")

@@ -6,18 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 
-from ....engine._model.names import NameBook
-from ..._errors import UnusableError
-from ..._sheets.dates import Stamp, as_stamp
-from ..._sheets.grid import Grid, Value
-from ..._sheets.values import Unreadable, as_text
-from ..stamps import stamp_text
+from ...engine._model.names import NameBook
+from .._errors import UnusableError
+from .._sheets.dates import Stamp, as_stamp
+from .._sheets.grid import Grid, Value
+from .._sheets.stamps import stamp_text
+from .._sheets.values import Unreadable, as_text
 from .forum_post import Contents
 
 Rows = Sequence[Sequence[str]]
 
 MOST_POSTS = 2_000  # in one import: ten times a whole game's ballots
 _MOST_TAGS = 100_000  # a saved page has a few thousand
+_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -41,6 +42,14 @@ def refuse_too_many_tags(count: int, label: str) -> None:
 def plain(text: str) -> str:
     """The text with one kind of line end, and without the characters that a workbook cannot hold."""
     return _UNWRITABLE.sub("", re.sub("\r{0,2}\n|[\r\x85\u2028\u2029]", "\n", text))
+
+
+def decoded(data: bytes) -> str | None:
+    """None for bytes that are no text."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    return None if best is None else plain(str(best))
 
 
 def rows_of(grid: Grid) -> Rows:

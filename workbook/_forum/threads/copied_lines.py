@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .....engine._model.names import simplified, visible
+from ....engine._model.names import simplified, visible
 
 _BUTTON = "回复|举报|报告|支持|反对|使用道具|点评|编辑|评分|引用|订阅|TOP"
 BUTTONS = re.compile(

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, parse_qsl, urlencode, urljoin, urlsplit
 
-from ..._errors import UnusableError
-from ..._sheets.limits import SOURCE_BYTES
-from ..._sheets.table import excerpt
+from .._errors import UnusableError
+from .._sheets.limits import SOURCE_BYTES
+from .._sheets.table import excerpt
 from .bookmarklet import BOOKMARKLET_NAME
-from .material import Material, refuse_too_many_tags
-from .source_files import decoded
+from .material import Material, decoded, refuse_too_many_tags
 from .threads.thread_html import outline
 
 if TYPE_CHECKING:

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from .....engine._model.names import NameBook
-from ...._errors import UnusableError
-from ...._sheets.dates import RELATIVE_TIME, TIME
-from ...._sheets.table import excerpt
-from ...._sheets.values import as_floor, maybe
-from ...votes.phrases import PADDING
-from ..forum_post import Contents, Post
+from ....engine._model.names import NameBook
+from ..._errors import UnusableError
+from ..._sheets.dates import RELATIVE_TIME, TIME
+from ..._sheets.table import excerpt
+from ..._sheets.values import as_floor, maybe
+from ..forum_post import FILLER, Contents, Post
 from ..material import plain
 from .floor_labels import on_floor, with_named_floors
 from .invisible_text import invisible_tags, struck_tags
@@ -135,7 +134,7 @@ def _set_aside(root: Tag, invisible: Sequence[Tag]) -> None:
 
 def _says_something(text: str) -> bool:
     """Players pad a short post with white text, to reach the board's least length."""
-    return bool(re.sub(rf"{PADDING}|[\W_]", "", text))
+    return bool(re.sub(rf"{FILLER}|[\W_]", "", text))
 
 
 def _author(box: Tag) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .....engine._model.names import NameBook, fold
-from ...._sheets.dates import TIME
-from ...._sheets.table import excerpt
+from ....engine._model.names import NameBook, fold
+from ..._sheets.dates import TIME
+from ..._sheets.table import excerpt
 from ..forum_post import USE_THE_HTML, Post
 from .copied_lines import copied_line
 

@@ -4,8 +4,8 @@ import re
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from .._sheets.dates import Stamp, as_stamp
-from .._sheets.values import maybe
+from .dates import Stamp, as_stamp
+from .values import maybe
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from ....templates import FOLDER
+from ...templates import FOLDER
 
 BOOKMARKLET_NAME = "复制全楼"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from .....engine._model.names import NameBook, fold
-from ...._sheets.dates import TIME
+from ....engine._model.names import NameBook, fold
+from ..._sheets.dates import TIME
 from ..forum_post import Post
 from ..material import Rows
 from .author_panels import authors

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, takewhile
 
-from .....engine._model.names import fold
-from ...._sheets.values import as_floor, maybe
+from ....engine._model.names import fold
+from ..._sheets.values import as_floor, maybe
 from ..forum_post import Post
 
 _NAMES = "楼主|沙发|板凳|地板|藤椅|椅子|马扎|报纸|凉席|草席|地毯|地下室|下水道|地基|地壳|地幔|地核"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ....engine._model.findings import Place
+from ...engine._model.findings import Place
 
 
 @dataclass(frozen=True)

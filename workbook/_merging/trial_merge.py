@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ....engine._model.history import Published
-from ....engine._model.phrasing import listed
-from ..._sheets.assessment import Assessment, assess
-from ..._sheets.grid import Edit, cell_address, edited
-from ..._sheets.table import Table, writable_table
+from ...engine._model.history import Published
+from ...engine._model.phrasing import listed
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Edit, cell_address, edited
+from .._sheets.table import Table, writable_table
 from .copy_rows import CopyRow
 
 

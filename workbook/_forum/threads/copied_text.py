@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from .....engine._model.names import NameBook, fold
-from ...._sheets.dates import TIME
+from ....engine._model.names import NameBook, fold
+from ..._sheets.dates import TIME
 from ..forum_post import Contents, Post
 from ..material import MOST_POSTS, refuse_over
 from .author_panels import with_authors_checked

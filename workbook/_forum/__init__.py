@@ -1,0 +1,1 @@
+"""All that knows Discuz: addresses, pages, markup and the network. It knows no rule of the game."""
