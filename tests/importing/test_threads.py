@@ -8,6 +8,7 @@ import pytest
 from opencc import OpenCC
 
 from fengyun.engine._model.names import NameBook
+from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._importing import from_file
 from support.forum import COMPARED, copied, expected, fates, rows, run, sample_text, saved
 
@@ -159,7 +160,7 @@ def test_unclosed_tags_do_not_mix_the_posts():
     assert [row[:4] for row in votes(page)] == expected("楼层", "投票人", "票一", "票二")[8:]
 
 
-@pytest.mark.parametrize("form", ["big5", "wrong charset", "mht", "cut short"])
+@pytest.mark.parametrize("form", ["big5", "wrong charset", "mht"])
 def test_saved_files(tmp_path, form):
     page = sample_text("page2-gbk.html")
     archive = MIMEMultipart("related")
@@ -168,10 +169,16 @@ def test_saved_files(tmp_path, form):
         "big5": lambda: OpenCC("s2tw").convert(page).encode("big5"),
         "wrong charset": page.encode,
         "mht": archive.as_bytes,
-        "cut short": lambda: (page + "末").encode()[:-1],
     }
     (tmp_path / "page").write_bytes(data[form]())
     assert rows(run(from_file(tmp_path / "page"))[1], *COMPARED) == expected()[8:]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_file_that_is_cut_inside_a_character_is_refused_with_the_cause(tmp_path, encoding):
+    (tmp_path / "page").write_bytes((sample_text("page2-gbk.html") + "末").encode(encoding)[:-1])
+    with pytest.raises(UnusableError, match="没有存完整"):
+        from_file(tmp_path / "page")
 
 
 MOBILE = """<html><div class="plc cl" id="pid8"><ul class="authi">{}</ul>

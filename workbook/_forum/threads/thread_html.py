@@ -14,7 +14,7 @@ from ..._sheets.dates import RELATIVE_TIME, TIME
 from ..._sheets.table import excerpt
 from ..._sheets.values import as_floor, maybe
 from ..forum_post import FILLER, Contents, Post
-from ..material import plain
+from ..material import MOST_POSTS, plain, refuse_over
 from .floor_labels import on_floor, with_named_floors
 from .invisible_text import invisible_tags, struck_tags
 from .page_zone import FOOTER, zone_in
@@ -23,6 +23,8 @@ from .post_body import INVISIBLE, NO_SUBJECT, STRUCK_OUT, set_aside, with_body
 if TYPE_CHECKING:
     from bs4 import Tag
 
+_HTML = re.compile(r"<(?:!doctype html|html|wml|body|table|div|meta)[\s>]", re.IGNORECASE)
+_STRUCTURE = re.compile(r'<(?:table|tr|hr|blockquote)\b|class="[^"]*\b(?:authi|author)\b', re.IGNORECASE)
 _UNSEEN = "script, style, title, textarea, .jammer"
 _NOT_THE_BODY = ".sign, .pstl, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, .a_pr, ignore_js_op"
 _QUOTES = ".quote, blockquote"
@@ -33,8 +35,18 @@ _CELLS = ("td", "th")
 _BLOCKS = frozenset(["div", "p", "li", "tr", "table", "hr", "h1", "h2", "h3", "h4", "dt", "dd", "pre", "blockquote"])
 
 
+def is_html(text: str) -> bool:
+    return text.lstrip().startswith("<") and bool(_HTML.search(text))
+
+
+def has_structure(html: str) -> bool:
+    """Where a clipboard's HTML has none, as from a text editor, its text keeps the lines and tabs better."""
+    return bool(_STRUCTURE.search(html))
+
+
 def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
     """The posts of a thread, or else the page's text with a tab between table cells."""
+    refuse_over(MOST_POSTS, html.count("postmessage_"), "帖", label)
     if not (page := _parsed(html)):
         return re.sub(r"<[^<>]*>", " ", html)
     for tag in (*page.select(_UNSEEN), *page.find_all(["span", "font"], style=_HIDDEN)):

@@ -1,6 +1,5 @@
 """Where an import takes its material from: files, a thread's address, or what was copied."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._forum.fetching import NO_POSTS, FetchError, from_address, is_thread_address
 from ..._forum.material import Material, refuse_over
+from ..._forum.threads.thread_html import has_structure
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.table import excerpt
 from ..._storage.clipboard import Copied
@@ -19,8 +19,6 @@ from .source_files import from_file
 Origin = Path | str | Copied  # a str is an http(s) address
 
 _CLIPBOARD = "剪贴板"
-# Where the HTML has none of these, as from a text editor, the text keeps the lines and tabs better.
-_STRUCTURE = re.compile(r'<(?:table|tr|hr|blockquote)\b|class="[^"]*\b(?:authi|author)\b', re.IGNORECASE)
 _COPY_FIRST = "请先在论坛页面全选、复制，再导入。"
 
 
@@ -84,6 +82,6 @@ def _material(copied: Copied) -> Material:
     has_text = bool(copied.text.strip())
     if not (has_text or copied.html.strip()):
         raise UnusableError(f"剪贴板里没有文字。{_COPY_FIRST}")
-    content = f"<html>{copied.html}" if _STRUCTURE.search(copied.html) or not has_text else copied.text
+    content = f"<html>{copied.html}" if has_structure(copied.html) or not has_text else copied.text
     refuse_over(SOURCE_BYTES, len(content), "字", _CLIPBOARD)
     return Material(_CLIPBOARD, content)

@@ -1,6 +1,5 @@
 """Tells what a material is, and hands it to the reader for that."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,11 +14,10 @@ from ..._forum.threads.copied_text import read_thread
 from ..._forum.threads.page_zone import in_zone
 from ..._forum.threads.post_body import without_set_aside
 from ..._forum.threads.text_layouts import cells_as_text
-from ..._forum.threads.thread_html import read_page
+from ..._forum.threads.thread_html import is_html, read_page
 from ..._sheets.limits import CELLS, ROWS
 from .tables.headed_rows import read_table, split_cells
 
-_HTML = re.compile(r"<(?:!doctype html|html|wml|body|table|div|meta)[\s>]", re.IGNORECASE)
 _MOST_LINES = 10 * ROWS  # a copied post takes some twenty
 
 
@@ -70,8 +68,7 @@ def _contents(material: Material, names: NameBook) -> Contents:
     text = content if isinstance(content, str) else cells_as_text(content)
     refuse_too_many_tags(text.count("<"), label)
     text = plain(text)
-    if text.lstrip().startswith("<") and _HTML.search(text):
-        refuse_over(MOST_POSTS, text.count("postmessage_"), "帖", label)
+    if is_html(text):
         page = read_page(label, text, names)
         if isinstance(page, Contents):
             return page

@@ -28,7 +28,9 @@ def from_file(path: Path) -> Material:
     refuse_too_many_tags(data.count(b"<"), path.name)  # before decoding, which is slow
     text = None if data.startswith(b"%PDF") else decoded(data)
     if text is None:
-        raise UnusableError(f"「{path.name}」不是文字文件，读不了。{_FORMATS}")
+        raise UnusableError(
+            f"「{path.name}」不是文字文件，或者没有存完整、夹着乱码，读不了。请重新保存一次，编码选 UTF-8。{_FORMATS}"
+        )
     if not text.strip():
         raise _empty(path.name)
     return Material(path.name, text)
