@@ -1,0 +1,77 @@
+"""The private messages on a page of one conversation, whether it was fetched, saved or copied."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from datetime import timezone
+from typing import TYPE_CHECKING
+
+from .._sheets.dates import TIME
+from .forum_post import Contents, Post
+from .threads.invisible_text import invisible_tags
+from .threads.page_zone import FOOTER, in_zone, zone_in
+from .threads.thread_html import _parsed, _set_aside, _text
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+PICTURE = "（图片）"
+
+
+@dataclass(frozen=True)
+class Message:
+    id: int  # the board's, which grows with time
+    author: str  # 您 for the referee
+    uid: int | None
+    when: str  # such as 2026-1-6 20:58; empty if the page does not show it
+    text: str  # the sender's own words. Those struck out or hidden are marked, as in a post
+    own: bool  # the referee sent it
+    quoted: str = ""
+
+
+def read_conversation(html: str, zone: timezone | None = None) -> list[Message]:
+    """Oldest first. Given the game's zone, the times are as its clock shows them."""
+    if not (page := _parsed(html)):
+        return []
+    boxes = [box for box in page.find_all("dl", id=re.compile(r"^pmlist_\d{1,18}$")) if _is_a_message(box)]
+    # Last first, each taken out once read: an unclosed tag puts the later messages inside an earlier one.
+    messages = [_message(box.extract()) for box in reversed(boxes)]
+    messages.sort(key=lambda message: message.id)
+    if zone is None:
+        return messages
+    footer = "".join(page.find_all(string=FOOTER)[-1:])
+    shown = Contents("", tuple(Post("", "", message.when) for message in messages), False, zone=zone_in(footer))
+    return [
+        replace(message, when=post.when) for message, post in zip(messages, in_zone(shown, zone).posts, strict=True)
+    ]
+
+
+def _is_a_message(box: Tag) -> bool:
+    """The inbox lists its conversations in boxes of the same name, each with only the start of its last message."""
+    body = box.select_one("dd.ptm")
+    return body is not None and "pm_c" not in body.get_attribute_list("class")
+
+
+def _message(box: Tag) -> Message:
+    body = box.select("dd.ptm")[0]
+    sender = body.select_one(":scope > .xw1")
+    author = _text(sender.extract()) if sender else ""
+    uid = re.search(r"uid[=-](\d{1,18})", str(sender.get("href", ""))) if sender else None
+    when = "".join(_when(tag.extract()) for tag in body.select("span.xg1")[-1:])
+    quotes = [tag for tag in body.select(".quote") if not tag.find_parent(class_="quote")]
+    quoted = "\n".join(map(_text, quotes))
+    for quote in quotes:
+        quote.clear()
+    for picture in body.select("img:not([smilieid], [src*=smiley])"):
+        picture.replace_with(PICTURE)
+    _set_aside(body, invisible_tags(body))
+    own = sender is not None and sender.name != "a"
+    number = int(str(box["id"]).removeprefix("pmlist_"))
+    return Message(number, author, int(uid[1]) if uid else None, when, _text(body), own, quoted)
+
+
+def _when(tag: Tag) -> str:
+    exact = [str(span["title"]) for span in tag.select("[title]")]
+    found = TIME.search(" ".join([*exact, _text(tag)]))
+    return found[0] if found else ""
