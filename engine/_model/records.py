@@ -64,6 +64,8 @@ class Round:
     closed: bool
     result_posted: datetime | None
     source: Source
+    thread: str = ""  # the address of its vote thread, as typed
+    machine: str = ""  # and that of the vote machine's record
 
     @property
     def numbers(self) -> dict[Heading, int]:

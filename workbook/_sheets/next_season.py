@@ -24,6 +24,7 @@ _FRAME = (RULES.name, ROLES.name, SCHEDULE.name, WORDING.name)
 # Besides the public rules.
 _KEPT = (
     Rules.edition,
+    Rules.section,
     Rules.round_length,
     Rules.final_survivors,
     Rules.zone,

@@ -161,6 +161,7 @@ SCHEDULE = InputSheet(
         Column("已结算", Kind.TEXT, 8, "选「是」结算本轮；已结算的轮次要改判，选「重开」。", (YES, REOPEN)),
         Column("结果帖时间", Kind.TIME, 23, "发出本轮结果帖的时间，下一轮交贴杀人选的时限由此起算。"),
         Column("投票楼", Kind.TEXT, 40, "本轮投票楼的网址。填了它，「导入投票」会自己读完每一页。", required=False),
+        Column("投票机", Kind.TEXT, 40, "本轮投票机记录的网址；没有的留空。", required=False),
     ),
 )
 RULES = InputSheet(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Source, error
 from ....engine._model.names import fold
 from ....engine._model.records import Round, round_numbers
@@ -101,7 +102,15 @@ def _round(
             problem = f"第{number}轮的结果帖时间比它的截止时间还早。"
             entry.warn("early-result", "结果帖时间", problem, "请核对。")
     opens = previous or deadline - length
-    return Round(number, opens, deadline, votes_each, places, quotas, deciding, closed, posted, entry.source)
+    addresses = _address(entry, "投票楼"), _address(entry, "投票机")
+    return Round(
+        number, opens, deadline, votes_each, places, quotas, deciding, closed, posted, entry.source, *addresses
+    )
+
+
+def _address(entry: Entry, heading: Heading) -> str:
+    """No result depends on it, so not even an error value is an error."""
+    return as_text(entry.cells.get(heading, ""))
 
 
 def _deadline(entry: Entry, previous: datetime | None) -> datetime | None:
