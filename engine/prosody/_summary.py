@@ -29,9 +29,16 @@ def particulars(poem: Poem) -> str:
         return ""
     further: list[Fault | Doubt] = [*poem.faults[_MOST_LISTED:], *_weighty(poem)[_MOST_LISTED:]]
     parts = [poem.remark, *(_described(poem, mark) for mark in further[: 5 * _MOST_LISTED])]
-    two_toned = [doubt.index - poem.start for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]
-    readings = (f"{poem.text[at]}须读{poem.pattern[at]}（{character(poem.text[at]).described()}）" for at in two_toned)
+    readings = (_reading_needed(poem.text[at], poem.pattern[at]) for at in _two_toned(poem))
     return "；".join(filter(None, [*parts, *dict.fromkeys(readings)]))
+
+
+def _two_toned(poem: Poem) -> list[int]:
+    return [doubt.index - poem.start for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]
+
+
+def _reading_needed(glyph: str, tone: str) -> str:
+    return f"“{glyph}”须读{tone}声（{character(glyph).described()}）"
 
 
 def _weighty(poem: Poem) -> tuple[Doubt, ...]:
@@ -65,8 +72,8 @@ def _on_poem(poem: Poem) -> str:
     line += f"{len(poem.faults)}处出律：{_listed(poem, poem.faults)}。" if poem.faults else "未见出律。"
     if weighty := _weighty(poem):
         line += f"{len(weighty)}处存疑：{_listed(poem, weighty)}。"
-    if two_toned := [poem.text[doubt.index - poem.start] for doubt in poem.doubts if doubt.kind == Kind.TWO_TONES]:
-        line += f"多音字{'、'.join(list(dict.fromkeys(two_toned))[: 2 * _MOST_LISTED])}按合律的读音算。"
+    if two_toned := list(dict.fromkeys(f"“{poem.text[at]}”" for at in _two_toned(poem))):
+        line += f"多音字{''.join(two_toned[: 2 * _MOST_LISTED])}按合律的读音算。"
     return line
 
 

@@ -71,3 +71,8 @@ def test_no_mark_where_a_licence_allows_the_other_tone():
 def test_a_fault_on_bu_gives_only_the_reading_that_it_has_there():
     (fault,) = check_post(STORK_TOWER.replace("黄河", "黄不")).faults
     assert fault.reason == "应平，此字属入声五物"
+
+
+def test_a_verdict_quotes_each_two_tone_character():
+    post = STORK_TOWER.replace("白日", "鳄胜").replace("欲穷", "鳄禁")
+    assert check_post(post).verdict.endswith("多音字“胜”“禁”按合律的读音算。")
