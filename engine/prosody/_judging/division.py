@@ -3,32 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, zip_longest
+from math import inf
 
-from .._parsing.pieces import NUMBER
+from .._parsing.pieces import NUMBER, length_of
 from .._parsing.sections import Section
 from .._parsing.shapes import LONGEST_TUNE, SHORTEST_TUNE, Shape, names_shi_form, promises_several, tunes_in
 from .._poem import Kind, Poem
 from .._standard import Standard
-from .recognition import Heading, judge, lengths_of, tunes_named
+from .recognition import Heading, heading_of, judge, lengths_of
 from .shi import SHI_BOOK
 
 _SEQUEL = r"\W*(?:[其之第]?[一二三四五六七八九十\d]+首?|又一?首?|前[调調题題])\W*"
 _MOST_PIECES, _MOST_SECTIONS = 80, 30
 # In faults: what it costs to suppose that a new poem begins, so that a faulty 律诗 does not pass as two 绝句.
 _CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
+# Where the title counts several poems, the layout must agree, or the parts must have fewer faults than the whole.
+_PROMISED_CUT = 1.5
 
 
 def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
     start, heading = 0, Heading()
     for section, following in zip_longest(sections, sections[1:]):
         if not section.titles or not all(map(_is_sequel, section.titles)):
-            shi = any(map(names_shi_form, section.titles))
-            heading = Heading(() if shi else tunes_named(section.titles, standard), shi)
+            heading = heading_of(section.titles, standard)
         stands_alone = following is None or any(tunes_in(title) or names_shi_form(title) for title in following.titles)
-        promised = stands_alone and any(map(promises_several, section.titles))
+        length = length_of(section.pieces)
+        promised = stands_alone and promises_several(" ".join(section.titles), room=length)
         division = _Division(section, start, heading, standard, promised)
         yield from division.best() if len(sections) <= _MOST_SECTIONS else [division.whole()]
-        start += sum(piece.length for piece in section.pieces)
+        start += length
 
 
 def _is_sequel(title: str) -> bool:
@@ -45,7 +48,7 @@ class _Division:
         numbered = sum(piece.divider == NUMBER for piece in self.pieces)
         self.only_shi = heading.shi
         self.several = promised or 1 < numbered <= len(self.text) // SHORTEST_TUNE
-        self.single = bool(re.search("[五七排]言?律", titles)) and "首" not in titles and len(self.text) in (40, 56)
+        self.single = bool(re.search("[五七排]言?律", titles)) and len(self.text) in (40, 56)
 
     def whole(self) -> Poem:
         return judge(self.text, self.shape, self.start, self.heading, self.standard)
@@ -54,15 +57,26 @@ class _Division:
         whole = self.whole()
         if len(self.pieces) > _MOST_PIECES or self.single or self.shape.nearly_shi():
             return [whole]
-        cuts = self._cut_costs()
-        bar = _cost(whole) if whole.recognised else float("inf")
-        if not self.several and (bar <= min(cuts, default=bar) or (whole.recognised and self._holds_only_one())):
+        if whole.recognised and self._holds_only_one():
             return [whole]
-        if whole.book == SHI_BOOK:
+        cuts = self._cut_costs()
+        bar = self._bar(whole)
+        if bar <= min(cuts, default=bar):
+            return [whole]
+        if whole.book == SHI_BOOK and not _is_long_shi(whole):
             self.only_shi = True  # so that its halves do not pass for short tunes
         cost, poems = self._search([0, *cuts])
-        as_promised = self.several and all(poem.recognised for poem in poems)
-        return poems if poems and (cost < bar or as_promised) else [whole]
+        return poems if poems and cost < bar else [whole]
+
+    def _bar(self, whole: Poem) -> float:
+        """What a division must cost less than. A count in the title may be that of a set with one poem posted."""
+        if not whole.recognised:
+            return inf
+        if not self.several:
+            return _cost(whole)
+        if self.heading.shi or _is_long_shi(whole):
+            return inf
+        return _cost(whole) + _PROMISED_CUT
 
     def _holds_only_one(self) -> bool:
         """It is too short for two poems to the tune in its title."""
@@ -121,6 +135,11 @@ def _growing(shapes: Sequence[Shape], first: int) -> Iterator[tuple[int, Shape]]
             return
         if shape.length >= SHORTEST_TUNE:
             yield stop, shape
+
+
+def _is_long_shi(poem: Poem) -> bool:
+    """Any run of even lines passes for a 排律, so that it is one proves little."""
+    return poem.book == SHI_BOOK and len(poem.line_ends) > 8
 
 
 def _cost(poem: Poem) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from .._datafiles import simplified
-from .._parsing.shapes import Shape, title_words
+from .._parsing.shapes import LONGEST_SLIP, Shape, names_shi_form, title_words
 from .._phonology.characters import tones_of
 from .._phonology.rhymes import LEVEL
 from .._poem import Doubt, Kind, Poem
@@ -16,7 +16,7 @@ from .._tunebooks.variant import USUALLY_LEVEL, Variant, positions
 from .ci import Candidate, Lyric, judge_ci
 from .shi import judge_shi
 
-_LONGEST_POEM, _LONGEST_SLIP = 1400, 8
+_LONGEST_POEM = 1400
 _WELL_KNOWN = 30
 """A tune with so many examples is not named in a title by chance."""
 
@@ -30,11 +30,16 @@ class Heading:
     shi: bool = False
 
 
-def tunes_named(titles: Sequence[str], standard: Standard) -> tuple[str, ...]:
-    """The words of the titles that some book knows as tunes. In 秋思（鹧鸪天）, the verse tells which."""
+def heading_of(titles: Sequence[str], standard: Standard) -> Heading:
+    """Any word that some book knows as a tune may be one. In 秋思（鹧鸪天）, the verse tells which."""
     books = _books(standard)
     words = dict.fromkeys(word for title in titles[-4:] for word in title_words(title)[:4])
-    return tuple(word for word in words if any(book.named(word) for book in books))
+    tunes = tuple(word for word in words if any(book.named(word) for book in books))
+    if not any(map(names_shi_form, titles)):
+        return Heading(tunes)
+    # 浣溪沙·和友人七律 only speaks of a 诗.
+    opens_with_tune = bool(tunes) and titles[0].startswith(tunes[0]) and _is_well_known(tunes[0])
+    return Heading(tunes) if opens_with_tune else Heading(shi=True)
 
 
 def lengths_of(name: str, standard: Standard) -> list[int]:
@@ -78,7 +83,7 @@ def _as_titled(lyric: Lyric, start: int, names: Sequence[str], standard: Standar
         doubt = Doubt(start, Kind.FORM, f"题目里的“{meant[0]}”是词牌名，但正文不是这个词牌，按{shi.form}判")
         return replace(shi, doubts=(doubt, *shi.doubts))
     other = _as_any_tune(lyric, start, standard, rival=None)
-    if other and not meant and gap > _LONGEST_SLIP:
+    if other and not meant and gap > LONGEST_SLIP:
         return other
     reason = _why_not(name, shape.length, standard)
     return _unjudged(lyric.text, shape, start, reason + (f"，字句倒像《{other.form}》" if other else ""))

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from .._datafiles import simplified
 from .passage import LONGEST_NAME, LONGEST_TITLE, Passage
-from .pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece
+from .pieces import NOTE, PREFACE, SIGNATURE, TITLE, Piece, clause_sizes, length_of
 from .shapes import LONGEST_LINE, SHORTEST_TUNE, Shape
 
 _PROSE = re.compile(
@@ -28,7 +28,9 @@ def roles_of(passage: Passage, poems: list[range]) -> list[str]:
             roles[at] = _label(passage, at, gap)
         left = [at for at in gap if not roles[at] and at not in passage.flawed_shi]
         paragraphs = [list(line) for _, line in groupby(left, key=lambda at: pieces[at].line)]
-        for paragraph in paragraphs if poems else ():
+        if not poems:
+            continue
+        for paragraph in paragraphs:
             role = _prose(passage, paragraph, gap, alone=len(paragraphs) == 1)
             above_title = gap.start == 0 and TITLE in roles[paragraph[-1] : gap.stop]
             if not role and above_title and sum(pieces[at].length for at in left) < SHORTEST_TUNE:
@@ -42,8 +44,7 @@ def roles_of(passage: Passage, poems: list[range]) -> list[str]:
 def lead_in_roles(passage: Passage) -> list[str]:
     """The roles in a passage that has no poem and comes before a title: a greeting, a subtitle or a preface."""
     pieces = passage.pieces
-    sizes = [len(clause) for piece in pieces for clause in piece.clauses]
-    if sum(sizes) < SHORTEST_TUNE or (pieces[-1].line - pieces[0].line <= 1 and reads_as_prose(pieces, sizes)):
+    if length_of(pieces) < SHORTEST_TUNE or (pieces[-1].line - pieces[0].line <= 1 and reads_as_prose(pieces)):
         return [TITLE if piece.bare else PREFACE for piece in pieces]
     return roles_of(passage, [])
 
@@ -51,8 +52,7 @@ def lead_in_roles(passage: Passage) -> list[str]:
 def sign_off_roles(passage: Passage) -> list[str]:
     """The roles in a last passage with no poem, whose title may be only a book that a footnote cites."""
     pieces = passage.pieces
-    sizes = [len(clause) for piece in pieces for clause in piece.clauses]
-    if sum(sizes) < SHORTEST_TUNE or reads_as_prose(pieces, sizes):
+    if length_of(pieces) < SHORTEST_TUNE or reads_as_prose(pieces):
         return [SIGNATURE if piece.signs else NOTE for piece in pieces]
     return roles_of(passage, [])
 
@@ -100,10 +100,10 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
     """序, 注 or a short label, if a punctuated paragraph beside a poem is one."""
     pieces = passage.pieces
     own = [pieces[at] for at in paragraph]
-    sizes = [len(clause) for piece in own for clause in piece.clauses]
+    sizes = clause_sizes(own)
     opens = gap.stop < len(pieces)
     neighbour = pieces[gap.stop if opens else gap.start - 1]
-    if reads_as_prose(own, sizes):
+    if reads_as_prose(own):
         return PREFACE if opens else NOTE
     like_verse = set(sizes) in ({5}, {7}) and (len(sizes) > 1 or sizes[0] == len(neighbour.clauses[0]))
     if not alone or neighbour.line == own[0].line or like_verse:
@@ -117,7 +117,8 @@ def _prose(passage: Passage, paragraph: list[int], gap: range, alone: bool) -> s
     return SIGNATURE if not opens and set_off and sum(sizes) < SHORTEST_TUNE else ""
 
 
-def reads_as_prose(pieces: list[Piece], sizes: list[int]) -> bool:
+def reads_as_prose(pieces: list[Piece]) -> bool:
+    sizes = clause_sizes(pieces)
     if len(sizes) > 1 and set(sizes) in ({5}, {7}):
         return False
     long_winded = max(sizes) > LONGEST_LINE and len(sizes) > 1

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import chain, groupby, pairwise, takewhile
 
 from .._tunebooks.builtin import builtin_book
-from .pieces import Piece
-from .shapes import LONGEST_LINE, LONGEST_TUNE, SHORTEST_TUNE, Shape, tunes_in
+from .pieces import Piece, length_of
+from .shapes import LONGEST_LINE, LONGEST_SLIP, LONGEST_TUNE, SHORTEST_TUNE, Shape, gap_to_tunes, tunes_in
 
 LONGEST_NAME, LONGEST_TITLE = 8, 30
 _SHORTEST_BARE_POEM = 20
@@ -25,7 +25,7 @@ class Passage:
         self.apart = list(_standing_apart(lines))
         """For each piece, whether it looks unlike the verse around it, as titles and signatures do."""
         if len(pieces) > 1 and self.names_tune(0):
-            title = lines[0] if len(lines) > 1 and _length(lines[0]) <= LONGEST_TITLE else lines[0][:1]
+            title = lines[0] if len(lines) > 1 and length_of(lines[0]) <= LONGEST_TITLE else lines[0][:1]
             self.apart[: len(title)] = [piece.bare for piece in title]
 
     def find_poems(self) -> list[range]:
@@ -73,6 +73,10 @@ class Passage:
         verse = [at for at, apart in enumerate(self.apart) if not apart]
         return range(verse[0], verse[-1] + 1) if verse else range(0)
 
+    @property
+    def inner_length(self) -> int:
+        return length_of(self.pieces[self.inner.start : self.inner.stop])
+
     @cached_property
     def flawed_shi(self) -> range:
         """The pieces of a 绝句 or 律诗 in which one line has the wrong length. None of them is a title or a remark."""
@@ -94,14 +98,12 @@ class Passage:
 
     def _is_flawed_tune(self, poems: list[range]) -> bool:
         """The passage is within a slip of its titled tune's length, so a part that fits some form does so by chance."""
-        tunes = [builtin_book().named(name)[0] for name in self.tunes_above(self.inner.start)]
-        total = _length(self.pieces[self.inner.start : self.inner.stop])
-        fitted = max((_length(self.pieces[poem.start : poem.stop]) for poem in poems), default=total)
-        lengths = {length for tune in tunes for length in tune.lengths}
-        if fitted not in lengths:
-            return fitted != total and any(0 < abs(total - length) <= 8 for length in lengths)
+        tunes, total = self.tunes_above(self.inner.start), self.inner_length
+        fitted = max((length_of(self.pieces[poem.start : poem.stop]) for poem in poems), default=total)
+        if gap_to_tunes(fitted, tunes):
+            return fitted != total and gap_to_tunes(total, tunes) <= LONGEST_SLIP
         # What fits may be one stanza, or a rare short variant.
-        usual = {len(tune.variants()[0].tones) for tune in tunes}
+        usual = {len(builtin_book().named(name)[0].variants()[0].tones) for name in tunes}
         return fitted not in usual | {total} and len(poems) == 1 and any(abs(total - length) <= 1 for length in usual)
 
     def _is_set_off(self, poem: range, poems: list[range]) -> bool:
@@ -155,7 +157,7 @@ def _standing_apart(lines: list[list[Piece]]) -> Iterator[bool]:
     for bare, group in groupby(lines, key=lambda line: all(piece.bare for piece in line)):
         block = list(group)
         # A few bare words among punctuated lines are labels; more are verse written without punctuation.
-        labels = len(block) < len(lines) and sum(map(_length, block)) < _SHORTEST_BARE_POEM
+        labels = len(block) < len(lines) and sum(map(length_of, block)) < _SHORTEST_BARE_POEM
         for number, line in enumerate(block):
             if not bare:
                 flags = _beside_sentences(line)
@@ -180,18 +182,14 @@ def _beside_sentences(line: list[Piece]) -> list[bool]:
 
 def _is_label_among_bare_lines(block: list[list[Piece]], number: int) -> bool:
     """A line much shorter than all those near it, or set off by blank lines where they are not."""
-    size = _length(block[number])
+    size = length_of(block[number])
     near = block[max(0, number - 2) : number] + block[number + 1 : number + 3]
     if size > LONGEST_NAME or not near:
         return False
     at_edge = number < 2 or number >= len(block) - 2
-    lengths = [_length(line) if at_edge and size <= 5 else max(piece.length for piece in line) for line in near]
+    lengths = [length_of(line) if at_edge and size <= 5 else max(piece.length for piece in line) for line in near]
     if sum(length >= max(LONGEST_LINE + 1, 2 * size) for length in lengths) * 2 >= len(near):
         return True
     steps = [below[0].line - upper[0].line for upper, below in pairwise(block[max(0, number - 2) : number + 3])]
     touching = block[max(0, number - 1) : number] + block[number + 1 : number + 2]
     return 1 in steps and all(abs(other[0].line - block[number][0].line) > 1 for other in touching)
-
-
-def _length(line: list[Piece]) -> int:
-    return sum(piece.length for piece in line)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 TITLE, PREFACE, NOTE, SIGNATURE = "标题", "序", "注", "署名"
@@ -37,10 +37,17 @@ class Piece:
     def closed(self) -> bool:
         return bool(re.search(_FULL_STOP, self.text))
 
+    @property
+    def pauses(self) -> bool:
+        """It ends in a full stop or a comma."""
+        return self.closed or self.text[-1] in "，,；;、"
+
     def light_pauses(self) -> Iterator[int]:
         """The characters followed by 、, which need not end a line."""
+        if "、" not in self.text:
+            return
         count = 0
-        for clause in re.finditer(_HAN_RUN, self.text) if "、" in self.text else ():
+        for clause in re.finditer(_HAN_RUN, self.text):
             count += len(clause[0])
             if self.text.startswith("、", clause.end()):
                 yield count - 1
@@ -50,6 +57,14 @@ def piece_of(text: str, line: int, role: str = "", signs: bool = False) -> list[
     """The text as one piece, or as none if it has no Han character."""
     clauses = tuple(re.findall(_HAN_RUN, text))
     return [Piece(text, clauses, sum(map(len, clauses)), line, not punctuated(text), role, signs)] if clauses else []
+
+
+def length_of(pieces: Iterable[Piece]) -> int:
+    return sum(piece.length for piece in pieces)
+
+
+def clause_sizes(pieces: Iterable[Piece]) -> list[int]:
+    return [len(clause) for piece in pieces for clause in piece.clauses]
 
 
 def punctuated(text: str) -> bool:

@@ -10,7 +10,7 @@ from .._phonology.characters import character
 from .._phonology.rhymes import EITHER
 from .non_verse import reads_as_prose
 from .passage import Passage
-from .pieces import NOTE, NUMBER, PREFACE, RULE, SIGNATURE, Piece
+from .pieces import NOTE, NUMBER, PREFACE, RULE, SIGNATURE, Piece, clause_sizes, length_of
 from .shapes import SHORTEST_TUNE, Shape, names_shi_form, promises_several, tunes_in
 
 _TALK = (
@@ -52,7 +52,7 @@ def signature_under_rule(passage: Passage) -> Trim | None:
     if any(map(promises_several, passage.headings)):
         return None
     for at in (at for at, piece in enumerate(pieces) if piece.divider == RULE):
-        above, below = _length(pieces[passage.inner.start : at]), _length(pieces[at:])
+        above, below = length_of(pieces[passage.inner.start : at]), length_of(pieces[at:])
         if above < SHORTEST_TUNE or abs(above - below) <= 2:
             continue
         _, same_tune = Shape.of(pieces[at:]).tune_misfit(_tunes(passage))
@@ -112,9 +112,9 @@ def _tails(passage: Passage) -> Iterator[Trim]:
             continue
         footnote = is_footnote(passage, at)
         if footnote or any(map(is_talk, line)):
-            short_footnote = footnote and _length(line) < SHORTEST_TUNE
+            short_footnote = footnote and length_of(line) < SHORTEST_TUNE
             yield Trim(roles, plain=short_footnote or (is_talk(piece) and not other and not _rhymes_on(pieces, at)))
-        elif (other := other + _length(line)) >= SHORTEST_TUNE:
+        elif (other := other + length_of(line)) >= SHORTEST_TUNE:
             return
         elif _is_set_off(pieces, at) or _cannot_continue(passage, at):
             yield Trim(roles, plain=False)
@@ -137,11 +137,11 @@ def _rhymes_on(pieces: list[Piece], at: int) -> bool:
 def _cannot_continue(passage: Passage, at: int) -> bool:
     """A poem ends on its rhyme. Lines as long as a 诗's may still be lines too many, unless something else tells."""
     tail = [piece for piece in passage.pieces[at:] if not piece.signs]
-    sizes = [len(clause) for piece in tail for clause in piece.clauses]
+    sizes = clause_sizes(tail)
     if not tail:
         return False
     widths = Shape.of(passage.pieces[passage.inner.start : at]).shi_widths()
-    if reads_as_prose(tail, sizes) or (widths and any(abs(size - widths[0]) > 1 for size in sizes)):
+    if reads_as_prose(tail) or (widths and any(abs(size - widths[0]) > 1 for size in sizes)):
         return True
     if _rhymes_on(passage.pieces, at):
         return False
@@ -155,7 +155,3 @@ def _tunes(passage: Passage) -> list[str]:
 
 def _names_form(passage: Passage) -> bool:
     return bool(_tunes(passage)) or any(names_shi_form(title) and "排" not in title for title in passage.headings)
-
-
-def _length(pieces: list[Piece]) -> int:
-    return sum(piece.length for piece in pieces)

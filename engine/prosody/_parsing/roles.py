@@ -2,18 +2,18 @@
 
 from functools import cached_property
 
-from .._tunebooks.builtin import builtin_book
 from .non_verse import roles_of
 from .passage import Passage
+from .pieces import clause_sizes, length_of
 from .remarks import Trim, is_footnote, is_talk, signature_under_rule, trims
-from .shapes import Shape, names_shi_form
+from .shapes import LONGEST_LINE, LONGEST_SLIP, SHORTEST_TUNE, Shape, gap_to_tunes, names_shi_form
 
 
 class Interpretation:
     """A passage read with some of its pieces left out beforehand."""
 
     def __init__(self, passage: Passage, left_out: dict[int, str]) -> None:
-        self._count, self._left_out = len(passage.pieces), left_out
+        self._pieces, self._left_out = passage.pieces, left_out
         kept = [piece for at, piece in enumerate(passage.pieces) if at not in left_out]
         self._rest = Passage(kept, passage.titles) if left_out else passage
         self.poems = self._rest.find_poems()
@@ -22,7 +22,7 @@ class Interpretation:
     def roles(self) -> list[str]:
         """Each piece's role; none for verse."""
         rest = iter(roles_of(self._rest, self.poems))
-        return [self._left_out.get(at) or next(rest) for at in range(self._count)]
+        return [self._left_out.get(at) or next(rest) for at in range(len(self._pieces))]
 
     @property
     def has_verse(self) -> bool:
@@ -34,10 +34,16 @@ class Interpretation:
         """Every piece is in a poem or has a role."""
         return bool(self.poems) and self.roles.count("") == sum(map(len, self.poems))
 
-    @property
+    @cached_property
     def exact(self) -> bool:
         """It is complete, and no poem could owe its form to a stray line."""
         return self.complete and all(map(self._is_exact, self.poems))
+
+    @property
+    def certain(self) -> bool:
+        """It is exact, and has neither text that runs on as a long title does, nor a poem's worth left out."""
+        left_out = length_of(self._pieces) - length_of(self._rest.pieces)
+        return self.exact and left_out < SHORTEST_TUNE and max(clause_sizes(self._pieces)) <= LONGEST_LINE
 
     @property
     def length(self) -> int:
@@ -109,6 +115,5 @@ def _hides_a_slip(passage: Passage, reading: Interpretation) -> bool:
     """What is left fits some form only by chance, while the whole is nearly a 诗 or its titled tune."""
     if reading.broken_shi:
         return True
-    total = sum(piece.length for piece in passage.pieces[passage.inner.start : passage.inner.stop])
-    tunes = (builtin_book().named(name)[0] for name in passage.tunes_above(passage.inner.start))
-    return reading.defies_title and any(abs(total - length) <= 8 for tune in tunes for length in tune.lengths)
+    tunes = passage.tunes_above(passage.inner.start)
+    return reading.defies_title and gap_to_tunes(passage.inner_length, tunes) <= LONGEST_SLIP

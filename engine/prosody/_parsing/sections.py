@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from .pieces import SIGNATURE, TITLE, Piece, han
 
@@ -9,6 +10,7 @@ __all__ = ["Section", "body_of", "han", "read_post", "sections_of"]
 
 # A longer post is not searched for poems: the search is quadratic, and no forum post in verse is so long.
 _MOST_PIECES = 240
+_MOST_LEADING = 3
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,31 @@ def body_of(text: str, signatures: Sequence[str] = ()) -> str:
 def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
     """Every piece of a post. Those that are not verse have a role, unless that would leave no body at all."""
     # Imported here, so that a game with no texts to read pays nothing for their patterns.
+    from .splitting import pieces_of, plain_pieces
+    from .title_lines import with_title_lines
+
+    pieces = pieces_of(text, signatures)
+    settled, unexplained = _settle(pieces)
+    if unexplained and len(pieces) <= _MOST_PIECES:
+        titled = with_title_lines(pieces, unexplained)
+        if titled != pieces:
+            settled, _ = _settle(titled)
+    return settled if any(not piece.role for piece in settled) else plain_pieces(text)
+
+
+def _settle(pieces: list[Piece]) -> tuple[list[Piece], set[int]]:
+    """The pieces with their roles, and the lines that may have been misread."""
     from .non_verse import lead_in_roles, roles_of, sign_off_roles
     from .passage import Passage
     from .roles import interpret
-    from .splitting import pieces_of, plain_pieces
 
-    pieces = pieces_of(text, signatures)
     settled: list[Piece] = []
+    unexplained: set[int] = set()
     runs = list(_under_each_title(pieces))
     after_poem = False
     for run in runs:
-        passage = Passage([piece for piece in run if not piece.role], [p.text for p in run if p.role == TITLE])
+        titles = [piece.text for piece in (*_since_verse(settled), *run) if piece.role == TITLE]
+        passage = Passage([piece for piece in run if not piece.role], titles)
         reading = interpret(passage) if 1 < len(pieces) <= _MOST_PIECES else None
         if reading and reading.has_verse:
             found, after_poem = reading.roles, True
@@ -45,11 +61,18 @@ def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
             found = lead_in_roles(passage)
         else:
             found = sign_off_roles(passage) if after_poem else roles_of(passage, [])
+        if not (reading and reading.certain):
+            unexplained.update(piece.line for piece in passage.pieces)
         roles = iter(found)
         for piece in run:
             role = "" if piece.role else next(roles)
             settled.append(replace(piece, role=role) if role else piece)
-    return settled if any(not piece.role for piece in settled) else plain_pieces(text)
+    return settled, unexplained
+
+
+def _since_verse(settled: list[Piece]) -> list[Piece]:
+    """What leads in to the next title, as 浣溪沙 does to 其一."""
+    return list(takewhile(lambda piece: piece.role, reversed(settled[-_MOST_LEADING:])))[::-1]
 
 
 def sections_of(pieces: Sequence[Piece]) -> Iterator[Section]:

@@ -13,7 +13,11 @@ from .pieces import Piece, han
 
 SHI_FORM = "[五七]言?(?:排律|律[诗詩]?|[绝絕]句?|排)|排律|[绝絕]句|律[诗詩]"
 _TITLE_TRIMMINGS = "^(?:调寄|词牌)|(?:[其之].|[一二三四五六七八九十两][首阕则章]|并序)$"
+_DIGITS = "一二两兩三四五六七八九十0-9"
+_LONGEST_REGULAR_SHI = 56
 SHORTEST_TUNE, LONGEST_TUNE = 16, 240
+LONGEST_SLIP = 8
+"""A poem that misses its tune's length by more is something else."""
 LONGEST_LINE = 9
 """A longer clause is several lines with the punctuation left out."""
 
@@ -119,10 +123,19 @@ def tunes_in(title: str) -> tuple[str, ...]:
     return tuple(tune.name for word in title_words(title) for tune in builtin_book().named(word))
 
 
+def gap_to_tunes(length: int, names: Iterable[str]) -> int:
+    """By how many characters a length misses the nearest variant of these built-in tunes."""
+    lengths = (known for name in names for known in builtin_book().named(name)[0].lengths)
+    return min((abs(known - length) for known in lengths), default=LONGEST_TUNE)
+
+
 def names_shi_form(title: str) -> bool:
     return bool(re.search(SHI_FORM, title))
 
 
-def promises_several(title: str) -> bool:
-    """忆江南二首, but not 第二首 or 二首之一."""
-    return bool(re.search(r"(?<!第)[二两兩三四五六七八九十2-9][首阕闋则則章](?!\W?[之其选選录錄])", title))
+def promises_several(title: str, room: int = LONGEST_TUNE) -> bool:
+    """忆江南二首, but not 第二首, 二首 其一, or more poems than there is room for in so many characters."""
+    count = re.search(rf"(?<![第{_DIGITS}])([{_DIGITS}]+)[首阕闋则則章](?!.*[之其选選录錄第]\W?[{_DIGITS}])", title)
+    if not count or count[1] in ("一", "1"):
+        return False
+    return count[1] in ("二", "两", "兩", "2") or room > _LONGEST_REGULAR_SHI

@@ -11,7 +11,7 @@ from .shapes import SHI_FORM, names_shi_form, promises_several, tunes_in
 _NUMBER = r"[一二三四五六七八九十两兩\d]{1,3}"
 _DOT = "·•・‧∙●◎▪"
 _HEADING = re.compile(
-    rf"\W{{0,8}}(?:(?:{SHI_FORM})(?:{_NUMBER}首)?(?!\w)|(?:[其之]{_NUMBER}|第{_NUMBER}首|又一?首|前[调調题題])(?![\w，,。]))"
+    rf"\W{{0,8}}(?:(?:{SHI_FORM})(?:{_NUMBER}首)?(?!\w)|(?:[其之]{_NUMBER}|第{_NUMBER}首|又一?首|又$|前[调調题題])(?![\w，,。]))"
     rf"|[^，。,！？]{{2,12}}[{_DOT}][^，。,！？{_DOT}]"
     r"|[^，。,！？]{0,20}(?:[二三四五两兩]首|[并並]序)\W{0,8}$"
 )
@@ -136,10 +136,11 @@ def _unbracket(line: str, number: int, names: Sequence[str]) -> Iterator[Piece]:
 
 
 def _ends_title(bracket: str, before: str) -> bool:
-    """秋思（鹧鸪天）, 秋思【七律】 or 忆江南（二首）."""
+    """秋思（鹧鸪天）, 秋思【七律】, 忆江南（二首） or 登高二首（其一）."""
     if not 0 < len(han(before)) <= _LONGEST_SUBJECT or punctuated(before + bracket) or len(bracket) > 12:
         return False
-    return bool(tunes_in(bracket)) or names_shi_form(bracket) or promises_several(bracket)
+    counts = promises_several(bracket) or promises_several(before)
+    return counts or bool(tunes_in(bracket)) or names_shi_form(bracket)
 
 
 def _bracket_role(bracket: str, before: str, after: str) -> str:
