@@ -24,7 +24,9 @@ def with_rulings(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 
 def _untold(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
-    for name in result.untold(verdict.game.history) if verdict.now >= result.round.deadline else ():
+    if verdict.now < result.round.deadline:
+        return
+    for name in result.untold(verdict.game.history):
         excuse = ProposedRuling(result.round.number, RulingKind.EXCUSE, name, "复活没有公告，他不知道要投票")
         yield Task("免自杀", f"{name}复活后没有得到通知，所以没有投票。", Place("裁定"), ruling=excuse)
 
@@ -62,8 +64,10 @@ def _unwritten(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
     posts = [judged.post for judged in result.posts]
     written = {post.author for post in posts}
     for turn in turns(verdict, round, result.before, posts):
+        if turn.answered or turn.left is not None:
+            continue
         silent = [name for name in turn.writers if name not in written and name in result.after.alive]
-        for name in silent if not turn.answered and turn.left is None else ():
+        for name in silent:
             text = f"决胜轮的{turn.quota}没有交齐，约了{name}，他没有出帖。若是该他出的，可以判他出局"
             expulsion = ProposedRuling(round.number, RulingKind.EXPEL, name, "决胜轮没有出帖")
             yield Task("决胜轮", f"{text}{game.rules.cite(Rules.iou_in_final)}。", Place("裁定"), ruling=expulsion)

@@ -83,7 +83,9 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
 
 def unconfirmed_failures(verdict: Verdict) -> Iterator[PostResult]:
     """The open round's posts that have failed, and that still stand in public."""
-    for judged in verdict.open_round.posts if verdict.open_round else ():
+    if not verdict.open_round:
+        return
+    for judged in verdict.open_round.posts:
         secret = verdict.game.players[judged.post.author].role.posts_in_secret
         if judged.state is PostState.FAILED and not (judged.post.revival_confirmed or secret):
             yield judged

@@ -8,12 +8,13 @@ from typing import Any
 
 from .._model.phrasing import listed
 from .._model.play import Play
-from .._model.records import Ballot, KillPost, RoundEntry
+from .._model.records import Ballot, KillPost, RoundEntry, Ruling
 from .._model.verdict import Exit, RoundResult, Verdict
 from .._play.replay import play_behind
 from .._play.round import play_round
 
 _MOST_TRIES = 60  # in one round by one check, so that a sheet full of nonsense stays quick
+_FIELDS: dict[type, str] = {KillPost: "posts", Ballot: "ballots", Ruling: "rulings"}  # of a Play
 
 
 def exit_difference(actual: Iterable[Exit], other: Iterable[Exit]) -> str:
@@ -57,8 +58,7 @@ class Trial:
 
     def swapped(self, old: RoundEntry | None, new: RoundEntry | None) -> dict[str, Any]:
         """The change that puts one entry in the place of another. Either may be None."""
-        entry = old or new
-        field = "posts" if isinstance(entry, KillPost) else "ballots" if isinstance(entry, Ballot) else "rulings"
+        field = _FIELDS[type(old or new)]
         kept = [each for each in getattr(self.play, field) if each is not old]
         return {field: (*kept, new) if new else tuple(kept)}
 

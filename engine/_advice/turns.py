@@ -8,7 +8,7 @@ from .._model.names import in_name_order
 from .._model.records import Game, KillPost, Round
 from .._model.rulebook import Quota
 from .._model.verdict import Standing, Verdict
-from .._play.quotas import allowances, yet_to_post
+from .._play.quotas import allowances, posts_left_to, yet_to_post
 from .._powers.unions import Part, Union
 
 
@@ -42,8 +42,7 @@ def turns(verdict: Verdict, round: Round, standing: Standing, posts: Iterable[Ki
             waiting = yet_to_post(game, circle, standing.have_posted)
             handed_in = sum(post.author in circle for post in allowance.posts)
             answered = handed_in >= size or not allowance.unused
-            limits = [game.players[name].role.posts_left(standing.posts_made.count(name)) for name in circle]
-            left = None if None in limits else sum(filter(None, limits))
+            left = posts_left_to(game, standing, circle)
             if len(waiting) >= size:
                 yield Turn(allowance.quota, size, waiting, (), answered, left)
             else:

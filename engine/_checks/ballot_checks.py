@@ -80,16 +80,17 @@ def times_against_rows(verdict: Verdict) -> Iterator[Finding]:
     for result in verdict.rounds:
         own = [ballot for ballot in result.ballots if ballot.time and ballot.channel is not Channel.PROXY]
         strays = list(_out_of_step(sorted(own, key=lambda ballot: ballot.source.row)))
-        for ballot, typed, meant, _ in strays if len(strays) * 8 < len(own) else ():
+        mostly_in_order = len(strays) * 8 < len(own)
+        if not mostly_in_order:
+            continue
+        for ballot, typed, meant, _ in strays:
             is_misread = meant - typed in (timedelta(hours=12), timedelta(days=1))
-            if (
-                is_misread
-                and not (ballot.floor or ballot.imported)
-                and meant < result.round.deadline + timedelta(hours=1)
-            ):
-                if stakes := Trial(verdict, result).if_entry(ballot, replace(ballot, time=meant)):
-                    problem = f"{ballot.voter}的票填的是 {when(typed)}，比上一行早得多，"
-                    yield misread(ballot.source.at("时间"), problem, meant, ballot.round, stakes)
+            within_round = meant < result.round.deadline + timedelta(hours=1)
+            if ballot.floor or ballot.imported or not (is_misread and within_round):
+                continue
+            if stakes := Trial(verdict, result).if_entry(ballot, replace(ballot, time=meant)):
+                problem = f"{ballot.voter}的票填的是 {when(typed)}，比上一行早得多，"
+                yield misread(ballot.source.at("时间"), problem, meant, ballot.round, stakes)
 
 
 def _spare_ballots(game: Game, result: RoundResult, count: Count) -> Iterator[tuple[Ballot, str]]:
@@ -108,7 +109,8 @@ def _spare_ballots(game: Game, result: RoundResult, count: Count) -> Iterator[tu
             if (channels == {Channel.PROXY} and not alike) or (channels == {Channel.MACHINE, Channel.BOARD} and alike):
                 continue  # a proxy was changed, or one ballot was seen in two places
             copied = below.source.row == above.source.row + 1 and alike
-            for ballot in (below,) if copied else (below, above):
+            suspects = (below,) if copied else (below, above)
+            for ballot in suspects:
                 if not ballot.imported:
                     yield ballot, f"{voter}有两张票（第 {above.source.row} 行和第 {below.source.row} 行）"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .._advice.trial import Trial
 from .._model.findings import Finding, Place, critical
 from .._model.records import Hearing, Ruling, RulingKind
-from .._model.verdict import PostState, Verdict
+from .._model.verdict import PostState, RoundResult, Verdict
 
 
 def entries_without_debt(verdict: Verdict) -> Iterator[Finding]:
@@ -24,16 +24,22 @@ def entries_without_debt(verdict: Verdict) -> Iterator[Finding]:
                 remedy = "要让被贴人复活，请补上白条或举报时间，或裁定「杀帖无效」；填错了行的，请清掉。"
                 stakes = trial.if_entry(post, None)
                 yield critical("no-debt", place("确认复活"), problem, remedy, post.round, stakes)
-            for makeup in filter(None, (post.makeup, post.rewrite)) if not post.has_debt else ():
+            if post.has_debt:
+                continue
+            for makeup in filter(None, (post.makeup, post.rewrite)):
                 problem = f"{post.author}的杀帖没有白条也没有被举报，却填了{makeup.name}。是不是漏填了，或者填错了行？"
                 remedy = "请核对「白条」和「举报时间」。"
                 stakes = trial.if_entry(post, replace(post, iou=True, makeup=makeup))
                 yield critical("no-debt", place(makeup.heading), problem, remedy, post.round, stakes)
 
 
+def _with_vote_over(verdict: Verdict) -> list[RoundResult]:
+    return [result for result in verdict.rounds if Trial(verdict, result).vote_is_over]
+
+
 def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
-    for result in verdict.rounds:
-        for post in (judged.post for judged in result.posts) if Trial(verdict, result).vote_is_over else ():
+    for result in _with_vote_over(verdict):
+        for post in (judged.post for judged in result.posts):
             if post.complaint is Hearing.PENDING:
                 problem = f"对{post.author}杀帖的举报还在待审，现在按不成立算。"
                 yield critical(
@@ -42,9 +48,9 @@ def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
 
 
 def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
-    for result in verdict.rounds:
+    for result in _with_vote_over(verdict):  # until then it is a to-do
         number, trial = result.round.number, Trial(verdict, result)
-        for name in result.untold(verdict.game.history) if trial.vote_is_over else ():  # until then it is a to-do
+        for name in result.untold(verdict.game.history):
             problem = f"{name}先被宣布出局，后来又回到场上，却没有公告过；他没投票，就要算自杀。"
             remedy = "请先撤销结算，再" if result.closed else "请"
             remedy += "点「采纳裁定」，或在「裁定」表加一条「免自杀」；已经通知过他的，请确认这条提醒。"
@@ -61,7 +67,7 @@ def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
 
 def unannounced_exits(verdict: Verdict) -> Iterator[Finding]:
     """Votes are wasted on a player whom the public took to be in."""
-    for result in (result for result in verdict.rounds if Trial(verdict, result).vote_is_over):
+    for result in _with_vote_over(verdict):
         rulings = (ruling for ruling in result.rulings if ruling.kind in (RulingKind.EXPEL, RulingKind.QUIT))
         unseen = {ruling.player: ruling.source.at("对象") for ruling in rulings if ruling.by_code_name}
         killed = {judged.post.target for judged in result.posts if judged.kills}

@@ -118,7 +118,9 @@ def _if_posted(verdict: Verdict, result: RoundResult, earlier: Round, moment: da
 
 def result_times(verdict: Verdict) -> Iterator[Finding]:
     """The limit for the next round's targets runs from 结果帖时间."""
-    for earlier, result in pairwise(verdict.rounds if verdict.game.rules.target_window is not None else ()):
+    if verdict.game.rules.target_window is None:
+        return
+    for earlier, result in pairwise(verdict.rounds):
         round, typed = earlier.round, earlier.round.result_posted
         handed_in = [judged.post.submitted for judged in result.posts if judged.post.submitted]
         if not typed or (typed >= round.deadline and any(typed <= each <= typed + _NEAR for each in handed_in)):

@@ -46,7 +46,9 @@ def unused_quotas(verdict: Verdict) -> Iterator[Finding]:
             remedy = f"决胜轮不出帖，规则一处说不判出局{clauses}。程序不判；要判的话请裁定「判出局」。"
         # Nothing is missed while the vote is on, or once the game is over without one.
         is_due = Trial(verdict, result).vote_is_over and (result.ballots or (round.closed and not result.ending))
-        for allowance in _allowances(verdict.game, result) if is_due else ():
+        if not is_due:
+            continue
+        for allowance in _allowances(verdict.game, result):
             if allowance.owed:
                 problem = f"第{round.number}轮的{allowance.quota}还有 {allowance.unused} 个名额没有用。"
                 yield critical("unused-quota", round.source.at(allowance.quota), problem, remedy, round.number)

@@ -23,7 +23,9 @@ def head_counts(verdict: Verdict) -> Iterator[Finding]:
 
 def code_names(verdict: Verdict) -> Iterator[Finding]:
     game = verdict.game
-    for player in game.players.values() if verdict.rounds else ():
+    if not verdict.rounds:
+        return
+    for player in game.players.values():
         place, role = player.source.at("代号"), player.role
         if role.quota and not player.code_name:
             problem = f"{player.name}是{role.name}，却没有代号，公告里只能署「{role.name}」。"
@@ -44,7 +46,9 @@ def sign_ups_owed(verdict: Verdict) -> Iterator[Finding]:
 def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:
     """The finale publishes the proof, and a roster that departs from it will look like cheating."""
     lots, players = read_proof(verdict.game.rules.proof), verdict.game.players
-    for name, seat in lots.deal.items() if lots and verdict.rounds else ():
+    if not lots or not verdict.rounds:
+        return
+    for name, seat in lots.deal.items():
         if (player := players.get(name)) and seat.role not in (player.role.name, player.role.disguise):
             problem = f"{name}抽到的是{seat.role}，名单上却是{player.role.name}；大结局公布凭据时会对不上。"
             remedy = "是误改的，请改回去；不再用这次抽签的，请清空「规则」表的抽签三项。"

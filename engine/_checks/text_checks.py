@@ -51,14 +51,11 @@ def signatures(verdict: Verdict) -> Iterator[Finding]:
         heading, words = post.latest_text or ("正文", "")
         if not words or not author.code_name or fold(author.code_name) in fold(words):
             continue
-        place, problem = (
-            post.source.at(heading),
-            f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。",
-        )
+        place = post.source.at(heading)
+        problem = f"这篇杀帖里没有署代号「{author.code_name}」{game.rules.cite('署名')}。"
         last_line = fold(words.splitlines()[-1])
-        if signer := next(
-            (p for p in game.players.values() if p.code_name and last_line.endswith(fold(p.code_name))), None
-        ):
+        signers = (p for p in game.players.values() if p.code_name and last_line.endswith(fold(p.code_name)))
+        if signer := next(signers, None):
             problem += f"它署的是「{signer.code_name}」，是不是写错了出帖人，或贴错了行？"
             yield critical("unsigned", place, problem, "请核对。", post.round)
         else:

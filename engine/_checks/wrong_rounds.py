@@ -93,8 +93,8 @@ def _moved(entry: RoundEntry, round: Round) -> RoundEntry:
 def late_substitutions(verdict: Verdict) -> Iterator[Finding]:
     """The substitute has voted in the round before his row's."""
     for change in verdict.game.players.substitutions:
-        for result in verdict.rounds[change.round - 2 : change.round - 1] if change.round > 1 else ():
-            if any(ballot.voter == change.new for ballot in result.ballots):
+        for result in verdict.rounds:
+            if result.round.number == change.round - 1 and any(ballot.voter == change.new for ballot in result.ballots):
                 others = (ballot for ballot in result.ballots if ballot.voter != change.old)
                 ballots = tuple(replace(b, voter=change.old) if b.voter == change.new else b for b in others)
                 problem = f"{change.new}从第{change.round}轮起才接替，第{result.round.number}轮却已经有他的票。"
@@ -111,8 +111,10 @@ def _meant_for(result: RoundResult, place: Place, problem: str, stakes: str) -> 
 def rulings_of_the_round_before(verdict: Verdict) -> Iterator[Finding]:
     """A ruling that did nothing in its own round, and would do something in the next."""
     for earlier, result in pairwise(verdict.rounds):
+        if verdict.is_past(result.round.number):
+            continue
         then, now = Trial(verdict, earlier), Trial(verdict, result)
-        for ruling in earlier.rulings if not verdict.is_past(result.round.number) else ():
+        for ruling in earlier.rulings:
             if not then.if_entry(ruling, None) and (stakes := now.if_entry(None, _moved(ruling, result.round))):
                 problem = f"{ruling.player}的这条「{ruling.kind}」在第{ruling.round}轮没有起作用，"
                 finding = _meant_for(result, ruling.source.at("轮次"), problem, stakes)

@@ -20,9 +20,8 @@ class FloorTimes:
 
     def bounds(self, floor: int) -> tuple[datetime, datetime]:
         """The times between which a floor must have been posted, going by the other floors."""
-        return self._latest_below[bisect_left(self._floors, floor)], self._earliest_from[
-            bisect_right(self._floors, floor)
-        ]
+        below, above = bisect_left(self._floors, floor), bisect_right(self._floors, floor)
+        return self._latest_below[below], self._earliest_from[above]
 
 
 def in_arrival_order(ballots: Iterable[Ballot]) -> list[Ballot]:

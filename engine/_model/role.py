@@ -1,25 +1,16 @@
-"""A role, and the hooks through which a power takes part in the game."""
+"""A role, and what each of its powers says of it before any play."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
-from .columns import Column, Heading, Kind, OwnHeading
+from .columns import Column, Heading
+from .findings import Source
 from .rulebook import Quota, Side
 from .rules import Rules
 
-if TYPE_CHECKING:
-    from .findings import Finding, Source
-    from .play import Play
-    from .records import Game, KillPost
-    from .seats import Player
-    from .verdict import Alliance, Exit, Learned, RoundResult, Standing, TallyLine, Task, Verdict
 
-
-class Power:
-    """A frozen dataclass with one field for each of its COLUMNS on 身份. It overrides only the hooks that it needs."""
+class Trait:
+    """The part of a power that needs no game: its COLUMNS on 身份, and its answers about the role."""
 
     COLUMNS: ClassVar[tuple[Column, ...]]
     special: ClassVar[bool] = False  # its holder is no plain player
@@ -33,9 +24,7 @@ class Power:
         """The reverse of `of`."""
         return tuple(vars(self).values())
 
-    # Asked of each power of one role.
-
-    def notice(self, role: Role, rules: Rules) -> str:
+    def notice(self, role: "Role", rules: Rules) -> str:
         """Its sentence in the role notice."""
         return ""
 
@@ -68,67 +57,12 @@ class Power:
         """Its holder's post cancels the round's kill posts on its target."""
         return False
 
-    def learns(self, game: Game, post: KillPost) -> list[Learned]:
-        """What a post that stands tells its author."""
-        return []
-
-    def when_posted(self, play: Play, holder: Player, authors: Sequence[Player]) -> list[Exit]:
-        """The exits that take the place of a plain 贴杀."""
-        return []
-
-    def when_voted_out(self, play: Play, line: TallyLine) -> list[Exit]:
-        return []
-
     def when_revived(self, rules: Rules, round: int) -> str:
         """A sentence on what the revival does to the power."""
         return ""
 
-    # Asked once of each kind of power.
 
-    @classmethod
-    def before_play(cls, game: Game) -> tuple[Game, list[Finding]]:
-        return game, []
-
-    @classmethod
-    def at_result(cls, game: Game, round: int, standing: Standing) -> tuple[Standing, list[Alliance]]:
-        return standing, []
-
-    @classmethod
-    def defaults_used(cls, game: Game, result: RoundResult) -> Iterable[str]:
-        """What it decided in a round where the rulebook is silent."""
-        return ()
-
-    @classmethod
-    def check(cls, verdict: Verdict) -> Iterable[Finding]:
-        return ()
-
-    @classmethod
-    def tasks(cls, verdict: Verdict) -> Iterable[Task]:
-        return ()
-
-
-@dataclass(frozen=True)
-class PostEffect(Power):
-    """A power that gives its holder's posts another effect than to kill. Each adds its VERB to the choices of 帖效."""
-
-    VERB: ClassVar[str]
-
-    def __init_subclass__(cls) -> None:
-        hint = "他的帖子起什么作用；留空即杀。"
-        cls.COLUMNS = (Column(OwnHeading("帖效"), Kind.TEXT, 7, hint, ("杀", cls.VERB), required=False),)
-
-    @classmethod
-    def of(cls, *values: Any) -> Self | None:
-        return cls() if values == (cls.VERB,) else None
-
-    def cells(self) -> tuple[object, ...]:
-        return (self.VERB,)
-
-    def verb(self) -> str:
-        return self.VERB
-
-
-P = TypeVar("P", bound=Power)
+P = TypeVar("P", bound=Trait)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +75,7 @@ class Role:
     quota: Quota | None = None  # None for a role that does not post
     takes_turns: bool = False
     knows: tuple[str, ...] = ()
-    powers: tuple[Power, ...] = ()
+    powers: tuple[Trait, ...] = ()
     source: Source | None = None
 
     @property

@@ -1,6 +1,6 @@
 """What a setting is. Its parser, its dropdown, its what-if and its row in the docs all follow from this."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import time, timedelta
 from enum import Enum, StrEnum, auto
@@ -39,6 +39,14 @@ class Setting(Generic[T]):
     what_if: bool = False  # where the rulebook is silent on it, each round is tried with its other choices
     since: int = 1  # the format that brought it, for a rule with no default
     choices: tuple[Any, ...] = ()
+    # Its sentence in the opening post, or one for each choice. {} is its value, and {托票截止} another setting's.
+    says: str | tuple[str, ...] = ""
+    applies: Callable[[Any], object] = lambda rules: True  # where other rules leave it idle, it goes unsaid
+
+    def __post_init__(self) -> None:
+        sentences = self.says if self.choices else (self.says,)
+        if self.public and (not any(sentences) or len(sentences) != (len(self.choices) or 1)):
+            raise TypeError(f"the public rule {self.name} needs its sentence, or one for each choice")
 
     def __set_name__(self, owner: object, attribute: str) -> None:
         self.attribute = attribute

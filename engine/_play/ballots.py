@@ -102,9 +102,8 @@ def _passed_over(play: Play, ballot: Ballot, chosen: Ballot) -> BallotResult:
     elif ballot.channel is Channel.PROXY:
         why = f"本人已经投过票，不再接受托票{cite('托票')}。"
     else:
-        why = (
-            f"重复投票，以{'第一' if play.rules.repeat is Repeat.FIRST else '最后一'}张有效票为准{cite(Rules.repeat)}。"
-        )
+        which = "第一" if play.rules.repeat is Repeat.FIRST else "最后一"
+        why = f"重复投票，以{which}张有效票为准{cite(Rules.repeat)}。"
     return BallotResult(ballot, Weight.NONE, remark=why, valid=True)
 
 
@@ -131,12 +130,7 @@ def _counted(play: Play, ballot: Ballot, weight: Weight, candidates: frozenset[s
         play.warn("surplus-names", ballot.place_of(surplus[0]), f"{ballot.voter}的票：{remarks[-1]}", "不用处理。")
     if wasted := [name for name in taken if name not in candidates]:
         remarks.append(f"{listed(wasted)}已经出局，投给他的票不计{play.rules.cite('票杀')}。")
-        play.warn(
-            "wasted-vote",
-            ballot.place_of(wasted[0]),
-            f"{ballot.voter}的票：{remarks[-1]}",
-            "如果没有录错，不用处理。",
-        )
-    return BallotResult(
-        ballot, weight, tuple(name for name in taken if name in candidates), "".join(remarks), valid=True
-    )
+        problem = f"{ballot.voter}的票：{remarks[-1]}"
+        play.warn("wasted-vote", ballot.place_of(wasted[0]), problem, "如果没有录错，不用处理。")
+    names = tuple(name for name in taken if name in candidates)
+    return BallotResult(ballot, weight, names, "".join(remarks), valid=True)

@@ -11,6 +11,7 @@ from .._model.records import KillPost, Ruling, RulingKind
 from .._model.rulebook import Cause, DefaulterVotes, Weight
 from .._model.rules import Rules
 from .._model.verdict import Exit, PostResult, PostState, Revival
+from .._powers.power import powers_of
 from .debts import forfeited, judge_debts
 
 
@@ -161,7 +162,7 @@ def _vote_of_exit(play: Play, expelled: bool, posted: bool) -> tuple[Weight, str
 def _answer(play: Play, target: str, authors: Iterable[str]) -> list[Exit]:
     """What the target's powers make of being posted."""
     holder, signed = play.game.players[target], [play.game.players[name] for name in authors]
-    return [exit for power in holder.role.powers for exit in power.when_posted(play, holder, signed)]
+    return [exit for power in powers_of(holder) for exit in power.when_posted(play, holder, signed)]
 
 
 def backfires(play: Play, target: str, author: str) -> bool:

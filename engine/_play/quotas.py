@@ -30,13 +30,15 @@ class Allowance:
         return self.unused if self.left is None else 0
 
 
-def _posts_left(game: Game, standing: Standing, name: str) -> int | None:
-    return game.players[name].role.posts_left(standing.posts_made.count(name))
+def posts_left_to(game: Game, standing: Standing, names: Iterable[str]) -> int | None:
+    """How many more they may make between them. None if one of them has no limit."""
+    limits = [game.players[name].role.posts_left(standing.posts_made.count(name)) for name in names]
+    return None if None in limits else sum(filter(None, limits))
 
 
 def writers_of(game: Game, quota: Quota, standing: Standing) -> tuple[str, ...]:
     posting = (name for name in standing.alive if game.players[name].role.quota)
-    holders = {name: game.players[name].role.quota for name in posting if _posts_left(game, standing, name) != 0}
+    holders = {name: game.players[name].role.quota for name in posting if posts_left_to(game, standing, [name]) != 0}
     if quota == EITHER:
         return tuple(name for name, held in holders.items() if held in _HEIRS or held == EITHER)
     if quota in _HEIRS and game.rules.quotas_inherited and quota not in holders.values():
@@ -51,14 +53,9 @@ def allowances(game: Game, round: Round, standing: Standing, posts: Iterable[Kil
         if round.quotas[quota] and (writers := writers_of(game, quota, standing)):
             taken = [post for post in left if post.author in writers][: round.quotas[quota]]
             left = [post for post in left if post not in taken]
-            limits = [_posts_left(game, standing, name) for name in writers]
-            most = None if None in limits else sum(filter(None, limits))
-            verb = game.players[writers[0]].role.verb
-            made.append(
-                Allowance(
-                    quota, min(round.quotas[quota], most or round.quotas[quota]), writers, tuple(taken), verb, most
-                )
-            )
+            most = posts_left_to(game, standing, writers)
+            size = min(round.quotas[quota], most) if most else round.quotas[quota]
+            made.append(Allowance(quota, size, writers, tuple(taken), game.players[writers[0]].role.verb, most))
     return tuple(made)
 
 

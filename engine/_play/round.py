@@ -9,6 +9,7 @@ from .._model.play import Play
 from .._model.records import RulingKind
 from .._model.verdict import Learned, PostResult, PostState, RoundResult
 from .._powers import POWERS
+from .._powers.power import powers_of
 from .kill_posts import judge_posts, open_round, posts_made, ruled_revival
 from .ranking import count_votes
 from .victory import natural_ending, ruled_ending
@@ -66,7 +67,7 @@ def play_round(play: Play) -> RoundResult:
 def _learned(play: Play, posts: Iterable[PostResult]) -> Iterator[Learned]:
     """An answer cannot be taken back, so it waits until the post's debts are paid."""
     for post in (result.post for result in posts if result.state is PostState.STANDS):
-        for power in play.game.players[post.author].role.powers:
+        for power in powers_of(play.game.players[post.author]):
             yield from power.learns(play.game, post)
 
 

@@ -7,6 +7,7 @@ from .._model.play import Play
 from .._model.records import RulingKind
 from .._model.rulebook import Cause
 from .._model.verdict import Count, Exit
+from .._powers.power import powers_of
 from .kill_posts import Opening
 from .ranking import score_of
 
@@ -16,13 +17,11 @@ def exits_by_vote(play: Play, count: Count, opening: Opening, revivable: Collect
     # 票杀 and 带走 come before the 自杀 of a defaulter, but after a 判罚.
     suicides = {exit.player for exit in opening.exits if exit.cause is Cause.SUICIDE}
     at_risk = (opening.defaulters & suicides).union(opening.alive)
-    taken = [
-        exit
-        for line in count.tally[: count.cut]
-        if line.player in at_risk and line.player not in revivable
-        for power in play.game.players[line.player].role.powers
-        for exit in power.when_voted_out(play, line)
-    ]
+    taken: list[Exit] = []
+    for line in count.tally[: count.cut]:
+        if line.player in at_risk and line.player not in revivable:
+            for power in powers_of(play.game.players[line.player]):
+                taken += power.when_voted_out(play, line)
     exits: dict[str, Exit] = {}
     for exit in (*_voted_out(play, count), *taken, *_suicides(play, count)):
         if exit.player in at_risk:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from .._model.columns import Column, Heading
-from .._model.role import Power
 from .bomb import Bomb
 from .check_side import CheckSide
 from .duel import Duel
 from .hidden_role import HiddenRole
 from .name_list import NameList
 from .post_limit import PostLimit
+from .power import Power
 from .revenge import Revenge
 from .save import Save
 from .unions import Union

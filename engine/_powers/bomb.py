@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.phrasing import listed, quoted
 from .._model.play import Play
-from .._model.role import Power, Role
+from .._model.role import Role
 from .._model.rulebook import Cause
 from .._model.rules import Rules
 from .._model.seats import Player
 from .._model.verdict import Exit
+from .power import Power
 
 
 @dataclass(frozen=True)

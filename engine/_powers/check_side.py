@@ -1,9 +1,10 @@
 """A detective (警): his post is never published, and tells him its target's side."""
 
 from .._model.records import Game, KillPost
-from .._model.role import PostEffect, Role
+from .._model.role import Role
 from .._model.rules import Rules
 from .._model.verdict import Learned
+from .power import PostEffect
 
 
 class CheckSide(PostEffect):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .._model.columns import Column, Kind, OwnHeading
-from .._model.role import Power
+from .power import Power
 
 
 @dataclass(frozen=True)

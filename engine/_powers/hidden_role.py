@@ -7,10 +7,11 @@ from .._model.columns import Column, Kind, OwnHeading
 from .._model.findings import Finding, Place, critical, info, warning
 from .._model.phrasing import listed
 from .._model.records import Game, SignUp
-from .._model.role import Power, Role
+from .._model.role import Role
 from .._model.rules import Rules
 from .._model.seats import Seats
 from .._model.verdict import Task, Verdict
+from .power import Power
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class HiddenRole(Power):
 
     @classmethod
     def tasks(cls, verdict: Verdict) -> Iterator[Task]:
-        for role in _vacant(verdict.game) if verdict.rounds else ():
+        if not verdict.rounds:
+            return
+        for role in _vacant(verdict.game):
             if verdict.game.rules.hidden_bomb_floor is None:
                 yield Task(role.name, f"还没有{role.name}：请在「规则」表填上「暗蛋楼层」。", Place("规则"))
             else:

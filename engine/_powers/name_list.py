@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.findings import Finding, warning
 from .._model.phrasing import listed
-from .._model.role import Power, Role
+from .._model.role import Role
 from .._model.rules import Rules
 from .._model.texts import named_in
 from .._model.verdict import Verdict
+from .power import Power
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class NameList(Power):
 
     def notice(self, role: Role, rules: Rules) -> str:
         among = f"，其中至少一个是{listed(role.knows)}" if role.knows else ""
-        return f"你第{self.round}轮的杀帖须恰好点出 {rules.listed_names} 个马甲{among}。" if rules.listed_names else ""
+        return rules.sentence(Rules.listed_names, 轮次=self.round, 其中=among) if rules.listed_names else ""
 
     def must_name_players(self, round: int) -> bool:
         return round == self.round
@@ -28,7 +29,9 @@ class NameList(Power):
     @classmethod
     def check(cls, verdict: Verdict) -> Iterator[Finding]:
         game, wanted = verdict.game, verdict.game.rules.listed_names
-        for post in game.posts if wanted else ():
+        if not wanted:
+            return
+        for post in game.posts:
             author = game.players[post.author]
             if author.role.power(cls) != cls(post.round) or not post.latest_text:
                 continue

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from .._model.columns import Column, Kind, OwnHeading
-from .._model.role import Power, Role
+from .._model.role import Role
 from .._model.rules import Rules
+from .power import Power
 
 
 @dataclass(frozen=True)

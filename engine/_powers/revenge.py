@@ -7,10 +7,11 @@ from .._model.arrival import doubt_about, lacks_seconds
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.play import Play
 from .._model.records import Game, RulingKind
-from .._model.role import Power, Role
+from .._model.role import Role
 from .._model.rulebook import Cause, Weight
 from .._model.rules import Rules
 from .._model.verdict import Exit, RoundResult, TallyLine
+from .power import Power
 
 
 @dataclass(frozen=True)

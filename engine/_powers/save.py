@@ -1,7 +1,8 @@
 """A doctor (医): his post cancels the round's kill posts on its target."""
 
-from .._model.role import PostEffect, Role
+from .._model.role import Role
 from .._model.rules import Rules
+from .power import PostEffect
 
 
 class Save(PostEffect):

@@ -6,9 +6,9 @@ from enum import StrEnum
 from .._model.columns import Column, Kind, OwnHeading
 from .._model.phrasing import listed
 from .._model.records import Game
-from .._model.role import Power
 from .._model.rules import Rules
 from .._model.verdict import Alliance, Standing
+from .power import Power
 
 
 class Part(StrEnum):

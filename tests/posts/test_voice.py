@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from fengyun.engine._model.rules import SETTINGS
+from fengyun.engine._model.setting import Group, ValueType
 from fengyun.templates import FOLDER
 from fengyun.workbook import _actions
 from fengyun.workbook._posts.outbox import outbox
@@ -22,6 +23,26 @@ def test_the_opening_gives_the_rules_in_sentences_and_the_roles_as_dealt(rules):
     text = text_of(Referee(rules), "开局")
     assert "联杀 2 人" in text and "前 4 轮明蛋若被贴" in text and "12:00 前补上" in text
     assert not [name for name in SETTINGS if f"{name}：" in text]
+
+
+@pytest.mark.parametrize("setting", [s for s in SETTINGS.values() if s.public], ids=lambda setting: setting.attribute)
+def test_changing_any_public_rule_changes_the_opening(setting):
+    """Each is tried in the rulebook that has a use for it."""
+
+    def opening(rules, value):
+        return text_of(Referee(rules, {setting.name: value}, datetime(2026, 1, 3)), "开局")
+
+    values = [setting.shown(choice) for choice in setting.choices]
+    values = values or (["10:10", "10:20", ""] if setting.type is ValueType.CLOCK else [3, 5, ""])
+    values = [value for value in values if value or not setting.required]
+    assert any(len({opening(rules, value) for value in values}) == len(values) for rules in ("诗词32", "风云76"))
+
+
+def test_a_public_rule_cannot_be_declared_without_its_sentence():
+    with pytest.raises(TypeError):
+        Group("投票").limit("弃票上限", help="", meaning="")
+    with pytest.raises(TypeError):
+        Group("投票").switch("可以弃票", help="", meaning="", says=("可以弃票。",))
 
 
 def test_the_sign_up_thread_a_complaint_and_who_is_missing_at_the_deadline():

@@ -27,11 +27,9 @@ class RoundColumn:
         cast, received = {}, {}
         if count := result.count:
             cast = dict.fromkeys(count.absent, "未投")
-            cast |= {
-                b.ballot.voter: "废票" if b.present else "迟到"
-                for b in count.ballots
-                if b.ballot.voter in result.weights
-            }
+            for judged in count.ballots:
+                if judged.ballot.voter in result.weights:
+                    cast[judged.ballot.voter] = "废票" if judged.present else "迟到"
             for counted in (b for b in count.ballots if b.weight is not Weight.NONE):
                 half = "（半）" if counted.weight is Weight.HALF else ""
                 cast[counted.ballot.voter] = listed(counted.names, "落空") + half
@@ -48,8 +46,9 @@ class RoundColumn:
         cast = self.cast.get(name, "")
         revived = "复活" if any(revival.player == name for revival in self.result.revivals) else ""
         fate = " ".join(filter(None, (self.received.get(name), revived, self.causes.get(name))))
-        out = Style.BAD if self.result.closed else Style.WARN
-        style = out if name in self.causes else Style.GOOD if revived else Style.MID
+        style = Style.GOOD if revived else Style.MID
+        if name in self.causes:
+            style = Style.BAD if self.result.closed else Style.WARN
         return Cell(cast, Style.WARN_TEXT if cast in ("未投", "废票", "迟到") else Style.CELL), Cell(fate, style)
 
 

@@ -100,7 +100,8 @@ class Announcer:
             about = (revival.player, *([_SAVED] if revival.saved else []))
             yield replace(self._draft(key(Genre.REVIVAL, *about), {"复活": news}, {}), declares={revival.player: False})
         for (name, kind), times in sorted(Counter(round.rulings).items()):
-            for n in range(1, times + 1 if kind is RulingKind.CAUTION else 2):
+            announced = times if kind is RulingKind.CAUTION else 1
+            for n in range(1, announced + 1):
                 ruling = _RULINGS[kind].format(name) + (f"，这是本轮第 {n} 次" if n > 1 else "")
                 yield self._draft(key(Genre.RULING, name, f"{kind}{n}"), {"裁定": ruling}, {})
         if round.vote:

@@ -63,15 +63,15 @@ class Notifier:
         player, role = self._seats[seat], self._believed(seat)
         code_name = "" if player.role.disguise else player.code_name
         known = [name for name, told in self._roles_told.items() if told.name in role.knows and name != seat]
-        duty = "你每轮都要投票" + (
-            f"，轮到时还{'要' if role.posts_left(0) is None else '可以'}出{role.post_name}。" if role.quota else "。"
-        )
+        duty = "你每轮都要投票"
+        if role.quota:
+            duty += f"，轮到时还{'要' if role.posts_left(0) is None else '可以'}出{role.post_name}"
         fields = {
             "马甲": self._today(seat),
             "身份": role.name,
             "阵营": role.side,
             "代号": code_name,
-            "能力": duty + "".join(power.notice(role, self._game.rules) for power in role.powers),
+            "能力": f"{duty}。" + "".join(power.notice(role, self._game.rules) for power in role.powers),
             "同伴": listed(f"{name}（{self._believed(name).name}）" for name in self._holders(known)),
         }
         return fields, {"身份": stated(role.name), "代号": stated(code_name), "你知道的人": named(known)}

@@ -66,14 +66,19 @@ def read_schedule(sheets: Sheets, length: timedelta, roles: Iterable[Role], find
         # A column that no role names may be the referee's own, such as 结果帖 for its address.
         quotas = [quota for quota in columns if quota in named or entry.cells.get(quota) in range(1, 10)]
         round = _round(entry, number, rounds[-1].deadline if rounds else None, length, quotas)
-        if round and rounds and round.opens >= round.deadline > rounds[-1].opens + length * (len(rounds) > 1):
-            # This row keeps step with those before the last, so the last may be the wrong one.
+        if round and rounds and _puts_in_doubt(rounds[-1], round, length):
             problem = f"第{rounds[-1].number}轮的截止时间没有早于下一轮的。"
             findings.append(error("deadline-order", rounds[-1].source.at("截止时间"), problem, "请核对日期。", number))
         if round and not entry.broken and position == len(rounds):
             rounds.append(round)
     reopened = frozenset(number for number, entry in entries.items() if _reopened(entry))
     return Schedule(tuple(rounds), {number: entry.source for number, entry in entries.items()}, reopened)
+
+
+def _puts_in_doubt(last: Round, round: Round, length: timedelta) -> bool:
+    """The two deadlines are out of order, and `round` keeps step with those before, so `last` may be the wrong one."""
+    due_after = last.opens + length if last.number > 1 else last.opens
+    return due_after < round.deadline <= last.deadline
 
 
 def _reopened(entry: Entry) -> bool:
