@@ -65,18 +65,19 @@ def sample_text(name):
     return sample(name).content
 
 
-def run(*materials, sheets=None, names=NAMES, rules=BOARD_RULES, channel=None, last_floor=None):
+def run(*materials, sheets=None, names=NAMES, rules=BOARD_RULES, channel=None, last_floor=None, round=ROUND, at=None):
     """The plan, and the sheets once it is written. A string is imported as text."""
     sheets = sheets or blank_sheets()
     materials = [Material("文本", each) if isinstance(each, str) else each for each in materials]
     plan = plan_ballots(
         materials,
         sheets,
-        round=ROUND,
+        round=round,
         names=names,
         rules=rules,
         channel=channel,
         last_floor=last_floor,
+        at=at,
         floors_before=FloorsRead(),
     )
     return plan, edited(sheets, plan.edits)

@@ -1,7 +1,8 @@
 """What every reader gives: a post of a thread, or a line of a record."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from enum import Enum, auto
 
 from ...engine._model.records import Channel
 
@@ -11,6 +12,14 @@ FILLER = (
     r"凑[够个点下]?(?:十个?)?字[数节]?|字数补丁|补字数?|十个?字节?|谢谢|多谢|抱歉|对不[起住]|不好意思|得罪|不解释|没商量"
     r"|完毕|以上|如[上下]|如题|理由|直觉|随便|盲投|跟风|晚安|[两二]位|[哈呵嘿嘻吧了啦啊呀哦喽咯呗嘞]"
 )
+
+
+class Route(Enum):
+    """How a material came, which decides what the moment of its import says of its age."""
+
+    GIVEN = auto()  # pasted, copied or named by the referee
+    FETCHED = auto()
+    STAND_IN = auto()  # found on the clipboard, where it may have lain for hours
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +58,7 @@ class Contents:
     warning: str = ""  # what it may lack
     zone: timedelta | None = None  # of its times, if the page says
     continues: bool = False  # the page has a link to a next one
+    partial: bool = False  # there may be later posts, though no link says so
+    one_author: bool = False  # a 只看该作者 view
+    made: datetime | None = None  # as the page's footer says, to the minute
+    route: Route = Route.GIVEN

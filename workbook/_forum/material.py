@@ -12,7 +12,7 @@ from .._sheets.dates import Stamp, as_stamp
 from .._sheets.grid import Grid, Value
 from .._sheets.stamps import stamp_text
 from .._sheets.values import Unreadable, as_text
-from .forum_post import Contents
+from .forum_post import Contents, Route
 
 Rows = Sequence[Sequence[str]]
 
@@ -26,6 +26,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\uff
 class Material:
     label: str  # the file's name, or 粘贴
     content: str | Rows  # text or HTML; or the cells of a sheet, each as text
+    route: Route = Route.GIVEN
     # What it has been read as, by roster: one import asks more than once, and a long page is slow to parse.
     read: dict[NameBook, Contents] = field(default_factory=dict, compare=False, repr=False)
 

@@ -2,10 +2,10 @@
 
 from .._forum.bookmarklet import BOOKMARKLET_NAME, bookmarklet
 from .._forum.material import Material, decoded
-from .rows.ballot_plan import plan_ballots
+from .rows.ballot_plan import EarlierRoundError, plan_ballots
 from .rows.floors_read import FloorsRead
 from .rows.lasting_doubts import doubt_edits
-from .rows.plan import Fate, Plan, ReportItem
+from .rows.plan import Fate, Plan, Read, ReportItem
 from .rows.sign_up_plan import plan_sign_ups
 from .sources.gathering import Gathered, Origin, from_origins, from_what_is_at_hand
 from .sources.pasted_cells import Paste, from_paste
@@ -13,6 +13,7 @@ from .sources.source_files import file_bytes, from_file
 
 __all__ = [
     "BOOKMARKLET_NAME",
+    "EarlierRoundError",
     "Fate",
     "FloorsRead",
     "Gathered",
@@ -20,6 +21,7 @@ __all__ = [
     "Origin",
     "Paste",
     "Plan",
+    "Read",
     "ReportItem",
     "bookmarklet",
     "decoded",

@@ -14,6 +14,12 @@ def stamp_of(text: str) -> Stamp | None:
     return maybe(as_stamp, text)
 
 
+def moment_of(text: str) -> datetime | None:
+    """None unless the text has a whole date and a time."""
+    stamp = stamp_of(text)
+    return datetime.combine(stamp.day, stamp.clock) if stamp and stamp.day else None
+
+
 def readings_of(text: str) -> list[Stamp]:
     """What a time may mean: 01/07/2026 20:58 has two readings."""
     either = (re.sub(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})", order, text) for order in (r"\3-\1-\2", r"\3-\2-\1"))

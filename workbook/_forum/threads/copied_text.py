@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from ....engine._model.names import NameBook, fold
 from ..._sheets.dates import TIME
@@ -11,8 +11,8 @@ from ..forum_post import Contents, Post
 from ..material import MOST_POSTS, refuse_over
 from .author_panels import with_authors_checked
 from .copied_lines import BUTTONS, CopiedLine, copied_line
-from .floor_labels import with_named_floors
-from .page_zone import zone_in
+from .floor_labels import SHOW_ALL, of_one_author, with_named_floors
+from .page_zone import with_footer
 from .post_body import with_body
 from .text_layouts import (
     ARCHIVER_PAGER,
@@ -50,15 +50,25 @@ def read_thread(label: str, text: str, names: NameBook) -> Contents | None:
     firsts = {body[0] for _, body in found if body}
     inside.update(head for head, line in pairwise(lines) if line in firsts)
     strays = [line.text for line in lines if line not in inside and _is_like_a_ballot(line, names)]
-    below_the_posts = list(takewhile(lambda line: not BUTTONS.fullmatch(line.key), reversed(found[-1][1])))
-    footer = "\n".join(line.key for line in below_the_posts)
     posts = [
         *(Post("", text, doubt=f"这一行不在任何一帖里，{_MIXED}", unsure=True) for text in strays),
         *(with_authors_checked(posts, names) if paneled else posts),
     ]
-    continues = bool(paneled) and "下一页" in footer  # a mobile page shows 下一页 on its last page too
-    warning = _what_may_be_lacking(posts, lines)
-    return Contents(label, tuple(posts), thread=True, warning=warning, zone=zone_in(footer), continues=continues)
+    source = Contents(label, tuple(posts), thread=True, warning=_what_may_be_lacking(posts, lines))
+    source = _with_the_foot(source, found[-1][1], paneled=bool(paneled))
+    filtered = any(SHOW_ALL.search(line.key) for line in lines if "发表于" in line.key or line not in inside)
+    return of_one_author(source, names) if filtered else source
+
+
+def _with_the_foot(source: Contents, last_body: Sequence[CopiedLine], *, paneled: bool) -> Contents:
+    """With what the lines below the last post say: the page's time, and whether another page follows."""
+    below = list(dropwhile(lambda line: not BUTTONS.fullmatch(line.key), last_body)) or last_body
+    foot = "\n".join(line.key for line in reversed(below))
+    pagers = filter(None, (ARCHIVER_PAGER.fullmatch(line.key) for line in below))
+    is_cut_off = len(source.posts) >= _PRINTABLE_POSTS and bool(source.warning)
+    partial = "下一页" in foot or any(pager["after"] for pager in pagers) or is_cut_off
+    # A mobile page shows 下一页 on its last page too.
+    return replace(with_footer(source, foot), continues=paneled and "下一页" in foot, partial=partial)
 
 
 def _what_may_be_lacking(posts: Sequence[Post], lines: Sequence[CopiedLine]) -> str:

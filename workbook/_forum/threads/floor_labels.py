@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, takewhile
 
-from ....engine._model.names import fold
+from ....engine._model.names import NameBook, fold
+from ..._sheets.table import excerpt
 from ..._sheets.values import as_floor, maybe
-from ..forum_post import Post
+from ..forum_post import Contents, Post
 
 _NAMES = "楼主|沙发|板凳|地板|藤椅|椅子|马扎|报纸|凉席|草席|地毯|地下室|下水道|地基|地壳|地幔|地核"
 FLOOR = rf"(?:(?:置?顶(?:回复)? ?)?来自 ?)?\d{{1,6}} ?[#楼]|(?:{_NAMES})#?"
+SHOW_ALL = re.compile(r"[显顯]示全部[楼樓][层層帖]|^\s*看全部\s*$")
 _MOST_NAMED = 10
 
 
@@ -22,6 +24,23 @@ def on_floor(post: Post, label: str) -> Post:
 def is_moved(post: Post) -> bool:
     """A pinned or a popular reply stands above its place."""
     return bool(re.search("来自|推荐|顶", post.floor_label))
+
+
+def is_backwards(posts: Sequence[Post]) -> bool:
+    """倒序浏览 puts the latest reply first."""
+    floors = [post.floor for post in posts if post.floor and not (post.opening or is_moved(post))]
+    return bool(floors) and floors[0] > floors[-1]
+
+
+def of_one_author(source: Contents, roster: NameBook) -> Contents:
+    """A page that links to 显示全部楼层. If it is one author's posts, its floors are not the thread's."""
+    authors = {post.author for post in source.posts}
+    if len(authors) > 1:  # some boards show the link on every page
+        return source
+    author = authors.pop()
+    posts = (replace(post, floor=None, opening=post.opening and not roster.match(author)) for post in source.posts)
+    warning = f"这是「只看该作者」的页面，只有{excerpt(author)}一个人的帖子。请点「显示全部楼层」，再复制、导入一次。"
+    return replace(source, posts=tuple(posts), warning=warning, one_author=True, continues=False)
 
 
 def with_named_floors(posts: Sequence[Post]) -> list[Post]:

@@ -1,19 +1,27 @@
-"""The time zone in a page's footer, which every member can set for himself."""
+"""A page's footer: when the page was made, and its time zone, which every member can set for himself."""
 
 import re
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
-from ..._sheets.dates import Stamp
-from ..._sheets.stamps import stamp_of, stamp_text
+from ..._sheets.dates import TIME, Stamp
+from ..._sheets.stamps import moment_of, stamp_of, stamp_text
 from ..forum_post import Contents, Post
 
-FOOTER = re.compile(r"GMT\s?\+?(?P<hours>[+-]\s?\d\d?(?:\.\d{1,2})?)?\s?[,，]\s?(?:[现現]在[时時][间間]是\s?)?\d{4}-")
+FOOTER = re.compile(
+    r"GMT\s?\+?(?P<hours>[+-]\s?\d\d?(?:\.\d{1,2})?)?\s?[,，]\s?(?:[现現]在[时時][间間]是\s?)?(?=\d{4}[-/.年])"
+)
 
 
 def zone_in(text: str) -> timedelta | None:
     found = FOOTER.search(text)
     return timedelta(hours=float("".join((found["hours"] or "0").split()))) if found else None
+
+
+def with_footer(source: Contents, text: str) -> Contents:
+    found = FOOTER.search(text)
+    shown = found and TIME.match(text, found.end())
+    return replace(source, zone=zone_in(text), made=moment_of(shown[0]) if shown else None)
 
 
 def in_zone(source: Contents, zone: timezone) -> Contents:
@@ -33,4 +41,5 @@ def in_zone(source: Contents, zone: timezone) -> Contents:
 
     page, game = (f"GMT{offset / timedelta(hours=1):+g}" for offset in (source.zone, wanted))
     note = f"页面的时区是 {page}，各帖的时间已换算成「规则」表的 {game}。"
-    return replace(source, posts=tuple(map(shifted, source.posts)), note=source.note + note)
+    made = source.made + shift if source.made else None
+    return replace(source, posts=tuple(map(shifted, source.posts)), made=made, note=source.note + note)

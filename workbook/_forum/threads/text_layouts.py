@@ -12,6 +12,7 @@ from ..material import Rows
 from .author_panels import authors
 from .copied_lines import CopiedLine, copied_line
 from .floor_labels import FLOOR, on_floor
+from .page_zone import FOOTER
 from .post_body import NO_SUBJECT, SIGNED_AND_DATED
 
 Bodies = Iterator[tuple[Post, Sequence[CopiedLine]]]  # each post without its text, and the lines below its head
@@ -47,7 +48,8 @@ def cells_as_text(rows: Rows) -> str:
         author = next((cell for row in rows[start:end] for cell in row[:split] if cell), "")
         texts = (" ".join(filter(None, row[split:])) for row in rows[start:end])
         lines += [author, *(text for text, _ in groupby(texts)), "回复"]  # a merged cell repeats its text in every row
-    return "\n".join(["回复", *lines])
+    foot = (cell for row in rows[starts[-1] :] for cell in row if "下一页" in fold(cell) or FOOTER.search(cell))
+    return "\n".join(["回复", *lines, *foot])
 
 
 def _is_dateline(cell: str) -> bool:

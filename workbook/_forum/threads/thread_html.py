@@ -15,9 +15,9 @@ from ..._sheets.table import excerpt
 from ..._sheets.values import as_floor, maybe
 from ..forum_post import FILLER, Contents, Post
 from ..material import MOST_POSTS, plain, refuse_over
-from .floor_labels import on_floor, with_named_floors
+from .floor_labels import SHOW_ALL, of_one_author, on_floor, with_named_floors
 from .invisible_text import invisible_tags, struck_tags
-from .page_zone import FOOTER, zone_in
+from .page_zone import FOOTER, with_footer
 from .post_body import INVISIBLE, NO_SUBJECT, STRUCK_OUT, set_aside, with_body
 
 if TYPE_CHECKING:
@@ -53,10 +53,13 @@ def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
         tag.extract()
     if boxes := _boxes(page):
         footers = [text for text in page.find_all(string=FOOTER) if not text.find_parent(class_=_PLAYERS_OWN)]
-        zone, continues = zone_in("".join(footers[-1:])), bool(page.select_one(_NEXT_PAGE))
+        continues = bool(page.select_one(_NEXT_PAGE))
+        filtered = any(SHOW_ALL.search(link.get_text()) for link in page.select(".authi a, a.ytxt"))
         # Last first, each taken out once read: an unclosed tag puts the later posts inside an earlier one.
         posts = [_post(box.extract(), roster) for box in reversed(boxes)][::-1]
-        return Contents(label, tuple(with_named_floors(posts)), thread=True, zone=zone, continues=continues)
+        source = Contents(label, tuple(with_named_floors(posts)), thread=True, continues=continues)
+        source = with_footer(source, "".join(footers[-1:]))
+        return of_one_author(source, roster) if filtered else source
     if reason := _refusal(page):
         raise UnusableError(f"「{label}」不是帖子，而是论坛的提示：「{reason}」。请登录后打开帖子，再复制或保存一次。")
     return _page_text(page)

@@ -28,6 +28,7 @@ class Judged:
     incoming: IncomingBallot | None = None
     out_of_round: bool = False
     in_last_round: bool = False  # the round before has a row for it
+    early: bool = False  # a ballot from before the round opened, for which the round before has no row
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,14 @@ class Judge:
             return Judged(replace(item, why=vote.note or why))
         if not seen.names:
             unread = self._unread(item, seen, "".join(vote.doubts), round_rows)
-            return Judged(unread, out_of_round=unread.is_left_out and bool(self._out_of_round(seen.time)))
+            return Judged(unread, out_of_round=unread.is_left_out and bool(self.out_of_round(seen.time)))
         is_old = last_rounds_rows.has(seen)
-        if refusal := self._out_of_round(seen.time):
+        if refusal := self.out_of_round(seen.time):
             if is_old:
                 why = f"已经导入到第 {self.round.number - 1} 轮。"
                 return Judged(replace(item, fate=Fate.DUPLICATE, why=why), in_last_round=True)
-            return Judged(replace(item, fate=Fate.NEEDS_LOOK, why=refusal + LEFT_OUT), out_of_round=True)
+            early = any(moment < self.round.opens for moment in span_of(seen.time, self.round) or ())
+            return Judged(replace(item, fate=Fate.NEEDS_LOOK, why=refusal + LEFT_OUT), out_of_round=True, early=early)
         if (other := self._other_title(post)) and not span_of(seen.time, self.round):
             if source.label in self.titled:
                 return Judged(replace(item, why=other))
@@ -93,7 +95,10 @@ class Judge:
     def may_be_this_rounds(self, source: Contents) -> bool:
         """The floors of another night's thread must not pass for floors of this one."""
         replies = [post for post in source.posts if not post.opening]
-        return not replies or not all(self._out_of_round(self._time(post)) for post in replies)
+        return not replies or not all(self.out_of_round(self.time_of(post)) for post in replies)
+
+    def channel_of(self, source: Contents, stated: Channel | None) -> Channel:
+        return stated or self.channel or (Channel.BOARD if source.thread else Channel.MACHINE)
 
     def _unread(self, item: ReportItem, seen: ShownBallot, doubts: str, round_rows: RoundRows) -> ReportItem:
         """A doubtful post in which no names were read needs a look, unless it cannot matter."""
@@ -102,7 +107,7 @@ class Judge:
             return replace(item, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。")
         if post.unsure and post.copied and not post.edited and (row := round_rows.row_with(seen)) and row.seen:
             return replace(item, fate=Fate.DUPLICATE, why=f"已经导入在第 {row.number} 行。")
-        if span and span[0] >= self.round.deadline and not (post.unsure or self._out_of_round(seen.time)):
+        if span and span[0] >= self.round.deadline and not (post.unsure or self.out_of_round(seen.time)):
             return replace(item, why="截止以后的话，没有投给任何人。")
         is_bystander = seen.voter and not (self.roster.match(seen.voter) or self.roster.suggest(seen.voter))
         if is_bystander and not (post.doubt or post.copied or post.raw or fold(seen.voter) in self.starters):
@@ -135,9 +140,11 @@ class Judge:
         return replace(vote, doubts=tuple(filter(None, doubts)))
 
     def _ballot(self, source: Contents, post: Post, voter: str, names: tuple[str, ...]) -> ShownBallot:
-        channel = post.channel or self.channel or (Channel.BOARD if source.thread else Channel.MACHINE)
+        channel = self.channel_of(source, post.channel)
         names, floor = names[: len(NAME_HEADINGS)], post.floor or None
-        return ShownBallot(self.round.number, channel, voter, names, floor, self._time(post), post.edited, post.struck)
+        return ShownBallot(
+            self.round.number, channel, voter, names, floor, self.time_of(post), post.edited, post.struck
+        )
 
     def _no_ballot(self, post: Post) -> str:
         if post.opening:
@@ -150,15 +157,15 @@ class Judge:
         elsewhere = post.round is None and post.titled_round not in (None, self.round.number)
         return f"标题或文件名写的是第 {post.titled_round} 轮。" if elsewhere else ""
 
-    def _time(self, post: Post) -> Stamp | None:
+    def time_of(self, post: Post) -> Stamp | None:
         """The round supplies a missing year, and tells day from month. It cannot date 21:00:30, which may be late."""
         stamps = readings_of(post.when)
-        in_round = [stamp for stamp in stamps if not self._out_of_round(stamp)]
+        in_round = [stamp for stamp in stamps if not self.out_of_round(stamp)]
         stamp = next(iter(in_round or stamps), None)
         moment = stamp and stamp.dated(self.round.deadline)
         return Stamp(moment.time(), moment.date(), rough=stamp.rough) if stamp and moment else stamp
 
-    def _out_of_round(self, time: Stamp | None) -> str:
+    def out_of_round(self, time: Stamp | None) -> str:
         span = span_of(time, self.round)
         if span and span[1] < self.round.opens:
             return f"时间早于本轮开始（{self.round.opens:%Y-%m-%d %H:%M}），是不是选错了轮次？"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from ....engine._model.names import NameBook
 from ....engine._model.records import Channel, Round
@@ -20,6 +21,15 @@ from .differences import compare
 from .floors_read import FloorsRead
 from .matching import IncomingBallot, RoundRows
 from .plan import Doubt, Fate, Plan, ReportItem, added_rows, as_one_doubt, changed_cells, counts, doubts_of
+from .reads import reads_of
+
+
+class EarlierRoundError(UnusableError):
+    """The source is the last round's, and has ballots that this earlier round lacks."""
+
+    def __init__(self, message: str, round: int) -> None:
+        super().__init__(message)
+        self.round = round
 
 
 def plan_ballots(
@@ -32,7 +42,9 @@ def plan_ballots(
     channel: Channel | None,
     last_floor: int | None,
     floors_before: FloorsRead,
+    at: datetime | None = None,
 ) -> Plan:
+    """`at` is the moment of the paste, or the start of the fetch, on the board's clock."""
     table = writable_table(sheets, BALLOTS)
     round_rows = RoundRows(existing_rows(table, round.number, names))
     last_rounds_rows = RoundRows(existing_rows(table, round.number - 1, names))
@@ -76,6 +88,8 @@ def plan_ballots(
         doubts=tuple(_doubts(sources, judged, lines, round_rows, last_floor)),
         floors=floors,
         missing_floors=missing,
+        reads=reads_of(sources, judge, at, max(floors.floors, default=0)),
+        lacking_in=round.number - 1 if round.number > 1 and any(each.early for each in judged) else None,
     )
 
 
@@ -86,11 +100,16 @@ def _refuse_last_rounds(judged: Sequence[Judged], round: Round) -> None:
     times = [each.incoming.ballot.time for each in ballots if each.incoming]
     # One ballot with no time may well have the floor and the names that it had the night before.
     by_chance = len(old) == 1 and not stamp_of(old[0].item.post.when)
-    if 2 * len(old) > len(ballots) and not by_chance and not any(span_of(time, round) for time in times):
-        raise UnusableError(
-            f"「{old[0].item.source}」里是第 {round.number - 1} 轮已经导入过的票，没有再导入到第 {round.number} 轮。"
-            "请换成本轮的内容；「粘贴」表里若有旧内容，请删掉。"
-        )
+    if 2 * len(old) <= len(ballots) or by_chance or any(span_of(time, round) for time in times):
+        return
+    label, last = old[0].item.source, round.number - 1
+    if lacking := sum(bool(each.early or each.incoming) and not each.in_last_round for each in ballots):
+        problem = f"「{label}」像是第 {last} 轮的票，其中 {lacking} 张第 {last} 轮还没有。"
+        raise EarlierRoundError(f"{problem}这次没有导入；要补录的，请写明导入到第 {last} 轮。", last)
+    raise UnusableError(
+        f"「{label}」里是第 {last} 轮已经导入过的票，没有再导入到第 {round.number} 轮。"
+        "请换成本轮的内容；「粘贴」表里若有旧内容，请删掉。"
+    )
 
 
 def _shows_a_floor(row: BallotRow) -> bool:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from ....engine._model.findings import Place
+from ....engine._model.records import Channel
 from ..._forum.forum_post import Contents, Post
 from ..._sheets.grid import Edit, column_letter
 from ..._sheets.schema import DOUBT
@@ -58,6 +60,15 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class Read:
+    """The latest moment up to which an import proves a channel read."""
+
+    channel: Channel
+    time: datetime
+    pasted: bool  # only the moment of the paste vouches for it, and the page may have been older
+
+
+@dataclass(frozen=True)
 class Plan:
     sheet: str  # 投票 or 报道
     round: int | None  # None for sign-ups
@@ -72,6 +83,8 @@ class Plan:
     doubts: tuple[Doubt, ...] = ()
     floors: FloorsRead = field(default_factory=FloorsRead)  # by this import and the earlier ones
     missing_floors: frozenset[int] | None = None  # None if this import brings no numbered floors
+    reads: tuple[Read, ...] = ()  # at most one a channel
+    lacking_in: int | None = None  # the round before, if the source has ballots from before this one that it lacks
 
     @property
     def needs_look(self) -> int:

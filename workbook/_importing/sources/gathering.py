@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
 from ..._forum.fetching import NO_POSTS, FetchError, from_address, is_thread_address
+from ..._forum.forum_post import Route
 from ..._forum.material import Material, refuse_over
 from ..._forum.threads.thread_html import has_structure
 from ..._sheets.limits import SOURCE_BYTES
@@ -55,14 +56,14 @@ def from_what_is_at_hand(address: str, names: NameBook, read_clipboard: Callable
     except FetchError as failure:
         if not copied or shape is Shape.OTHER:
             raise
-        return Gathered([copied], f"{failure.cause}改读了剪贴板。")
+        return Gathered([replace(copied, route=Route.STAND_IN)], f"{failure.cause}改读了剪贴板。")
     if copied and shape is Shape.TABLE:
         return Gathered([*pages, copied], f"读的是投票楼的 {len(pages)} 页，和剪贴板里的记录。")
     return Gathered(pages, f"读的是投票楼的 {len(pages)} 页。")
 
 
 def _fetched(address: str, names: NameBook) -> list[Material]:
-    pages = from_address(address)
+    pages = [replace(page, route=Route.FETCHED) for page in from_address(address)]
     if shape_of(pages[0], names) is Shape.OTHER:
         raise FetchError(f"读不了 {excerpt(address, 60)}：{NO_POSTS}。")
     return pages

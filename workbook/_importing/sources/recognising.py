@@ -25,7 +25,7 @@ def read_all(materials: Sequence[Material], names: NameBook, zone: timezone) -> 
     sources = []
     for material in materials:
         source = in_zone(_read(material, names), zone)
-        sources.append(replace(source, posts=tuple(map(without_set_aside, source.posts))))
+        sources.append(replace(source, posts=tuple(map(without_set_aside, source.posts)), route=material.route))
         if sum(len(source.posts) for source in sources) > MOST_POSTS:
             raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
     return _with_clashes(sources)
