@@ -8,7 +8,7 @@ import pytest
 
 from fengyun.workbook import _actions
 from fengyun.workbook._errors import UnusableError
-from fengyun.workbook._forum import fetching
+from fengyun.workbook._forum import addresses, fetching
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.clipboard import Copied
 from support.cli import fengyun, sheet_text, type_rows
@@ -16,6 +16,7 @@ from support.forum import LOGIN_WALL, VOTE_THREAD, Board, saved
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, rows_of, sheets_of
 
 NINE = datetime(2026, 1, 6, 21, 1)
+FIRST = "forum.php?mod=viewthread&tid=77&from=fengyun"
 
 
 @pytest.fixture
@@ -31,30 +32,38 @@ def book(board):
     return book
 
 
-def test_one_click_reads_every_page_without_cookies_and_nothing_else_fetches(board, book):
+def test_one_click_reads_every_page_and_nothing_else_fetches(board, book):
     _actions.recompute(book, NINE)
     _actions.preview(book, NINE)
     assert board.requests == []
     outcome = _actions.import_ballots(book, NINE, or_clipboard=True)
     assert [row["投票人"] for row in book.rows("投票")] == list("甲乙丙丁戊己庚")
-    assert [cookie for _, cookie in board.requests] == [None] * 4
+    assert [cookie for _, cookie in board.requests] == [None, *["sid=1"] * 6]
     assert not found(outcome.assessment, "missing-floors")
 
 
 @pytest.mark.parametrize(
     ("copied", "first"),
     [
-        ("forum.php?mod=viewthread&tid=77&page=3&authorid=5&ordertype=1#pid9", "forum.php?mod=viewthread&tid=77"),
-        ("forum.php?mod=viewthread&action=printable&tid=77", "forum.php?mod=viewthread&tid=77"),
-        ("forum.php?mod=redirect&goto=findpost&ptid=77&pid=9", "forum.php?mod=viewthread&tid=77"),
-        ("bbs/archiver/?tid-77.html&page=2", "bbs/forum.php?mod=viewthread&tid=77"),
+        ("forum.php?mod=viewthread&tid=77&page=3&authorid=5&ordertype=1#pid9", FIRST),
+        ("forum.php?mod=viewthread&action=printable&tid=77", FIRST),
+        ("forum.php?mod=redirect&goto=findpost&ptid=77&pid=9", FIRST),
+        ("bbs/archiver/?tid-77.html&page=2", f"bbs/{FIRST}"),
         ("viewthread.php?tid=77&page=2", "viewthread.php?tid=77"),
-        ("thread-77-3-1.html", "thread-77-1-1.html"),
+        ("thread-77-3-1.html", FIRST),
+        ("thread-77-2.html", FIRST),
     ],
 )
 def test_any_view_of_the_thread_is_read_from_its_first_floor(board, copied, first):
     assert len(fetching.from_address(f"{board.root}/{copied}")) == 4
     assert board.requests[0][0] == f"/{first}"
+
+
+def test_a_board_without_the_usual_address_is_read_as_written(board):
+    board.faults[1] = lambda request: request.send(board.page(1), 404 if "forum.php" in request.path else 200)
+    board.pages = board.pages[:1]
+    assert len(fetching.from_address(f"{board.root}/thread-77-3-1.html")) == 1
+    assert board.requests[1][0] == "/thread-77-1-1.html"
 
 
 def dripping(request):
@@ -72,6 +81,7 @@ FAULTS = {
     "一半": lambda request: request.send(request.server.page(3)[:-80]),
     "绕回": lambda request: request.send(request.server.page(1)),
     "不停地跳转": lambda request: request.send("", 302, Location=request.path),
+    "别的地址": lambda request: request.send("", 302, Location="http://["),
     "太大": lambda request: request.send("a" * 5_000_001),
 }
 
@@ -115,7 +125,7 @@ def test_a_dead_board_is_named():
 @pytest.mark.parametrize("address", ["file:///thread-77-1-1.html", "http://", "http://[", "第一轮投票楼"])
 def test_what_is_no_web_address_is_refused(address):
     with pytest.raises(UnusableError, match="不是网址"):
-        fetching.first_page(address)
+        addresses.first_page(address)
 
 
 def test_behind_a_login_the_button_takes_the_copied_thread_and_says_so(board, book, monkeypatch):

@@ -1,78 +1,32 @@
-"""Every page of a thread, from its address. Nothing else in the program uses the network."""
+"""Every page of a thread, from its address."""
 
 from __future__ import annotations
 
 import re
-import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from urllib.parse import SplitResult, parse_qsl, urlencode, urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from .._errors import UnusableError
-from .._sheets.limits import SOURCE_BYTES
-from .._sheets.table import excerpt
+from .addresses import first_page, first_page_as_written
+from .addresses import is_thread_address as is_thread_address
+from .board_errors import SessionExpired, Unreachable
 from .bookmarklet import BOOKMARKLET_NAME
+from .connection import Connection, Fetched
 from .material import Material, decoded, refuse_too_many_tags
 from .threads.thread_html import outline
 
 if TYPE_CHECKING:
-    import httpx
+    from .session import Session
 
 MOST_PAGES = 60
-MOST_BYTES = 20_000_000  # of all the pages together
-MOST_SECONDS = 90.0  # for all the pages together
-_SILENCE = 15.0  # seconds that the board may take to answer
-_MOST_REDIRECTS = 5
-_HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; fengyun)", "Accept-Encoding": "identity"}
-_STATIC = re.compile(r"(?<![^/])thread-(?P<tid>\d+)-\d+-(?P<rest>\d+\.html?)$")
-_ARCHIVER = re.compile(r"/archiver/(?:index\.php)?\??tid-(?P<tid>\d+)")
+MOST_BYTES = 40_000_000  # of all the pages together, most of which are read twice
+MOST_SECONDS = 90.0  # likewise
 NO_POSTS = "页面上没有帖子，可能需要登录或验证"
 _BY_HAND = f"可以在浏览器里打开帖子，点「{BOOKMARKLET_NAME}」书签（见「导入」表），或者逐页全选、复制，再导入。"
-
-
-def is_thread_address(text: str) -> bool:
-    return bool(re.fullmatch(r"(?i)https?://\S*(?:[?&]p?tid[=-]\d|thread-\d+-\d)\S*", text.strip()))
-
-
-def first_page(address: str) -> str:
-    """The thread from its first floor, whole and in order, whichever of its pages or views was copied."""
-    try:
-        parts = urlsplit(address.strip())._replace(fragment="")
-        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.username
-    except ValueError:
-        is_usable = False
-    if not is_usable or re.search(r"\s", address.strip()):
-        raise UnusableError(
-            f"「{excerpt(address, 60)}」不是网址。请从浏览器的地址栏复制，以 http:// 或 https:// 开头。"
-        )
-    query = dict(parse_qsl(parts.query))
-    if static := _STATIC.search(parts.path):
-        path = f"{parts.path[: static.start()]}thread-{static['tid']}-1-{static['rest']}"
-        return parts._replace(path=path, query="").geturl()
-    if archived := _ARCHIVER.search(address):
-        path = f"{parts.path.partition('/archiver/')[0]}/forum.php"
-        return parts._replace(path=path, query=f"mod=viewthread&tid={archived['tid']}").geturl()
-    if (tid := query.get("tid") or query.get("ptid")) and query.get("mod") in ("viewthread", "redirect"):
-        return parts._replace(query=urlencode({"mod": "viewthread", "tid": tid})).geturl()
-    whole = {name: value for name, value in query.items() if name not in ("page", "authorid", "ordertype")}
-    return (parts if whole == query else parts._replace(query=urlencode(whole))).geturl()
-
-
-def from_address(address: str) -> list[Material]:
-    """All the pages, or none: a page that cannot be read is named."""
-    import httpx
-
-    start = first_page(address)
-    # The environment is not asked for proxies or passwords, so that only the thread's own host is reached.
-    with httpx.Client(headers=_HEADERS, timeout=_SILENCE, trust_env=False) as client:
-        fetch = _Fetch(client, urlsplit(start), time.monotonic() + MOST_SECONDS)
-        alarm = threading.Timer(MOST_SECONDS, client.close)  # for a board that sends its headers drop by drop
-        alarm.start()
-        try:
-            return fetch.pages()
-        finally:
-            alarm.cancel()
+_OWN_THREAD = ".authi a[href*='mod=viewthread'][href*=authorid], a[id^=postnum][href*=ptid]"
 
 
 class FetchError(UnusableError):
@@ -81,84 +35,98 @@ class FetchError(UnusableError):
         self.cause = cause
 
 
-class _Failure(Exception):
-    """Why one page cannot be read, in Chinese."""
+class ExpiredFetch(FetchError, SessionExpired):
+    """The thread is for members, and the board no longer honours the login."""
+
+
+def from_address(
+    address: str, session: Session | None = None, progress: Callable[[str], None] | None = None
+) -> list[Material]:
+    """All the pages, or none: a page that cannot be read is named. The login serves only on its own host."""
+    pages = thread_pages(address, session, progress)
+    return [Material(f"网页第 {number} 页", decoded(page.data) or "") for number, page in enumerate(pages, 1)]
+
+
+def thread_pages(
+    address: str, session: Session | None = None, progress: Callable[[str], None] | None = None
+) -> list[Fetched]:
+    connection = Connection(first_page(address))
+    if session and session.account:
+        if session.section.root.startswith("https:") and urlsplit(connection.origin).netloc == session.section.host:
+            address = re.sub("(?i)^http:", "https:", address.strip())
+        if session.connection.reaches(first_page(address)):
+            connection = session.connection
+    is_a_member = session is not None and connection is session.connection
+    fetch = _Fetch(connection, is_a_member, progress, time.monotonic() + MOST_SECONDS)
+    try:
+        return fetch.pages(address)
+    except Unreachable as why:
+        where = f"{urlsplit(connection.origin).netloc} 的第 {fetch.number} 页"
+        raise FetchError(f"读不了 {where}：{why.cause}。") from why
 
 
 @dataclass
 class _Fetch:
-    client: httpx.Client
-    start: SplitResult
+    connection: Connection
+    is_a_member: bool
+    progress: Callable[[str], None] | None
     deadline: float
+    number: int = 1  # of the page being read
     size: int = 0
     is_thread: bool = False  # else the address may be a machine's table
 
-    def pages(self) -> list[Material]:
-        pages: dict[str, Material] = {}  # by address
-        address = self.start.geturl()
-        while address:
-            label = f"网页第 {len(pages) + 1} 页"
-            try:
-                if address in pages:
-                    raise _Failure("「下一页」绕回了读过的页面")
-                if len(pages) == MOST_PAGES:
-                    raise _Failure(f"帖子超过了 {MOST_PAGES} 页")
-                html, following = self._page(address, label)
-            except _Failure as why:
-                where = f"{self.start.netloc} 的第 {len(pages) + 1} 页"
-                raise FetchError(f"读不了 {where}：{why}。") from why
-            pages[address], address = Material(label, html), following
+    def pages(self, address: str) -> list[Fetched]:
+        page, following = self._first(address)
+        pages = {page.address: page}
+        while following:
+            self.number += 1
+            if following in pages:
+                raise Unreachable("「下一页」绕回了读过的页面")
+            if len(pages) == MOST_PAGES:
+                raise Unreachable(f"帖子超过了 {MOST_PAGES} 页")
+            address = following
+            pages[address], following = self._page(address, "正在读")
+        # A deletion moves a later post onto a page that was read already. Going backwards, none slips past.
+        for address in reversed(list(pages)[:-1]):
+            self.number -= 1
+            pages[address], _ = self._page(address, "正在复核")
         return list(pages.values())
 
-    def _page(self, address: str, label: str) -> tuple[str, str]:
-        """The page, and the address of the next if there is one."""
-        data, address = self._download(address)
-        refuse_too_many_tags(data.count(b"<"), label)
-        if not (html := decoded(data)):
-            raise _Failure("那不是网页")
-        page = outline(html)
-        if page.refusal:
-            raise _Failure(f"论坛提示「{page.refusal}」，而程序不会替你登录")
-        if self.is_thread and not page.has_posts:
-            raise _Failure(NO_POSTS)
-        self.is_thread = page.has_posts
-        if re.search(r"(?i)<html\b", html) and not re.search("(?i)</(?:body|html)>", html):
-            raise _Failure("页面只传来了一半")
-        return html, urljoin(address, page.next_link) if page.next_link else ""
-
-    def _download(self, address: str) -> tuple[bytes, str]:
-        """The bytes, and the address that they came from in the end."""
-        import httpx
-
+    def _first(self, address: str) -> tuple[Fetched, str]:
+        start, as_written = first_page(address), first_page_as_written(address)
         try:
-            for _ in range(_MOST_REDIRECTS + 1):
-                self._stay_on_the_host(urlsplit(address))
-                self.client.cookies.clear()
-                with self.client.stream("GET", address) as response:
-                    if not response.has_redirect_location:
-                        return self._body(response), address
-                    address = urljoin(address, response.headers["location"])
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, RuntimeError, ValueError) as fault:
-            if isinstance(fault, httpx.TimeoutException) or time.monotonic() >= self.deadline:
-                raise _Failure("论坛太久没有回应") from fault
-            raise _Failure("连不上论坛" if isinstance(fault, httpx.ConnectError) else "连接中途断了") from fault
-        raise _Failure("论坛不停地跳转，可能需要登录或验证")
+            page, following = self._page(start, "正在读")
+        except Unreachable as why:
+            if why.status != 404 or start == as_written:
+                raise
+            start = as_written
+            page, following = self._page(start, "正在读")
+        # Under an unknown rewrite rule this may be any page of the thread, but its posts link to the usual address.
+        if start == as_written and (usual := page.link(_OWN_THREAD)) and first_page(usual) != first_page(address):
+            return self._page(first_page(usual), "正在读")
+        return page, following
 
-    def _stay_on_the_host(self, parts: SplitResult) -> None:
-        schemes = ("https", self.start.scheme)
-        if parts.scheme not in schemes or parts.netloc.lower() != self.start.netloc.lower():
-            raise _Failure(f"它转到了别的地址（{excerpt(parts.geturl(), 60)}），程序没有跟过去")
-
-    def _body(self, response: httpx.Response) -> bytes:
-        if response.status_code != 200:
-            needs_login = "，可能需要登录" if response.status_code in (401, 403) else ""
-            raise _Failure(f"论坛答复了错误 {response.status_code}{needs_login}")
-        data = bytearray()
-        for chunk in response.iter_bytes():
-            data += chunk
-            self.size += len(chunk)
-            if len(data) > SOURCE_BYTES or self.size > MOST_BYTES:
-                raise _Failure("内容太大")
-            if time.monotonic() >= self.deadline:
-                raise _Failure("论坛太久没有回应")
-        return bytes(data)
+    def _page(self, address: str, doing: str) -> tuple[Fetched, str]:
+        """The page, and the address of the next if there is one."""
+        if self.progress:
+            self.progress(f"{doing}第 {self.number} 页")
+        page = self.connection.get(address, self.deadline - time.monotonic())
+        self.size += len(page.data)
+        if self.size > MOST_BYTES:
+            raise Unreachable("内容太大")
+        refuse_too_many_tags(page.data.count(b"<"), f"网页第 {self.number} 页")
+        if not (html := decoded(page.data)):
+            raise Unreachable("那不是网页")
+        shown = outline(html)
+        if self.is_a_member and page.reader == 0 and (shown.refusal or "mod=logging" in page.address):
+            raise ExpiredFetch("论坛的登录已经过期，请重新登录。")
+        if shown.refusal:
+            raise Unreachable(
+                f"论坛提示「{shown.refusal}」" + ("" if self.is_a_member else "，可能要先在程序里登录论坛")
+            )
+        if self.is_thread and not shown.has_posts:
+            raise Unreachable(NO_POSTS)
+        self.is_thread = shown.has_posts
+        if re.search(r"(?i)<html\b", html) and not re.search("(?i)</(?:body|html)>", html):
+            raise Unreachable("页面只传来了一半")
+        return page, page.resolved(shown.next_link) if shown.next_link else ""

@@ -1,0 +1,60 @@
+"""The referee's login at one board. It is kept in his own settings folder, and asking who he is needs no network."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from .addresses import Section
+from .board_errors import SessionExpired, Unreachable
+from .connection import Connection, Fetched
+
+
+@dataclass(frozen=True)
+class Account:
+    name: str
+    uid: int
+
+
+class Session:
+    """Cheap to make, and holds nothing open."""
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        folder = user_config_path("fengyun", appauthor=False, roaming=True) / "boards"
+        self._file = folder / f"{sha256(section.root.encode()).hexdigest()[:32]}.json"
+        try:
+            kept = json.loads(self._file.read_text("utf-8"))
+            cookies, account = dict(kept["cookies"]), kept["account"] and Account(**kept["account"])
+        except (OSError, ValueError, TypeError, KeyError):
+            cookies, account = {}, None
+        self.account: Account | None = account  # whether the board still honours it shows only on use
+        self.connection = Connection(section.root, cookies)
+
+    def save(self) -> None:
+        """Only a login and a challenge save, so that a reader in another thread undoes neither, nor a logout."""
+        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:  # made with mode 0600
+            json.dump({"cookies": self.connection.cookies, "account": self.account and vars(self.account)}, draft)
+        Path(draft.name).replace(self._file)
+
+    def log_out(self) -> None:
+        self._file.unlink(missing_ok=True)
+        self.account = None
+        self.connection.cookies.clear()
+
+    def page(self, address: str) -> Fetched:
+        """A page as the board shows it to this member."""
+        if not self.account:
+            raise SessionExpired(f"还没有登录 {self.section.host}，请先登录论坛。")
+        page = self.connection.get(address)
+        if page.reader is None:
+            raise Unreachable("论坛给的不是它平常的页面，可能需要在浏览器里验证")
+        if page.reader != self.account.uid:
+            raise SessionExpired(f"在 {self.section.host} 的登录已经过期，请重新登录论坛。")
+        if "</html>" not in page.text.lower():
+            raise Unreachable("页面只传来了一半")
+        return page
