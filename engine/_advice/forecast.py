@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from .._model.records import Game, Round
 from .._model.rulebook import EITHER, Quota
+from .._model.rules import Rules
 from .._model.verdict import Standing, Verdict
 from .._play.quotas import allowances
 
@@ -46,8 +47,10 @@ def forecast(verdict: Verdict) -> Forecast | None:
     if verdict.under_way:
         made = (post.post for post in last.posts)
         to_come = sum(each.owed for each in allowances(verdict.game, last.round, last.before, made) if not each.verb)
-        has_votes = bool(last.count and last.count.ballots)
-        alive -= (last.round.places - last.count.cut if last.count else 0) + (0 if has_votes else to_come)
+        if not last.ballots:
+            alive -= to_come
+        if last.count and not last.count.shares_fate:
+            alive -= last.round.places - last.count.cut
     elif not last.closed:
         ahead = (last.round, *ahead)
     plan = tuple(_planned(verdict.game, ahead, last.after))
@@ -55,6 +58,13 @@ def forecast(verdict: Verdict) -> Forecast | None:
         return Forecast(alive, plan, (_extra_round(last.round.number + 1, alive),))
     proposal = _rebalanced(plan, alive - sum(round.deaths for round in plan) - verdict.game.rules.final_survivors)
     return Forecast(alive, plan, () if proposal == plan else proposal)
+
+
+def unforeseen(rules: Rules) -> str:
+    """What may change the numbers, and is left out of a forecast."""
+    if rules.ties.by_arrival:
+        return "烟花和自杀"
+    return f"烟花、自杀和平票{rules.ties}"
 
 
 def _planned(game: Game, ahead: Iterable[Round], standing: Standing) -> Iterator[Planned]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from .._model.play import Play
-from .._model.rulebook import Side, Weight
+from .._model.rulebook import Side, Ties, Weight
 from .._model.verdict import Winner
 from .._play.kill_posts import backfires
 from .._play.quotas import allowances
@@ -14,6 +14,8 @@ from .._play.victory import natural_ending
 def white_cannot_win(play: Play) -> bool:
     """True only if black wins outright within the schedule, as long as it posts white players and votes together."""
     game, standing = play.game, play.before
+    if game.rules.ties is Ties.ALL_OUT:
+        return False  # one wide tie could put out any number of black players
     black, white = ([name for name in standing.alive if game.players[name].role.side is side] for side in Side)
     # Black cannot tell which white players matter most, so they last longest.
     white.sort(key=lambda name: game.players[name].role.is_plain)

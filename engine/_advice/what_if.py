@@ -54,7 +54,7 @@ def _fixed_defaults(play: Play, result: RoundResult) -> Iterator[str]:
         yield from power.defaults_used(play.game, result)
     if count := result.count:
         if is_default("后到的算法") and decided_by_arrival(play, count.tally, count.cut):
-            how = "「后到」按各人最后一张有效票（含半票）的时间、楼层、票面次序来比"
+            how = f"「{play.rules.ties.removesuffix('先出')}」按各人最后一张有效票（含半票）的时间、楼层、票面次序来比"
             yield f"{how}；可用「平票先出」改判。"
         voted_out = {exit.player for exit in result.exits if exit.cause is Cause.VOTED}
         if only_halves := [line.player for line in count.tally if line.player in voted_out and not line.full]:

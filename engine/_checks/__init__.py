@@ -52,6 +52,7 @@ CHECKS: tuple[Check, ...] = (
     roster_checks.sign_ups_owed,
     text_checks.short_texts,
     text_checks.repeated_texts,
+    text_checks.quoted_texts,
     text_checks.signatures,
     *(power.check for power in POWERS),
     roster_checks.deal_against_proof,

@@ -124,9 +124,12 @@ def wrong_voters(verdict: Verdict) -> Iterator[Finding]:
         for ballot, why in _spare_ballots(verdict.game, result, result.count):
             problem = f"{why}，而{listed(absent[:5])}{'等人' * (len(absent) > 5)}没有票。这张是不是写错了投票人？"
             meant = absent[0] if len(absent) == 1 else None
-            stakes = (
-                trial.if_entry(ballot, replace(ballot, voter=meant)) if meant else "那样的话，真正投票的人不算自杀。"
-            )
+            if not meant and result.count.compulsory:
+                stakes = "那样的话，真正投票的人不算自杀。"
+            else:
+                stakes = trial.if_entry(ballot, replace(ballot, voter=absent[0]))
+            if not stakes and not result.count.compulsory:
+                continue
             finding = critical("wrong-voter", ballot.source.at("投票人"), problem, "请对照原帖。", ballot.round, stakes)
             yield replace(finding, suggestion=meant)
 

@@ -1,7 +1,8 @@
-"""Checks on what players wrote, metre apart: length, repeats and the signature."""
+"""Checks on what players wrote, metre apart: length, repeats, quotation and the signature."""
 
 from collections.abc import Iterator
 
+from .._advice.quotation import quotation_in
 from .._model.findings import Finding, critical, warning
 from .._model.names import fold
 from .._model.rules import Rules
@@ -42,6 +43,14 @@ def repeated_texts(verdict: Verdict) -> Iterator[Finding]:
                 problem = f"{text.label}与{texts[closest].label}（{texts[closest].place}）大半相同。"
                 remedy = "帖子须原创，重写须重新创作；请核对是否贴错了。"
                 yield warning("repeated-text", text.place, problem, remedy, text.round)
+
+
+def quoted_texts(verdict: Verdict) -> Iterator[Finding]:
+    rules = verdict.game.rules
+    for text in verdict.texts:
+        if text.cited and not text.superseded and (quotation := quotation_in(text)).exceeds(rules):
+            remedy = "「结果」表里有标出的全文和可以复制的答复；举报是否成立，由哨子定。"
+            yield warning("quoted-text", text.place, quotation.reply(rules), remedy, text.round)
 
 
 def signatures(verdict: Verdict) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ Code = Literal[
     "no-target", "cannot-post", "already-out", "late-target", "misplaced-makeup", "missing-time", "late-complaint",
     "early-rewrite", "over-quota", "out-of-turn", "unused-quota", "short-text", "repeated-text", "unsigned",
     "names-author", "name-list", "metre", "metre-unknown", "no-debt", "untold-revival", "unannounced-exit",
-    "message-header", "over-limit", "pending-complaint",
+    "message-header", "over-limit", "pending-complaint", "barred-target", "quoted-text",
     # Ballots
     "no-ballots", "vote-not-held", "empty-ballot", "ambiguous-time", "no-vote", "surplus-names", "wasted-vote",
     "repeat-ballot", "far-too-late", "future-ballot", "floor-order", "unsure-order", "unsettled-tie", "tie-by-row",

@@ -126,6 +126,7 @@ class KillPost:
     refused: bool = False  # the referee sent the text back; until it is rewritten, the post is a 白条
     complaint: Hearing = Hearing.UPHELD  # `complained` is set only for an upheld one
     rough_times: frozenset[PostTime] = frozenset()  # the headings of times that may lack their seconds
+    cited: str = ""  # the source that a complaint says it quotes
 
     @property
     def has_debt(self) -> bool:

@@ -53,6 +53,10 @@ class Trait:
         """None if there is no limit."""
         return None
 
+    def bars_himself(self) -> bool:
+        """Its holder may not be his own target."""
+        return False
+
     def shields(self) -> bool:
         """Its holder's post cancels the round's kill posts on its target."""
         return False

@@ -46,6 +46,24 @@ class HalfVotes(StrEnum):
     ADD_UP = "折半计入"
 
 
+class Ties(StrEnum):
+    """What settles a tie across the cut that half votes and rulings leave."""
+
+    LATER_OUT = "后到先出"
+    EARLIER_OUT = "先到先出"
+    ALL_OUT = "都出局"
+    NONE_OUT = "都不出局"
+
+    @property
+    def by_arrival(self) -> bool:
+        return self in (Ties.LATER_OUT, Ties.EARLIER_OUT)
+
+
+class Absence(StrEnum):
+    SUICIDE = "自杀"
+    NO_PENALTY = "无"
+
+
 class DefaulterVotes(StrEnum):
     WASTED = "作废"
     COUNTED = "照计"

@@ -6,7 +6,19 @@ from functools import cached_property
 from typing import Any, Literal
 
 from .findings import Place
-from .rulebook import Cause, Complaints, Counting, DefaulterVotes, GoverningBook, HalfVotes, Machine, Repeat, Weight
+from .rulebook import (
+    Absence,
+    Cause,
+    Complaints,
+    Counting,
+    DefaulterVotes,
+    GoverningBook,
+    HalfVotes,
+    Machine,
+    Repeat,
+    Ties,
+    Weight,
+)
 from .setting import Group, Setting, T, ValueType
 
 BEIJING = timezone(timedelta(hours=8))
@@ -47,6 +59,13 @@ class Rules:
     post_bytes = _GENERAL.count("帖子字节上限", default=10000, meaning="Bytes in one forum post",
         help="论坛一帖最多多少字节（一个汉字按 3 字节算），超出的公告会自动分帖。")
 
+    absence = _VOTE.choice(Absence, "不投票的处罚", default="自杀", meaning="Whether those who do not vote go out",
+        help="在场的人没有按时投票，是按自杀出局，还是不受处罚。",
+        says=("在场的人每轮都要投票，不投或迟到的算自杀。", "在场的人每轮都可以投票，不投不受处罚。"))
+    ties = _VOTE.choice(Ties, "平票处理", default="后到先出", meaning="What settles a tie across the cut",
+        help="出局线上平票、半票和裁定也分不开时怎么办。都出局：可以超过票出人数。都不出局：名额空着。",
+        says=("平票不加时，后到先出。", "平票不加时，先到先出。", "平票不加时，出局线上平票的人都出局。",
+              "平票不加时，出局线上平票的人都不出局。"))
     victim_vote = _VOTE.choice(Weight, "被贴者票权", what_if=True, meaning="Vote of this round's victims",
         help="本轮被贴的人（包括蛋）还能投什么票。他们不投票不算自杀。",
         says=("当轮被贴的人仍有全票。", "当轮被贴的人还有半票。", "当轮被贴的人没有票。"))
@@ -93,6 +112,10 @@ class Rules:
         help="正文汉字：不算标题、署名和标点。全部字符：除空白外都算。",
         says=("字数不算标题、署名和标点。", "字数连标点也算。"),
         applies=lambda rules: rules.post_length or rules.makeup_length or rules.sign_up_length)
+    quotation_limit = _POSTS.limit("引用上限", type=ValueType.PERCENT, since=2,
+        meaning="Percent of a post that may be found in the source that a complaint cites",
+        help="杀帖里的引用最多占百分之几，如 10。把出处贴到「杀帖」表的「举报原文」，超过了会提醒。留空则不限。",
+        says="引用不得超过全文的 {}。")
     revival_disarms = _POSTS.switch("复活后烟花失效", what_if=True, meaning="A revived bomb is disarmed",
         help="蛋复活以后，再被贴还会不会烟花。选「是」则不会。", says=("蛋复活以后不再烟花。", ""))
     quotas_inherited = _POSTS.switch("杀刺互相代出", meaning="联杀 and 独刺 inherit each other's quota",
@@ -201,6 +224,10 @@ class Rules:
     @property
     def checks_metre(self) -> bool:
         return self.post_faults is not None or self.sign_up_faults is not None
+
+    @property
+    def absentees_go_out(self) -> bool:
+        return self.absence is Absence.SUICIDE
 
     @property
     def allows_rewrites(self) -> bool:

@@ -13,6 +13,7 @@ Option = TypeVar("Option", bound=StrEnum)
 class ValueType(Enum):
     TEXT = auto()
     COUNT = auto()
+    PERCENT = auto()
     FLOOR = auto()
     CLOCK = auto()
     MOMENT = auto()
@@ -75,6 +76,8 @@ class Setting(Generic[T]):
             value = value.isoformat("seconds" if value.second else "minutes")
         elif isinstance(value, timedelta):
             value = value // self.step
+        elif self.type is ValueType.PERCENT:
+            value = f"{value}%"
         return f"{value} {self.unit}".strip()
 
 

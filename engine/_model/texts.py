@@ -27,6 +27,7 @@ class Text:
     most_faults: int | None
     round: int | None = None  # None for a sign-up
     superseded: bool = False  # a later text has taken its place
+    cited: str = ""  # the source that a complaint says it quotes
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,8 @@ def _post_texts(game: Game, post: KillPost) -> Iterator[Text]:
         label, place = f"第{post.round}轮「{author.signature}」的{kind}", post.source.at(heading)
         first_draft = heading == "正文" or (post.refused and not post.iou and not post.complained)
         length = Rules.post_length if first_draft else Rules.makeup_length
-        superseded = n < len(written)
-        yield Text(label, place, words, signatures, length, rules[length], rules.post_faults, post.round, superseded)
+        limits, superseded = (length, rules[length], rules.post_faults), n < len(written)
+        yield Text(label, place, words, signatures, *limits, post.round, superseded, post.cited)
 
 
 def named_in(game: Game, author: Player, words: str) -> set[str]:

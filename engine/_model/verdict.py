@@ -108,7 +108,7 @@ class BallotResult:
 class TallyLine:
     player: str
     votes: tuple[Vote, ...]  # in order of arrival
-    tie_break: str = ""  # why he ranks above the next line, if the two are level
+    tie_break: str = ""  # why he ranks above the next line, if the two are level, or the fate that they share
 
     @property
     def full(self) -> int:
@@ -125,7 +125,9 @@ class Count:
     tally: tuple[TallyLine, ...]
     cut: int  # how many lines of the tally go out
     cut_reason: str
-    absent: tuple[str, ...]  # had to vote and did not
+    absent: tuple[str, ...]  # still in, and did not vote
+    compulsory: bool  # the absent go out, unless they are excused
+    shares_fate: bool  # a tie moved the cut, so that all of those in it go out or none does
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,7 @@ class Standing:
     revived: frozenset[str] = frozenset()
     have_posted: frozenset[str] = frozenset()
     posts_made: tuple[str, ...] = ()  # the author of each post that counts towards a limit
+    last_targets: frozenset[tuple[str, str]] = frozenset()  # author and target of those of the round before
     black_united: bool = False
     bomb_joins_swords: bool = False
     joined_black: frozenset[str] = frozenset()
@@ -147,6 +150,7 @@ class Standing:
             revived=frozenset(map(name_of, self.revived)),
             have_posted=frozenset(map(name_of, self.have_posted)),
             posts_made=tuple(map(name_of, self.posts_made)),
+            last_targets=frozenset((name_of(author), name_of(target)) for author, target in self.last_targets),
             joined_black=frozenset(map(name_of, self.joined_black)),
         )
 
@@ -191,17 +195,22 @@ class RoundResult:
 
     @property
     def unexcused(self) -> tuple[str, ...]:
-        """Those who had to vote and have not, and whom no ruling excuses."""
+        """Those still in who have not voted, and whom no ruling excuses."""
         excused = {ruling.player for ruling in self.rulings if ruling.kind is RulingKind.EXCUSE}
         return tuple(name for name in (self.count.absent if self.count else ()) if name not in excused)
 
+    @property
+    def facing_suicide(self) -> tuple[str, ...]:
+        """The unexcused, where the rules put them out."""
+        return self.unexcused if self.count and self.count.compulsory else ()
+
     def untold(self, history: History) -> tuple[str, ...]:
-        """Those who have not voted, and who last heard that they were out."""
+        """Those who face suicide, and who last heard that they were out."""
         failed = [judged.post for judged in self.posts if judged.state is PostState.FAILED and not judged.verb]
         unconfirmed = {post.target for post in failed} - {post.target for post in failed if post.revival_confirmed}
         revived = {revival.player for revival in self.revivals if not revival.saved}
         declared = history.declared.get(self.round.number, {})
-        return tuple(name for name in self.unexcused if declared.get(name, name in unconfirmed & revived))
+        return tuple(name for name in self.facing_suicide if declared.get(name, name in unconfirmed & revived))
 
     @property
     def published(self) -> Published:

@@ -52,12 +52,13 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
         return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if late := _lateness(play, ballot):
         return BallotResult(ballot, Weight.NONE, remark=late + "。", present=False)
+    spared = "，不算自杀" if rules.absentees_go_out else ""
     if ballot.struck:
-        why = f"哨子判为废票，不算自杀{rules.cite('裁定')}。"
+        why = f"哨子判为废票{spared}{rules.cite('裁定')}。"
     elif ballot.channel is Channel.BOARD and rules.board_ballots_void:
-        why = f"没有用投票机，是废票，不算自杀{rules.cite(Rules.board_ballots_void)}。"
+        why = f"没有用投票机，是废票{spared}{rules.cite(Rules.board_ballots_void)}。"
     elif ballot.edited and rules.edited_ballots_void:
-        why = f"投票帖编辑过，是无效票，不算自杀{rules.cite(Rules.edited_ballots_void)}。"
+        why = f"投票帖编辑过，是无效票{spared}{rules.cite(Rules.edited_ballots_void)}。"
     elif not ballot.names:
         why = "这张票没有写投给谁。"
         remedy = "请补上；确是空票的，在「作废」下选「是」；没投的，删掉这一行。"

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from .._model.names import in_name_order
 from .._model.role import Role
 
-_ESCAPED = '%|,:[]［］"“” \t\n'  # the proof's own marks, and those that a forum post would alter
+_ESCAPED = '%|,:;[]［］"“” \t\n'  # the proof's own marks, and those that a forum post would alter
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,12 +70,14 @@ def posts_made(posts: Iterable[PostResult]) -> list[KillPost]:
 def _check_limits(play: Play, posts: Iterable[PostResult]) -> None:
     made = Counter(play.before.posts_made)
     for post in posts_made(posts):
-        role = play.game.players[post.author].role
-        if role.posts_left(made[post.author]) == 0:
-            problem = f"{post.author}是{role.name}，已经出过 {made[post.author]} 帖，不能再出。"
-            play.fail(
-                "over-limit", post.source.at("出帖人"), problem, "请核对出帖人；不算数的，请删掉或裁定「杀帖无效」。"
-            )
+        author, remedy = play.game.players[post.author], "请核对；不算数的，请删掉或裁定「杀帖无效」。"
+        who = f"{author.name}是{author.role.name}"
+        if author.role.posts_left(made[post.author]) == 0:
+            problem = f"{who}，已经出过 {made[post.author]} 帖，不能再出。"
+            play.fail("over-limit", post.source.at("出帖人"), problem, remedy)
+        for power in powers_of(author):
+            if objection := power.objection(play, post):
+                play.fail("barred-target", post.source.at("目标"), f"{who}，{objection}。", remedy)
         made[post.author] += 1
 
 

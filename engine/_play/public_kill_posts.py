@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from .._model.play import Play
 from .._model.records import KillPost, Makeup
+from .._model.texts import CheckedText
 from .._model.verdict import PostResult, PostState
+from ..prosody import Poem
 from .debts import judge_debts
 
 
@@ -41,37 +43,43 @@ class PublicPost(NamedTuple):
     lapsed: bool  # it is publicly known to have no effect
     complaint: PublicComplaint | None
     makeups: tuple[PublicMakeup, ...]
+    poems: tuple[Poem, ...]  # those that its texts were recognised to hold
 
 
-def public_kill_posts(play: Play, results: Sequence[PostResult], shown: Sequence[PostResult]) -> tuple[PublicPost, ...]:
+def public_kill_posts(
+    play: Play, results: Sequence[PostResult], shown: Sequence[PostResult], verse: Sequence[CheckedText]
+) -> tuple[PublicPost, ...]:
     """`shown` is each result as the forum knows it. They come by signature, since the sheet's order may be telling."""
     early = replace(play, closed=False, now=datetime.min, findings=[])
     posts = (
-        _post(early, result, known)
+        _post(early, result, known, verse)
         for result, known in zip(results, shown, strict=True)
         if result.state is not PostState.FORFEITED and not play.game.players[result.post.author].role.posts_in_secret
     )
     return tuple(sorted(posts, key=lambda post: (bool(post.verb), post.signature, post.target)))
 
 
-def _post(early: Play, result: PostResult, shown: PostResult) -> PublicPost:
+def _post(early: Play, result: PostResult, shown: PostResult, verse: Sequence[CheckedText]) -> PublicPost:
     """`early` is the round before any debt has fallen due."""
     post, rules = result.post, early.rules
     author, target = early.game.players[post.author], early.game.players[post.target]
     may_wait = rules.iou_in_final or not early.round.deciding
+    text, makeups = "" if post.iou or post.refused else post.text, tuple(_makeups(early, result))
+    reports = (checked.report for checked in verse if checked.text.words in (text, *(each.text for each in makeups)))
     return PublicPost(
         author.signature,
         post.target,
         author.role.post_name,
         result.verb,
-        text="" if post.iou or post.refused else post.text,
+        text=text,
         refused=post.refused,
         text_due=early.round.at(rules.iou_due) if post.iou and may_wait else None,
         firework=Firework(author.name, author.role.name, target.role.name) if shown.backfires else None,
         void=result.state is PostState.VOID,
         lapsed=not shown.lands,
         complaint=_complaint(early, result) if post.complained else None,
-        makeups=tuple(_makeups(early, result)),
+        makeups=makeups,
+        poems=tuple(poem for report in reports for poem in report.poems if poem.recognised),
     )
 
 

@@ -10,6 +10,7 @@ from .._model.names import in_name_order
 from .._model.play import Play
 from .._model.records import Channel, Game, Ruling, RulingKind
 from .._model.rulebook import Cause, Weight
+from .._model.rules import Rules
 from .._model.seats import Handover
 from .._model.verdict import Count, Ending, Exit, PostResult, PostState, Revival, RoundResult, Verdict
 from .kill_posts import Opening, open_round, with_effects
@@ -42,10 +43,12 @@ class PublicCount(NamedTuple):
 class PublicVote(NamedTuple):
     """The terms of a vote that is still open."""
 
-    candidates: tuple[str, ...]  # they also have a full vote, and must cast it
+    candidates: tuple[str, ...]  # they also have a full vote
     optional: tuple[str, ...]  # this round's victims, where they keep a full vote
     half: tuple[str, ...]
     proxies_end: datetime | None
+    compulsory: bool
+    ties: str  # the rule, as a sentence
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,8 @@ def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
         return _shared(verdict, result, posts, revivals, None)
     end = game.rules.proxies_end
     optional, half = _victims(opening, Weight.FULL), _victims(opening, Weight.HALF)
-    vote = PublicVote(in_name_order(opening.alive), optional, half, play.round.at(end) if end else None)
+    terms = play.round.at(end) if end else None, game.rules.absentees_go_out, game.rules.sentence(Rules.ties)
+    vote = PublicVote(in_name_order(opening.alive), optional, half, *terms)
     return replace(_shared(verdict, result, posts, revivals, count_votes(play, opening)), vote=vote)
 
 
@@ -177,7 +181,7 @@ def _shared(
 ) -> PublicRound:
     """What open and closed rounds have in common."""
     game, round, play = verdict.game, result.round, play_behind(verdict, result)
-    posts = public_kill_posts(play, result.posts, shown)
+    posts = public_kill_posts(play, result.posts, shown, verdict.verse)
     late = (game.players[each.post.author] for each in result.posts if each.state is PostState.FORFEITED)
     changes = (change for change in game.players.substitutions if change.round == round.number)
     unmasked = {post.target for post in posts if post.firework and not post.void}

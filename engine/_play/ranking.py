@@ -9,7 +9,7 @@ from .._model.names import in_name_order
 from .._model.phrasing import listed, score, when
 from .._model.play import Play
 from .._model.records import Ballot, RulingKind
-from .._model.rulebook import HalfVotes
+from .._model.rulebook import HalfVotes, Ties
 from .._model.rules import Rules
 from .._model.verdict import Count, TallyLine, Vote
 from .ballots import judge_ballots
@@ -37,10 +37,22 @@ def count_votes(play: Play, opening: Opening) -> Count:
         if (measure := _deciding(measures, line, below)) is not measures[0]:
             tally[n] = replace(line, tie_break=measure.explain(line, below))
     cut = min(play.round.places, len(tally))
+    tied = [] if play.rules.ties.by_arrival else _level_across(play, tally, cut)
+    if tied:
+        cut = tied[-1] + 1 if play.rules.ties is Ties.ALL_OUT else tied[0]
+        shared = _shared_fate(play, [tally[n] for n in tied])
+        for n in tied:
+            tally[n] = replace(tally[n], tie_break=shared)
     _check_cut(play, tally, cut)
     present = {result.ballot.voter for result in ballots if result.present}
     absent = in_name_order(name for name in opening.alive if name not in present)
-    return Count(ballots, tuple(tally), cut, _cut_reason(play, tally, cut), absent)
+    reason = f"本轮票出 {play.round.places} 人。{shared}" if tied else _cut_reason(play, tally, cut)
+    return Count(ballots, tuple(tally), cut, reason, absent, play.rules.absentees_go_out, shares_fate=bool(tied))
+
+
+def _shared_fate(play: Play, tied: Sequence[TallyLine]) -> str:
+    rules, names = play.rules, listed(line.player for line in tied)
+    return f"{names}同为 {score_of(rules.half_votes, tied[0])}，在出局线上平票，{rules.ties}{rules.cite(Rules.ties)}。"
 
 
 def score_of(half_votes: HalfVotes, line: TallyLine) -> str:
@@ -48,8 +60,9 @@ def score_of(half_votes: HalfVotes, line: TallyLine) -> str:
 
 
 def _measures(play: Play) -> list[_Measure]:
-    """The tie-breaks in order. The last, 后到先出, tells any two apart."""
-    cite, method = play.rules.cite, play.rules.half_votes
+    """The tie-breaks in order. The last, the order of arrival, tells any two apart."""
+    cite, method, rule = play.rules.cite, play.rules.half_votes, play.rules.ties
+    direction = -1 if rule is Ties.EARLIER_OUT else 1
     ruled = [ruling.player for ruling in play.ruled(RulingKind.FIRST_OUT)]
 
     def level(a: TallyLine, b: TallyLine) -> str:
@@ -63,11 +76,15 @@ def _measures(play: Play) -> list[_Measure]:
         return f"{level(a, b)}，哨子裁定{a.player}先出{cite('裁定')}。"
 
     def by_arrival(a: TallyLine, b: TallyLine) -> str:
-        return f"{level(a, b)}，{_later(a, b)}，后到先出，{a.player}排在前面{cite('后到先出')}。"
+        if rule is Ties.LATER_OUT:
+            return f"{level(a, b)}，{_later(a, b)}，{rule}，{a.player}排在前面{cite('后到先出')}。"
+        if rule is Ties.EARLIER_OUT:
+            return f"{level(a, b)}，{_later(b, a)}，{rule}，{a.player}排在前面{cite(Rules.ties)}。"
+        return ""  # it only sets the order of the list
 
     ties = [
         _Measure(lambda line: (line.player in ruled,), by_ruling),
-        _Measure(lambda line: line.votes[-1].order, by_arrival),
+        _Measure(lambda line: tuple(direction * step for step in line.votes[-1].order), by_arrival),
     ]
     if method is HalfVotes.ADD_UP:
         return [_Measure(lambda line: (2 * line.full + line.half,), level), *ties]
@@ -109,22 +126,30 @@ def _cut_reason(play: Play, tally: Sequence[TallyLine], cut: int) -> str:
     return f"本轮票出 {places} 人。{last.tie_break}" + (f"同票的还有{others}，也照此排先后。" if others else "")
 
 
-def decided_by_arrival(play: Play, tally: Sequence[TallyLine], cut: int) -> list[tuple[TallyLine, TallyLine]]:
-    """The pairs, one out and one safe, that only 后到先出 tells apart."""
+def _level_across(play: Play, tally: Sequence[TallyLine], cut: int) -> list[int]:
+    """The positions of those on both sides of the cut whom only the order of arrival tells apart."""
     if not 0 < cut < len(tally):
         return []
     earlier = _measures(play)[:-1]
     values = [[measure.value(line) for measure in earlier] for line in tally]
-    level = [n for n, value in enumerate(values) if value == values[cut]]
+    if values[cut - 1] != values[cut]:
+        return []
+    return [n for n, value in enumerate(values) if value == values[cut]]
+
+
+def decided_by_arrival(play: Play, tally: Sequence[TallyLine], cut: int) -> list[tuple[TallyLine, TallyLine]]:
+    """The pairs, one out and one safe, whose fates rest on the order of arrival."""
+    level = _level_across(play, tally, cut)
     return [(tally[out], tally[safe]) for out in level if out < cut for safe in level if safe >= cut]
 
 
 def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int) -> None:
     for out, safe in decided_by_arrival(play, tally, cut):
         tie = f"{out.player}与{safe.player}在出局线上平票"
-        late, early = out.votes[-1].ballot, safe.votes[-1].ballot
-        if unsure := _unsettled(out, safe, play.floors):
-            problem = f"{tie}，要比谁的票后到，而这张票没有时间，楼层也排不出先后。"
+        earlier, later = sorted((out, safe), key=lambda line: line.votes[-1].order)
+        early, late = earlier.votes[-1].ballot, later.votes[-1].ballot
+        if unsure := _unsettled(later, earlier, play.floors):
+            problem = f"{tie}，要比票的先后，而这张票没有时间，楼层也排不出先后。"
             report = play.fail if play.closed else play.doubt_count
             report("unsettled-tie", unsure.source.at("时间"), problem, "请补上时间或楼层，或裁定「平票先出」。")
         elif late is early:
@@ -137,13 +162,13 @@ def _check_cut(play: Play, tally: Sequence[TallyLine], cut: int) -> None:
             play.doubt_count("tie-by-row", late.source.at("楼层"), problem, "请补上楼层，或裁定「平票先出」。")
 
 
-def _unsettled(out: TallyLine, safe: TallyLine, floors: FloorTimes) -> Ballot | None:
-    """A ballot whose missing time could save `out`; None if one of his votes is surely later than all of `safe`'s."""
+def _unsettled(later: TallyLine, earlier: TallyLine, floors: FloorTimes) -> Ballot | None:
+    """A ballot whose missing time could turn the two round; None if one of `later`'s votes is surely the last."""
     unsure = None
-    for vote in reversed(out.votes):
-        if vote.order < safe.votes[-1].order:
+    for vote in reversed(later.votes):
+        if vote.order < earlier.votes[-1].order:
             break
-        doubts = (doubt_about(other.ballot, vote.ballot, floors) for other in safe.votes)
+        doubts = (doubt_about(other.ballot, vote.ballot, floors) for other in earlier.votes)
         if not (doubt := next(filter(None, doubts), None)):
             return None
         unsure = unsure or doubt

@@ -43,6 +43,7 @@ def play_round(play: Play) -> RoundResult:
         alive=tuple(name for name in play.before.alive if name not in gone),
         revived=play.before.revived.union(name for name, revival in revivals.items() if not revival.saved),
         posts_made=(*play.before.posts_made, *(post.author for post in posts_made(posts))),
+        last_targets=frozenset((post.author, post.target) for post in posts_made(posts)),
         have_posted=play.before.have_posted | {p.post.author for p in posts if p.state is not PostState.FORFEITED},
     )
     weights = opening.weights if held else {}
@@ -93,7 +94,8 @@ def bring_back(play: Play) -> tuple[Play, tuple[str, ...], Counter[str]]:
 def _check_vote_is_held(play: Play, held: bool) -> None:
     number = play.round.number
     if held and play.closed and not play.ballots:
-        problem = f"第{number}轮一张票也没有，照此结算会让所有人都算自杀。"
+        outcome = "会让所有人都算自杀" if play.rules.absentees_go_out else "就没有人被票出"
+        problem = f"第{number}轮一张票也没有，照此结算{outcome}。"
         remedy = "请先录入投票；本轮确实不投票的，把「每人票数」改成 0。"
         play.fail("no-ballots", play.round.source.at("已结算"), problem, remedy)
     if play.ballots and not held:

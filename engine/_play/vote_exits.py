@@ -38,7 +38,7 @@ def _voted_out(play: Play, count: Count) -> Iterator[Exit]:
 
 
 def _suicides(play: Play, count: Count) -> Iterator[Exit]:
-    if not play.closed:
+    if not play.closed or not count.compulsory:
         return
     excused = {ruling.player for ruling in play.ruled(RulingKind.EXCUSE)}
     too_late = {result.ballot.voter: result.remark for result in count.ballots if not result.present}

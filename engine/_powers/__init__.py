@@ -12,10 +12,22 @@ from .post_limit import PostLimit
 from .power import Power
 from .revenge import Revenge
 from .save import Save
+from .target_limit import TargetLimit
 from .unions import Union
 
 # In the order of their columns on 身份 and of their sentences in a role notice.
-POWERS: tuple[type[Power], ...] = (NameList, Bomb, Revenge, HiddenRole, Union, Duel, Save, CheckSide, PostLimit)
+POWERS: tuple[type[Power], ...] = (
+    NameList,
+    Bomb,
+    Revenge,
+    HiddenRole,
+    Union,
+    Duel,
+    Save,
+    CheckSide,
+    PostLimit,
+    TargetLimit,
+)
 
 
 def power_columns() -> dict[Heading, Column]:

@@ -18,6 +18,10 @@ class Power(Trait):
 
     # Asked of each power of one player.
 
+    def objection(self, play: Play, post: KillPost) -> str:
+        """Why its holder may not make this post."""
+        return ""
+
     def learns(self, game: Game, post: KillPost) -> list[Learned]:
         """What a post that stands tells its author."""
         return []

@@ -123,7 +123,7 @@ def test_players_text_cannot_become_bbcode_or_a_field_and_no_cell_has_two_lines(
     posts = [{"轮次": 1, "出帖人": "甲", "目标": name, "正文": "[img]x[/img]\r\n{目标}\t[/td]"}]
     game = judge(名单=SEVEN.replace("丁", name), 进程=NO_VOTE, 杀帖=posts)
     page = announcements_page(game)
-    assert "［img］x［/img］\n{目标} ［/td］" in post(game, "杀帖")
+    assert post(game, "杀帖").endswith("［b］丁［/b］\n{目标}")
     code = "".join(line for part in public_posts(game) for line in part.bbcode)
     assert "[img]" not in code and name not in code
     assert not [cell for row in page.rows for cell in row.cells if re.search("[\n\r\t]", str(cell.value))]

@@ -140,6 +140,11 @@ EXAMPLES = {
     "wrong-voter": ("投票 2 投票人", votes("1,甲,丁,19:00:01", "1,甲,丁,19:00:02")),
     "deal-changed": ("名单 1 身份", archive("身份", "甲：游侠")),
     "over-limit": ("杀帖 2 出帖人", post() | {"杀帖": "轮次,出帖人,目标\n1,甲,丁\n1,甲,戊"} | SNIPER),
+    "barred-target": (
+        "杀帖 1 目标",
+        post(目标="甲") | {"身份": SNIPER["身份"].replace("出帖上限", "目标限制").replace("1", "不自选")},
+    ),
+    "quoted-text": ("杀帖 1 正文", PROSE | post(正文=POEM, 举报原文=POEM)),
     "pending-complaint": ("杀帖 1 举报结果", post(举报时间="15:00:01", 举报结果="待审")),
     "seat-taken": ("换人 1 新马甲", {"换人": "轮次,原马甲,新马甲,方式\n1,丁,戊,换人"}),
     "unannounced-exit": ("裁定 1 对象", ruling("1,判出局,花心动") | {"进程": ONE_VOTE} | votes("1,丁,甲")),

@@ -8,6 +8,11 @@ from typing import NamedTuple
 _TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?\]")
 _LONGEST_TITLE = 60
 _HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
+_EMBEDDED = re.compile(r"(?i)\[(img|attach|attachimg|audio|media|flash|swf|qq|postbg)(?:=[^\[\]]*)?\][^\[\]]*\[/\1\]")
+_LAYOUT = re.compile(
+    r"(?i)\[/?(?:[biusp*]|color|backcolor|size|font|align|center|left|right|float|indent|list|table|tr|td|hr|su[bp]"
+    r"|quote|code|free|hide|url|email|fly|page|img|attach|attachimg)(?:=[^\[\]]*)?\]"
+)
 _SMILEY = re.compile(r"[:;](?=[()'@$A-Za-z])|(?<=\{):")
 
 
@@ -43,9 +48,14 @@ def harmless(text: str) -> str:
     return text.translate(_HARMLESS)
 
 
-def without_smilies(text: str) -> str:
-    """A player's text in which the board finds no :) or :D to turn into a picture."""
-    return _SMILEY.sub(lambda mark: "：" if mark[0] == ":" else "；", text)
+def inert(text: str) -> str:
+    """A name or a text in which the board finds neither BBCode nor a :) or :D to turn into a picture."""
+    return _SMILEY.sub(lambda mark: "：" if mark[0] == ":" else "；", harmless(text))
+
+
+def without_layout(text: str) -> str:
+    """A player's text without his own codes, which would mark him as its author."""
+    return _LAYOUT.sub("", _EMBEDDED.sub("", text))
 
 
 def message(title: str, blocks: Sequence[Block]) -> Part:

@@ -1,9 +1,14 @@
 """结果: each round's outcome with its reasons, newest first, a round to a printed page."""
 
+from textwrap import wrap
+
+from ...engine._advice.quotation import Quotation, quotation_in
 from ...engine._model.phrasing import listed, when
 from ...engine._model.records import Ballot, Channel, Game
 from ...engine._model.rulebook import Side, Weight
-from ...engine._model.verdict import Count, PostState, RoundResult, TallyLine
+from ...engine._model.rules import Rules
+from ...engine._model.verdict import Count, PostState, RoundResult, TallyLine, Verdict
+from .._forum.bbcode import inert, without_layout
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
@@ -11,6 +16,7 @@ from .._sheets.schema import RESULTS
 from .parts import alarms, effect_of, head_count, of_side, role_cell
 
 _POST_STYLES = {PostState.STANDS: Style.MID, PostState.PENDING: Style.WARN}
+_LONGEST_ROW = 600  # characters; a row of a sheet can be only so tall
 
 
 def results_page(assessment: Assessment) -> Page:
@@ -28,14 +34,14 @@ def results_page(assessment: Assessment) -> Page:
             page.line(f"第{result.round.number}轮还没有杀帖和投票，{when(result.round.deadline)} 截止。", Style.NOTE)
             continue
         page.gap(8)
-        _round(page, game, result, held_up=bool(assessment.errors_in(result.round.number)))
+        _round(page, verdict, result, held_up=bool(assessment.errors_in(result.round.number)))
         if n < len(verdict.rounds) - 1:
             page.page_break()
     return page.build()
 
 
-def _round(page: PageBuilder, game: Game, result: RoundResult, *, held_up: bool) -> None:
-    round = result.round
+def _round(page: PageBuilder, verdict: Verdict, result: RoundResult, *, held_up: bool) -> None:
+    game, round = verdict.game, result.round
     state, style = ("已结算", Style.BAND) if result.closed else ("未结算，以下只是暂时的形势", Style.BAND_OPEN)
     if held_up:
         state, style = "有错误，以下不能发布", Style.BAND_ALERT
@@ -47,6 +53,9 @@ def _round(page: PageBuilder, game: Game, result: RoundResult, *, held_up: bool)
     elif round.votes_each:
         page.line("胜负已分，本轮不再投票。", Style.NOTE)
     _posts(page, game, result)
+    for text in verdict.texts:
+        if text.cited and text.round == round.number:
+            _quotation(page, game.rules, quotation_in(text))
     _aftermath(page, game, result)
 
 
@@ -121,6 +130,16 @@ def _posts(page: PageBuilder, game: Game, result: RoundResult) -> None:
             Cell(judged.post.target, Style.MID, 2),
             f"{author.name}（{author.role.name}）" + (f"：{'；'.join(notes)}。" if notes else ""),
         )
+
+
+def _quotation(page: PageBuilder, rules: Rules, quotation: Quotation) -> None:
+    page.section("引用核对" + ("　〖〗里的话见于「举报原文」" if quotation.passages else ""))
+    reply = inert(without_layout(quotation.reply(rules)))
+    page.line(reply, Style.WARN_TEXT if quotation.exceeds(rules) else Style.LINE_TO_COPY)
+    page.clip("复制答复", reply)
+    if quotation.passages:
+        for piece in wrap(quotation.marked(), _LONGEST_ROW):
+            page.line(piece, Style.CELL)
 
 
 def _aftermath(page: PageBuilder, game: Game, result: RoundResult) -> None:

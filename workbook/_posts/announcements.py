@@ -10,9 +10,10 @@ from ...engine._model.records import RulingKind
 from ...engine._model.seats import Handover
 from ...engine._play.public_kill_posts import PublicPost
 from ...engine._play.public_view import Finale, PublicCount, PublicGame, PublicRound, PublicVote, PublicVoter
-from .._forum.bbcode import Block, Listing, without_smilies
+from .._forum.bbcode import Block, Listing
 from .draft import Draft, Fact, Facts, Genre, Key, named, of_each, stated
-from .wording import Fields, Wording, listing
+from .typesetting import typeset
+from .wording import Fields, Verbatim, Wording, listing
 
 IOU_LABEL = "白条补交时间"
 _HANDOVERS = "箭头表示中途换人或改名。抽签在此之前，所以凭据里写的是箭头左边开局时的马甲。"
@@ -64,7 +65,7 @@ class Announcer:
         facts: Facts = {"代号": stated(post.signature), "目标": named([post.target])}
 
         def write() -> list[Block]:
-            text = {"正文": without_smilies(post.text), "补交时间": when(post.text_due) if post.text_due else ""}
+            text = {"正文": typeset(post.text, post.poems), "补交时间": when(post.text_due) if post.text_due else ""}
             blocks = self.wording.blocks("救帖" if post.verb else Genre.KILL, {**fields, **text})
             return blocks + self._firework(round, post)
 
@@ -83,7 +84,7 @@ class Announcer:
             yield self._draft(key, {**fields, **terms}, {**facts, "重写时间": stated(due)}, idle=complaint.overruled)
         for makeup in post.makeups:
             key = Key(round.number, Genre.REWRITE if makeup.answers_complaint else Genre.MAKEUP, about)
-            words, idle = without_smilies(makeup.text), post.void or not makeup.accepted
+            words, idle = typeset(makeup.text, post.poems), post.void or not makeup.accepted
             yield self._draft(key, {**fields, "正文": words}, {**facts, **_text_facts(makeup.text)}, idle=idle)
 
     def _during(self, round: PublicRound) -> Iterator[Draft]:
@@ -98,7 +99,10 @@ class Announcer:
         for revival in round.revivals:
             news = f"{revival.player}：{revival.reason}"
             about = (revival.player, *([_SAVED] if revival.saved else []))
-            yield replace(self._draft(key(Genre.REVIVAL, *about), {"复活": news}, {}), declares={revival.player: False})
+            yield replace(
+                self._draft(key(Genre.REVIVAL, *about), {"复活": news, "须投": _duty(round)}, {}),
+                declares={revival.player: False},
+            )
         for (name, kind), times in sorted(Counter(round.rulings).items()):
             announced = times if kind is RulingKind.CAUTION else 1
             for n in range(1, announced + 1):
@@ -134,6 +138,9 @@ class Announcer:
         fields: Fields = {
             "每人票数": round.votes_each,
             "票出人数": round.places,
+            "平票": vote.ties,
+            "须投": "要投票" if vote.compulsory else "可以投票",
+            "不投票": "不投或迟到的算自杀" if vote.compulsory else "不投票不受处罚",
             "投法": self.how_to_vote(round.votes_each),
             "截止时间": when(round.deadline, seconds=True),
             "托票截止": when(vote.proxies_end) if vote.proxies_end else "",
@@ -177,7 +184,7 @@ class Announcer:
             "暗蛋楼层": finale.hidden_bomb_floor,
             "暗蛋去向": _hidden_bombs(finale),
             "换人说明": _HANDOVERS if any(each.names != each.player for each in finale.players) else "",
-            "抽签凭据": self.proof,
+            "抽签凭据": Verbatim(self.proof),
         }
         return self.wording.blocks(Genre.FINALE, fields)
 
@@ -189,6 +196,12 @@ def substitution_of(new: str) -> frozenset[str]:
 
 def handover(old: str, new: str, kind: Handover) -> str:
     return f"{old}改名为{new}" if kind is Handover.RENAMED else f"{old}退出本局，由{new}接替"
+
+
+def _duty(round: PublicRound) -> str:
+    if not round.vote:
+        return ""
+    return "必须投票" if round.vote.compulsory else "可以投票"
 
 
 def _post_fields(round: PublicRound, post: PublicPost) -> Fields:

@@ -8,11 +8,12 @@ from functools import partial
 
 from ...engine._model.phrasing import listed, when
 from ...engine._play.public_view import PublicGame
-from .._forum.bbcode import Block, without_smilies
+from .._forum.bbcode import Block
 from .announcements import IOU_LABEL, survivors
 from .draft import Draft, Fact, Facts, Genre, Key
 from .programme import SCHEDULE_LABEL
 from .sent_log import Mark, SentLog
+from .typesetting import typeset
 from .wording import Fields, Wording
 
 # These name a signature and a target. If one of the two is mended, it is still the same post.
@@ -99,7 +100,7 @@ def _sentence(label: str, gone: Sequence[Fact], come: Sequence[Fact], whole: Seq
     """A role or a line of text that was published by mistake is never repeated."""
     if label == "正文":
         lead = "正文以下面的为准：" if len(come) in (0, len(whole)) else "正文有改动，改过的几行应为："
-        return "\n".join((lead, *(without_smilies(fact.value) for fact in come or whole))) if whole else ""
+        return "\n".join((lead, *(typeset(fact.value) for fact in come or whole))) if whole else ""
     old, new = (listed(_shown(label, fact) for fact in facts) for facts in (gone, come))
     if label == "身份":
         return f"身份：{new}。" if new else ""

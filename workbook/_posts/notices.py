@@ -63,7 +63,7 @@ class Notifier:
         player, role = self._seats[seat], self._believed(seat)
         code_name = "" if player.role.disguise else player.code_name
         known = [name for name, told in self._roles_told.items() if told.name in role.knows and name != seat]
-        duty = "你每轮都要投票"
+        duty = "你每轮都要投票" if self._game.rules.absentees_go_out else "你每轮都可以投票"
         if role.quota:
             duty += f"，轮到时还{'要' if role.posts_left(0) is None else '可以'}出{role.post_name}"
         fields = {

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .._forum.bbcode import Block, Listing, harmless
+from .._forum.bbcode import Block, Listing, harmless, inert
 from .._sheets.readers.wording_sheet import FIELD, fields_of
 
 Fields = Mapping[str, str | int | Listing | None]
 
 
+class Verbatim(str):
+    """A field that is useless once a colon in it has changed its width, as the draw's proof is."""
+
+
 def listing(caption: str, headings: tuple[str, ...], rows: Iterable[tuple[object, ...]], line: str) -> Listing | None:
     """`line` is a format for one row as a plain sentence."""
-    cells = tuple(tuple(harmless(" ".join(str(cell).split())) for cell in row) for row in rows)
+    cells = tuple(tuple(inert(" ".join(str(cell).split())) for cell in row) for row in rows)
     return Listing(caption, headings, cells, tuple(line.format(*row) for row in cells)) if cells else None
 
 
@@ -36,4 +40,6 @@ class Wording:
 
 
 def _inline(value: str | int | Listing | None) -> str:
-    return "" if value is None or isinstance(value, Listing) else harmless(str(value))
+    if value is None or isinstance(value, Listing):
+        return ""
+    return harmless(value) if isinstance(value, Verbatim) else inert(str(value))

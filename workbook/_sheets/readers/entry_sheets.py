@@ -31,6 +31,7 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
     target = roster.one(entry, "目标", entry.text("目标", required=bool(round and round.closed)))
     stamps = {heading: stamp for heading in _POST_TIMES if (stamp := entry.stamp(heading))}
     text, makeup, rewrite = entry.text("正文"), entry.text("补帖正文"), entry.text("重写正文")
+    cited = entry.text("举报原文")
     iou, confirmed, refused, hearing = entry.flag("白条"), entry.flag("确认复活"), entry.flag("拒收"), _hearing(entry)
     if not round or entry.broken:
         return None
@@ -54,6 +55,7 @@ def _post(entry: Entry, roster: Roster, schedule: Schedule) -> KillPost | None:
         revival_confirmed=confirmed,
         source=entry.source,
         rough_times=frozenset(heading for heading, stamp in stamps.items() if stamp.rough),
+        cited=cited,
     )
 
 

@@ -58,8 +58,8 @@ def _spellings(entry: Entry) -> list[str]:
 def _cell(entry: Entry, column: Column, roles: NameBook) -> object:
     """A power's cell, read as its column says."""
     heading = column.heading
-    if column.choices:
-        return entry.choice(heading, column.choices)
+    if column.choices:  # a choice that lists several words may be typed in any order
+        return entry.read(heading, lambda typed: as_choice("、".join(sorted(as_list(typed))), column.choices))
     if column.kind is Kind.FLAG:
         return entry.flag(heading)
     if column.kind in (Kind.NUMBER, Kind.ROUND):

@@ -14,7 +14,7 @@ from ..dates import Stamp, as_stamp
 from ..grid import Edit, Sheets, Value
 from ..schema import CLAUSE, FORMAT, RULES
 from ..table import Entry, NewCells, as_choice, excerpt, open_table, writable_table
-from ..values import Unreadable, as_count, as_flag, as_floor, as_text
+from ..values import Unreadable, as_count, as_flag, as_floor, as_text, whole_number
 
 _LONGEST_SPAN = 1000  # hours or minutes
 
@@ -73,6 +73,8 @@ def parse_setting(setting: Setting[Any], typed: Value, date1904: bool = False) -
             return " ".join(as_text(typed).split()) if setting is Rules.edition else as_text(typed)
         case ValueType.COUNT:
             return as_count(typed)
+        case ValueType.PERCENT:
+            return _as_percent(typed)
         case ValueType.FLOOR:
             return as_floor(typed)
         case ValueType.CLOCK:
@@ -92,6 +94,16 @@ def parse_setting(setting: Setting[Any], typed: Value, date1904: bool = False) -
 def _as_span(value: Value) -> int:
     if (number := as_count(value)) > _LONGEST_SPAN:
         raise Unreadable(f"请填一个不超过 {_LONGEST_SPAN} 的整数。")
+    return number
+
+
+def _as_percent(value: Value) -> int:
+    """A spreadsheet stores a typed 10% as 0.1."""
+    if isinstance(value, float) and 0 < value < 1:
+        value = round(value * 100, 6)
+    number = whole_number(fold(as_text(value)).removeprefix("百分之").removesuffix("%"))
+    if number is None or number > 100:
+        raise Unreadable("请填一个不超过 100 的整数，如 10 或 10%。")
     return number
 
 

@@ -29,12 +29,12 @@ def read_wording(sheets: Sheets, findings: list[Finding]) -> dict[str, str]:
             continue
         if text in ("", built_in[name]):
             continue
-        old_default: str = template("first_wording").get(name, "")
-        allowed = fields_of(built_in[name] + old_default)
+        old_defaults = [template(earlier).get(name, "") for earlier in ("first_wording", "second_wording")]
+        allowed = fields_of(built_in[name] + "".join(old_defaults))
         if unknown := [f"{{{field}}}" for field in fields_of(text) if field not in allowed]:
             problem = f"「{name}」里不能用{listed(unknown)}，暂时改用原来的措辞。"
             remedy = f"可以用的有：{' '.join(f'{{{field}}}' for field in allowed)}。"
             findings.append(warning("unknown-field", entry.source.at("措辞"), problem, remedy))
-        elif text.split() != old_default.split():
+        elif text.split() not in map(str.split, old_defaults):
             texts[name] = text
     return texts
