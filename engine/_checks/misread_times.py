@@ -154,6 +154,8 @@ def _usual_deadline(verdict: Verdict, result: RoundResult) -> datetime | None:
         return expected[0]  # both neighbours agree, and this is an ordinary misreading of what they say
     times = [ballot.time for ballot in result.ballots if ballot.time]
     in_time = [sum(moment < deadline for moment in times) for deadline in (expected[0], round.deadline)]
+    if expected[0] - round.deadline >= _DAY and in_time[1] >= len(times) * 0.8:
+        return None  # the vote was held as typed, and the later rounds were put off
     # A few stragglers speak for the earlier deadline too; most of the ballots do not.
     return expected[0] if times and in_time[0] >= in_time[1] * 0.8 else None
 

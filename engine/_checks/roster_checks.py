@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .._model.findings import Finding, Place, critical, warning
+from .._model.names import NameBook
 from .._model.phrasing import listed
 from .._model.verdict import Verdict
 from .._play.draw import read_proof
@@ -53,3 +54,22 @@ def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:
             problem = f"{name}抽到的是{seat.role}，名单上却是{player.role.name}；大结局公布凭据时会对不上。"
             remedy = "是误改的，请改回去；不再用这次抽签的，请清空「规则」表的抽签三项。"
             yield critical("deal-differs", player.source.at("身份"), problem, remedy)
+
+
+def roster_against_proof(verdict: Verdict) -> Iterator[Finding]:
+    """Those who came or went between the draw and the start of play. Later changes show against 存档."""
+    lots, players, on_record = read_proof(verdict.game.rules.proof), verdict.game.players, verdict.game.history.deal
+    if not lots or not verdict.rounds:
+        return
+    book = NameBook(players, ((alias, name) for name, player in players.items() for alias in player.aliases))
+    drawn = {name for spelling in lots.names for name in book.match(spelling)}
+    mismatch = "大结局公布凭据时会对不上。"
+    if gone := [name for name in lots.names if not book.match(name) and name not in on_record]:
+        remedy = "请把他放回名单：有人接替的记在「换人」表，不玩了的裁定「退出」。或者重新抽签。"
+        yield critical("roster-differs", Place("名单"), f"{listed(gone)}抽过签，却不在名单上；{mismatch}", remedy)
+    for name, player in players.items():
+        if name not in drawn and (name in on_record or not on_record):
+            remedy = (
+                "请删掉这一行，让他在「换人」表里接替别人，或者重新抽签。只是改正写法的，请把原来的写法填在「别名」里。"
+            )
+            yield critical("roster-differs", player.source.at("马甲"), f"抽签时没有{name}；{mismatch}", remedy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .._advice.postponing import first_limit, postponed_deadlines
 from .._model.findings import Finding, Place, critical, info
 from .._model.phrasing import when
 from .._model.records import Channel
@@ -31,6 +32,18 @@ def hasty_close(verdict: Verdict) -> Iterator[Finding]:
         yield critical(
             "hasty-close", round.source.at("已结算"), problem, "不是有意的，请先别发结果，撤销结算。", round.number
         )
+
+
+def late_close(verdict: Verdict) -> Iterator[Finding]:
+    if verdict.open_round and postponed_deadlines(verdict):
+        round = verdict.open_round.round
+        limit = first_limit(verdict.game.rules, round)
+        what = "的截止时间" if limit == round.deadline else "补白条的时限"
+        problem = (
+            f"第{round.number - 1}轮结算得晚，第{round.number}轮{what}（{when(limit)}）已经过了或就在眼前，玩家来不及。"
+        )
+        remedy = "请点「采纳进程」，把余下各轮整天顺延；或者自己改截止时间。"
+        yield critical("late-close", round.source.at("截止时间"), problem, remedy, round.number)
 
 
 def switches_that_matter(verdict: Verdict) -> Iterator[Finding]:

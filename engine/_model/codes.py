@@ -13,10 +13,10 @@ Code = Literal[
     # Roles, the roster and sign-ups
     "repeated-role", "repeated-player", "similar-players", "no-roles", "one-side", "head-count", "no-code-name",
     "repeated-code-name", "foreign-code-name", "deal-differs", "hidden-bomb", "no-floor", "sign-up-owed",
-    "telling-code-name", "seat-taken", "idle-substitution",
+    "telling-code-name", "seat-taken", "idle-substitution", "roster-differs", "floor-unreached", "idle-role",
     # The schedule
     "no-rounds", "unknown-round", "repeated-round", "round-gap", "deadline-order", "early-result", "unplayed",
-    "hasty-close", "idle-quota", "wrong-round",
+    "hasty-close", "idle-quota", "wrong-round", "late-close",
     # Kill posts and texts
     "no-target", "cannot-post", "already-out", "late-target", "misplaced-makeup", "missing-time", "late-complaint",
     "early-rewrite", "over-quota", "out-of-turn", "unused-quota", "short-text", "repeated-text", "unsigned",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any, Self
 
 from .columns import Heading
@@ -44,6 +45,7 @@ class History:
     declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
     last_closed: int = 0  # the latest round that was ever closed, reopened or not
+    closed_at: Mapping[int, datetime] = field(default_factory=dict)  # when each published result went on record
 
 
 def named_parts(values: Mapping[str, object]) -> list[str]:

@@ -99,6 +99,14 @@ def public_view(verdict: Verdict) -> PublicGame:
     return PublicGame(rounds, _finale(verdict, verdict.ending) if verdict.ending else None)
 
 
+def public_void(verdict: Verdict, result: RoundResult) -> tuple[tuple[str, str], ...]:
+    """A round's voters whose ballot, or a name on it, does not count, with why, as far as the forum may know."""
+    if result.closed:
+        return _count(result.count).void if result.count else ()
+    count = _open_round(verdict, result).count
+    return count.void if count else ()
+
+
 def seats(game: Game) -> dict[str, int]:
     """Each role's head count. A hidden role's is the rulebook's, since the moment it is filled would point to him."""
     counts = Counter(player.role.disguise or player.role.name for player in game.players.values())

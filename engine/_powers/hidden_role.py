@@ -51,6 +51,7 @@ class HiddenRole(Power):
     def check(cls, verdict: Verdict) -> Iterator[Finding]:
         """The seat must not move once play has begun, as it does when its holder's sign-up is edited."""
         game, deal = verdict.game, verdict.game.history.deal
+        yield from _unreached_floor(verdict)
         for role in (role for role in game.roles if role.disguise and deal and verdict.rounds):
             then = [name for name, (held, _) in deal.items() if held == role.name]
             now = [player for player in game.players.values() if player.role is role]
@@ -75,6 +76,30 @@ class HiddenRole(Power):
             else:
                 text = f"还没有{role.name}：「报道」表里要有那一楼或以后的{role.disguise}报道。"
                 yield Task(role.name, text, Place("报道"))
+
+
+def _unreached_floor(verdict: Verdict) -> Iterator[Finding]:
+    game, floor = verdict.game, verdict.game.rules.hidden_bomb_floor
+    last = max((entry.floor for entry in game.sign_ups if entry.floor), default=None)
+    if floor is None or last is None or not _sign_up_is_over(verdict):
+        return
+    once_held = {role for role, _ in game.history.deal.values()}  # such a seat has moved, which is another finding
+    for role in _vacant(game):
+        # Before the draw, anyone from the floor on may yet be the one.
+        if role.name not in once_held and (verdict.rounds or floor > last):
+            problem = f"报道到 {last} 楼为止，从 {floor} 楼起没有{role.disguise}的有效报道，本局就没有{role.name}。"
+            remedy = "报道还没导入完的，请再导入；否则请把「暗蛋楼层」改小。"
+            yield critical("floor-unreached", game.rules.place(Rules.hidden_bomb_floor), problem, remedy, 1)
+
+
+def _sign_up_is_over(verdict: Verdict) -> bool:
+    """Before the draw the roster may grow with the thread, so it must be full as well."""
+    game = verdict.game
+    signed_up = {game.players.first_name(entry.player) for entry in game.sign_ups if not entry.edited}
+    all_are_in = signed_up.issuperset(game.players)
+    if not verdict.rounds:
+        return all_are_in and len(game.players) >= sum(role.count for role in game.roles)
+    return all_are_in or verdict.now >= game.rounds[0].opens
 
 
 def _vacant(game: Game) -> list[Role]:

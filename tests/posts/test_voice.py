@@ -124,7 +124,7 @@ def test_an_adjusted_schedule_is_announced_each_time(opening_marked):
     assert "第3轮：1月8日 22:00 截止" in again.text and "第1轮" not in again.text
 
 
-@pytest.mark.parametrize(("rules", "way"), [("诗词32", "请用投票机"), ("风云76", "写明「票 某某」")])
+@pytest.mark.parametrize(("rules", "way"), [("诗词32", "请用投票机"), ("风云76", "「本轮我投票给 某某」")])
 def test_the_vote_thread_lists_each_name_once_and_says_how_to_vote(rules, way):
     text = text_of(Referee(rules, 杀帖="轮次,出帖人,目标\n1,甲,庚"), "投票楼")
     assert way in text and [text.count(name) for name in "甲乙辛"] == [1, 1, 1] and text.count("庚") <= 1

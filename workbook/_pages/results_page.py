@@ -8,6 +8,7 @@ from ...engine._model.records import Ballot, Channel, Game
 from ...engine._model.rulebook import Side, Weight
 from ...engine._model.rules import Rules
 from ...engine._model.verdict import Count, PostState, RoundResult, TallyLine, Verdict
+from ...engine._play.public_view import public_void
 from .._forum.bbcode import inert, without_layout
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
@@ -49,7 +50,7 @@ def _round(page: PageBuilder, verdict: Verdict, result: RoundResult, *, held_up:
     _exits(page, game, result)
     if result.count:
         _tally(page, result, result.count)
-        _uncounted(page, result.count)
+        _uncounted(page, verdict, result, result.count, held_up=held_up)
     elif round.votes_each:
         page.line("胜负已分，本轮不再投票。", Style.NOTE)
     _posts(page, game, result)
@@ -67,6 +68,9 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
     for exit in sorted(result.exits, key=lambda exit: exit.cause.rank):
         role = role_cell(game, exit.player, exit.role, span=2)
         page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
+        if result.closed:  # until then neither the role nor the exit is public
+            reply = f"{exit.player}第{result.round.number}轮出局（{exit.cause}），身份是{exit.role}。{exit.reason}"
+            page.clip("复制答复", inert(reply))
     for revival in result.revivals:
         powers = game.players[revival.player].role.powers
         note = "".join(power.when_revived(game.rules, result.round.number) for power in powers if not revival.saved)
@@ -103,16 +107,20 @@ def _voters(line: TallyLine) -> str:
     return listed(voter(vote.ballot, vote.weight) for vote in line.votes)
 
 
-def _uncounted(page: PageBuilder, count: Count) -> None:
-    if not (remarked := [result for result in count.ballots if result.remark]):
+def _uncounted(page: PageBuilder, verdict: Verdict, result: RoundResult, count: Count, *, held_up: bool) -> None:
+    if not (remarked := [judged for judged in count.ballots if judged.remark]):
         return
     page.section("废票和没有计入的票")
     page.header("楼层", "投票人", ("投给", 2), "原因")
-    for result in sorted(remarked, key=lambda result: result.weight is not Weight.NONE):
-        ballot = result.ballot
+    public = () if held_up else public_void(verdict, result)
+    for judged in sorted(remarked, key=lambda judged: judged.weight is not Weight.NONE):
+        ballot = judged.ballot
         where = "托票" if ballot.channel is Channel.PROXY else ballot.floor or "查看"
         link = Cell(where, Style.LINK, link=ballot.source.at("投票人"))
-        page.row(link, Cell(ballot.voter, Style.MID), Cell(listed(ballot.names), Style.MID, 2), result.remark)
+        page.row(link, Cell(ballot.voter, Style.MID), Cell(listed(ballot.names), Style.MID, 2), judged.remark)
+        if (ballot.voter, judged.remark) in public:
+            floor = f"（{ballot.floor} 楼）" if ballot.floor else ""
+            page.clip("复制答复", inert(f"{ballot.voter}第{ballot.round}轮的票{floor}：{judged.remark}"))
 
 
 def _posts(page: PageBuilder, game: Game, result: RoundResult) -> None:

@@ -168,7 +168,6 @@ class Announcer:
             "出局": table or "本轮无人出局。",
             "复活": listing("复活", ("马甲", "原因"), ((r.player, r.reason) for r in round.revivals), "{}：{}"),
             **(_count(round.count) if round.count else {}),
-            "出局线": round.count.cut_reason if round.count else "",
             "裁定": _rulings(round),
             **survivors(round),
             "剩余身份": listed(f"{role} {count} 人" for role, count in round.roles_left),
@@ -224,7 +223,9 @@ def _firework_facts(round: PublicRound, post: PublicPost) -> Facts:
 
 
 def survivors(round: PublicRound) -> Fields:
-    return {"存活人数": len(round.alive), "存活": listed(round.alive, "无")}
+    """Who is left after a result, and why the cut fell where it did."""
+    cut_reason = round.count.cut_reason if round.count else ""
+    return {"存活人数": len(round.alive), "存活": listed(round.alive, "无"), "出局线": cut_reason}
 
 
 def _text_facts(text: str) -> Facts:

@@ -106,6 +106,7 @@ class Notifier:
                 "剩余": self._believed(seat).posts_left(before.posts_made.count(change.new)),
                 "成员": self._members(in_name_order(allies)),
                 "查验": listed(dict.fromkeys(f"{self._today(each.player)}属{each.side}方" for each in own)),
+                "投票": self._own_vote(change),
                 "名额": listed(turn.quota for turn in self._turns if holder in turn.writers and not turn.answered),
             }
 
@@ -128,6 +129,15 @@ class Notifier:
             key = Key(change.round, Genre.TEAMMATES, about)
             title = f"第{change.round}轮{change.kind}：告知同伴"
             yield Draft(key, partial(self._wording.blocks, key.genre, news), to=teammates, title=title)
+
+    def _own_vote(self, change: Substitution) -> str:
+        """Said whether or not the old account's ballot is on the sheet, since it may be yet to be imported."""
+        result = self._verdict.rounds[change.round - 1]
+        if result.closed or change.new not in result.unexcused:
+            return ""
+        penalty = "，否则算自杀" if change.new in result.facing_suicide else ""
+        due = when(result.round.deadline)
+        return f"{change.old}本轮即使投过票、托过票，也不再作数。请你在 {due} 前自己投票{penalty}。"
 
     def _members(self, names: Iterable[str]) -> str:
         players = (self._seats[name] for name in names)

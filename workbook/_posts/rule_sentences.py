@@ -40,8 +40,9 @@ def sign_up_terms(rules: Rules) -> str:
 
 
 def how_to_vote(rules: Rules, votes_each: int) -> str:
+    """A board refuses a reply of under 10 bytes. The words before the name are that long in any encoding."""
     example = listed(["某某"] * min(votes_each, 3))
-    way = f"请在本楼跟帖，写明「票 {example}」。"
+    way = f"请在本楼跟帖，写全「本轮我投票给 {example}」，太短的回帖论坛不收。"
     if rules.board_ballots_void:
         way = rules.sentence(Rules.board_ballots_void)
     return way + rules.sentence(Rules.edited_ballots_void) + rules.sentence(Rules.repeat)

@@ -18,6 +18,7 @@ from ..table import UNREADABLE_SHEET
 from .archive_sheet import read_history
 from .ballot_sheet import read_ballots
 from .entry_sheets import read_posts, read_rulings, read_sign_ups
+from .idle_roles import idle_roles
 from .roster_sheet import Roster, read_roles, read_roster
 from .rules_sheet import board_time, read_rules
 from .schedule_sheet import Schedule, quota_columns, read_schedule
@@ -63,6 +64,8 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
     sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
     obstacles = list(_obstacles(game, roster, schedule)) if sound else []
     findings += obstacles
+    if sound and schedule.rounds and len(schedule.rounds) == len(schedule.rows):
+        findings += idle_roles(game, roster.dealt)
     if not sound or obstacles or not roster.dealt:
         game = replace(game, rounds=(), posts=(), ballots=(), rulings=())
     return Reading(game, roster, schedule, archive, now)
