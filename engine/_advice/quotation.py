@@ -45,10 +45,10 @@ class Quotation:
         return self._summary(rules) + (f"相同的是{quoted(shown)}{more}。" if shown else "")
 
     def marked(self) -> str:
-        """The whole text, with each passage in 〖〗."""
+        """The whole text, with each passage in 【】."""
         words = self.text.words
         for start, end in reversed(self.passages):
-            words = f"{words[:start]}〖{words[start:end]}〗{words[end:]}"
+            words = f"{words[:start]}【{words[start:end]}】{words[end:]}"
         return words
 
 

@@ -69,7 +69,5 @@ def roster_against_proof(verdict: Verdict) -> Iterator[Finding]:
         yield critical("roster-differs", Place("名单"), f"{listed(gone)}抽过签，却不在名单上；{mismatch}", remedy)
     for name, player in players.items():
         if name not in drawn and (name in on_record or not on_record):
-            remedy = (
-                "请删掉这一行，让他在「换人」表里接替别人，或者重新抽签。只是改正写法的，请把原来的写法填在「别名」里。"
-            )
+            remedy = "请删掉这一行，改用「换人」，或者重新抽签。只是改正写法的，请把原来的写法填在「别名」里。"
             yield critical("roster-differs", player.source.at("马甲"), f"抽签时没有{name}；{mismatch}", remedy)

@@ -65,7 +65,8 @@ def _post(early: Play, result: PostResult, shown: PostResult, verse: Sequence[Ch
     author, target = early.game.players[post.author], early.game.players[post.target]
     may_wait = rules.iou_in_final or not early.round.deciding
     text, makeups = "" if post.iou or post.refused else post.text, tuple(_makeups(early, result))
-    reports = (checked.report for checked in verse if checked.text.words in (text, *(each.text for each in makeups)))
+    published = {text, *(makeup.text for makeup in makeups)}
+    reports = (checked.report for checked in verse if checked.text.words in published)
     return PublicPost(
         author.signature,
         post.target,

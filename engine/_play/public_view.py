@@ -162,10 +162,12 @@ def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
     revivals = (*opening.revivals, *(revival for revival in result.revivals if revival.player in returned))
     if not play.round.votes_each:
         return _shared(verdict, result, posts, revivals, None)
-    end = game.rules.proxies_end
+    rules = game.rules
+    end = play.round.at(rules.proxies_end) if rules.proxies_end else None
     optional, half = _victims(opening, Weight.FULL), _victims(opening, Weight.HALF)
-    terms = play.round.at(end) if end else None, game.rules.absentees_go_out, game.rules.sentence(Rules.ties)
-    vote = PublicVote(in_name_order(opening.alive), optional, half, *terms)
+    vote = PublicVote(
+        in_name_order(opening.alive), optional, half, end, rules.absentees_go_out, rules.sentence(Rules.ties)
+    )
     return replace(_shared(verdict, result, posts, revivals, count_votes(play, opening)), vote=vote)
 
 

@@ -28,7 +28,7 @@ def test_script_punctuation_and_codes_hide_nothing():
     (finding,), page = found(game, "quoted-text"), results_page(game)
     (clip,) = page.clips
     assert "共 60 字，有 20 字" in finding.message and "33.4%" in clip.text and "（规则四.3）" in clip.text
-    assert "，〖白日依山盡" in words(page) and "更上一層樓〗！" in words(page)
+    assert "，【白日依山盡" in words(page) and "更上一層樓】！" in words(page)
     assert not finding.critical and "甲" not in clip.text and "color" not in clip.text
 
 

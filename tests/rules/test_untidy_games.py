@@ -187,6 +187,8 @@ def test_replies_on_the_results_page_hold_only_what_is_public():
     referee.close()
     assert [reply[0] for reply in replies() if "轮出局（" in reply] == ["甲", "丁", "壬"]
     assert not [reply for reply in replies() if "串联" in reply or "托票" in reply]
+    referee.type("裁定", 0, 轮次=1, 裁定="判出局", 对象="戊")  # the result now differs from the one on record
+    assert not [reply for reply in replies() if "身份是" in reply]
 
 
 def test_the_reply_that_the_vote_thread_prescribes_is_long_enough_and_reads_as_a_plain_vote():

@@ -47,7 +47,9 @@ def _round(page: PageBuilder, verdict: Verdict, result: RoundResult, *, held_up:
     if held_up:
         state, style = "有错误，以下不能发布", Style.BAND_ALERT
     page.line(f"第{round.number}轮　{when(round.deadline)} 截止　{state}", style)
-    _exits(page, game, result)
+    on_record = game.history.published.get(round.number)
+    is_final = result.closed and (not on_record or on_record.is_like(result.published))
+    _exits(page, game, result, is_final=is_final)
     if result.count:
         _tally(page, result, result.count)
         _uncounted(page, verdict, result, result.count, held_up=held_up)
@@ -60,7 +62,7 @@ def _round(page: PageBuilder, verdict: Verdict, result: RoundResult, *, held_up:
     _aftermath(page, game, result)
 
 
-def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
+def _exits(page: PageBuilder, game: Game, result: RoundResult, *, is_final: bool) -> None:
     label = "出局" if result.closed else "暂定出局"
     page.section(f"{label} {len(result.exits)} 人" if result.exits else f"无人{label}")
     if result.exits:
@@ -68,7 +70,7 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult) -> None:
     for exit in sorted(result.exits, key=lambda exit: exit.cause.rank):
         role = role_cell(game, exit.player, exit.role, span=2)
         page.row(Cell(exit.cause, Style.BAD), Cell(exit.player, Style.NAME), role, exit.reason)
-        if result.closed:  # until then neither the role nor the exit is public
+        if is_final:  # else neither the role nor the exit is public
             reply = f"{exit.player}第{result.round.number}轮出局（{exit.cause}），身份是{exit.role}。{exit.reason}"
             page.clip("复制答复", inert(reply))
     for revival in result.revivals:
@@ -141,7 +143,7 @@ def _posts(page: PageBuilder, game: Game, result: RoundResult) -> None:
 
 
 def _quotation(page: PageBuilder, rules: Rules, quotation: Quotation) -> None:
-    page.section("引用核对" + ("　〖〗里的话见于「举报原文」" if quotation.passages else ""))
+    page.section("引用核对" + ("　【】里的话见于「举报原文」" if quotation.passages else ""))
     reply = inert(without_layout(quotation.reply(rules)))
     page.line(reply, Style.WARN_TEXT if quotation.exceeds(rules) else Style.LINE_TO_COPY)
     page.clip("复制答复", reply)

@@ -31,7 +31,9 @@ def ready_role_edits(sheets: Sheets, name: str) -> list[Edit]:
         plain = max((role for role in roles if role.is_plain), key=lambda role: role.count, default=None)
         if plain and plain.source and plain.count > row["人数"]:
             edits += table.set(plain.source.row, {"人数": plain.count - row["人数"]})
-    return edits + _quota_edits(sheets, Quota(quota), ready["first_round"]) if "first_round" in ready else edits
+    if "first_round" in ready:
+        edits += _quota_edits(sheets, Quota(quota), ready["first_round"])
+    return edits
 
 
 def _quota_edits(sheets: Sheets, quota: Quota, first_round: int) -> list[Edit]:

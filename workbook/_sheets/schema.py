@@ -91,13 +91,7 @@ POSTS = InputSheet(
         Column("确认复活", Kind.FLAG, 10, "逾期未补、要在结算前公告被贴人复活时，选「是」。", required=False),
         _HEARING,
         Column("拒收", Kind.FLAG, 7, "哨子认为不合格而退回的，选「是」；没有重写就以白条论。", required=False),
-        Column(
-            "举报原文",
-            Kind.LONG_TEXT,
-            36,
-            "被举报抄袭或引用过多的，把出处的原文贴在这里，再看「结果」表。",
-            required=False,
-        ),
+        Column("举报原文", Kind.LONG_TEXT, 36, "被举报抄袭的，把出处原文贴在这里，再看「结果」表。", required=False),
         _REMARK,
     ),
 )

@@ -1,7 +1,6 @@
 """Roles that could never use their power. It is asked of the sheets, since no round is played before the draw."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ....engine._model.columns import Heading, OwnHeading
 from ....engine._model.findings import Finding, warning
@@ -15,9 +14,8 @@ _DEFINING = tuple(map(OwnHeading, ("出帖", "帖效", "烟花轮数")))  # with
 
 def ready_made(role: Role) -> str:
     """The ready-made role whose name it bears, if any."""
-    return next(
-        (name for name, ready in template("ready_roles").items() if role.name in (name, ready["row"]["别称"])), ""
-    )
+    names = (name for name, ready in template("ready_roles").items() if role.name in (name, ready["row"]["别称"]))
+    return next(names, "")
 
 
 def idle_roles(game: Game, dealt: bool) -> Iterator[Finding]:
@@ -31,7 +29,9 @@ def idle_roles(game: Game, dealt: bool) -> Iterator[Finding]:
 
 
 def _lack(game: Game, role: Role) -> tuple[Heading, str, str] | None:
-    usual: dict[str, Any] = template("ready_roles")[name]["row"] if (name := ready_made(role)) else {}
+    """The cell to mend, what is wrong, and the remedy."""
+    name = ready_made(role)
+    usual = template("ready_roles")[name]["row"] if name else {}
     for heading in _DEFINING:
         if heading in usual and heading not in role.terms:
             return heading, f"没有「{heading}」", f"请补上，通常是「{usual[heading]}」。"
