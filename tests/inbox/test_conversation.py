@@ -1,6 +1,9 @@
 from datetime import timedelta, timezone
 
-from fengyun.workbook._forum.conversation import Message, read_conversation
+import pytest
+
+from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._forum.conversation import Message, is_conversation, read_conversation
 
 BEIJING = timezone(timedelta(hours=8))
 
@@ -42,6 +45,32 @@ def test_times_follow_the_pages_footer_and_not_one_that_a_player_typed():
     assert read_conversation(html, BEIJING)[0].when == "2026-01-06 19:30"
 
 
-def test_the_list_of_conversations_holds_no_messages():
-    html = page(box(1, "青竹", "2026-1-6 19:30", "托票 白露").replace('"ptm"', '"ptm pm_c"'))
-    assert read_conversation(html) == []
+def test_pictures_and_hidden_words_are_marked_and_smilies_are_not():
+    text = '托票<font color="white">南乔</font><img src="static/image/smiley/default/smile.gif"><img src="a.jpg">'
+    (message,) = read_conversation(page(box(1, "青竹", "2026-1-6 19:30", text)))
+    assert message.text == "托票〔白色或看不见的字：南乔〕（图片）"
+
+
+def test_an_unclosed_tag_does_not_swallow_the_next_message():
+    html = page(box(1, "青竹", "2026-1-6 19:30", "<strong>甲"), box(2, "青竹", "2026-1-6 19:31", "乙"))
+    assert [(each.text, each.when[-2:]) for each in read_conversation(html)] == [("甲", "30"), ("乙", "31")]
+
+
+@pytest.mark.parametrize(
+    ("copy", "cause"),
+    [
+        (page(box(1, "青竹", "2026-1-6 19:30", "托票 白露").replace('"ptm"', '"ptm pm_c"')), "列表"),
+        ('<div class="friend_msg cl"><div class="dialog_c">托票 白露</div></div>', "手机版"),
+        ("菜单\n共有 1 条与 青竹 的交谈记录  [导出]\n青竹  \n托票 白露\n8 分钟前", "纯文字"),
+    ],
+)
+def test_a_form_that_would_need_a_guess_is_refused_with_its_cause(copy, cause):
+    assert is_conversation(copy)
+    with pytest.raises(UnusableError, match=cause):
+        read_conversation(copy)
+
+
+def test_a_thread_is_no_conversation_though_a_post_quotes_one():
+    assert is_conversation(page(box(1, "青竹", "2026-1-6 19:30", "在")))
+    assert not is_conversation("发表于 2026-1-6 20:10 | 只看该作者\n共有 1 条与 青竹 的交谈记录")
+    assert not is_conversation('<td class="t_f">&lt;dl id="pmlist_1"&gt;</td>')

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import timezone
 from typing import TYPE_CHECKING
 
+from .._errors import UnusableError
 from .._sheets.dates import TIME
 from .forum_post import Contents, Post
 from .threads.invisible_text import invisible_tags
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
     from bs4 import Tag
 
 PICTURE = "（图片）"
+
+_BOX = re.compile(r"""<dl\s[^<>]{0,200}id=["']?pmlist_\d""")
+_MOBILE = re.compile(r"""<div\s[^<>]{0,200}class=["'](?:friend|self)_msg""")
+_HEADING = re.compile(r"(?m)^\s?共有 ?\d+ ?[条條][与與].{1,40}的交[谈談][记記][录錄]")
+_COPY_IT = "请在电脑版论坛打开和这位玩家的对话，全选、复制，不要粘贴到表里，直接导入。"
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,26 @@ class Message:
     quoted: str = ""
 
 
+def is_conversation(text: str) -> bool:
+    """Without parsing it. True also of the forms that `read_conversation` refuses, so that it can say why."""
+    return bool(_BOX.search(text) or _MOBILE.search(text) or _is_plain_copy(text))
+
+
+def _is_plain_copy(text: str) -> bool:
+    return bool(_HEADING.search(text)) and "<dl" not in text and "只看" not in text  # a post may quote a conversation
+
+
 def read_conversation(html: str, zone: timezone | None = None) -> list[Message]:
     """Oldest first. Given the game's zone, the times are as its clock shows them."""
+    if _is_plain_copy(html):
+        raise UnusableError(f"这是纯文字的私信，没有确切时间，也分不清每条从哪里起、是谁发的。{_COPY_IT}")
+    if _MOBILE.search(html):
+        raise UnusableError(f"这是手机版的私信页面，上面没有发信人。{_COPY_IT}")
     if not (page := _parsed(html)):
         return []
     boxes = [box for box in page.find_all("dl", id=re.compile(r"^pmlist_\d{1,18}$")) if _is_a_message(box)]
+    if not boxes and _BOX.search(html):
+        raise UnusableError(f"这是私信的列表，每段对话只有最后一条的开头。{_COPY_IT}")
     # Last first, each taken out once read: an unclosed tag puts the later messages inside an earlier one.
     messages = [_message(box.extract()) for box in reversed(boxes)]
     messages.sort(key=lambda message: message.id)
