@@ -127,7 +127,8 @@ class Tonight:
     def mends(self, finding: Finding) -> list[dict[str, str]]:
         """For each value that the finding's cell may have been meant to hold, the fields that put it there."""
         return [
-            {"label": mend.label, "sheet": finding.place.sheet, "mark": mend.mark, CELL + mend.heading: mend.text}
+            {"label": mend.label, "sheet": mend.sheet, "mark": mend.mark}
+            | {CELL + heading: text for heading, text in mend.cells.items()}
             for mend in mends(self.assessment, finding)
         ]
 

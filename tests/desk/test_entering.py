@@ -121,7 +121,7 @@ def test_a_misspelt_name_is_mended_with_what_is_offered():
     book = game(投票=[{**PROXY, "票一": "青山客"}])
     assessment = judged(book.sheets)
     (mend,) = mends(assessment, found(assessment, "unknown-name")[0])
-    assert not amend(book, BALLOTS, mend.mark, {mend.heading: mend.text}, never, EVENING).assessment.errors
+    assert not amend(book, BALLOTS, mend.mark, mend.cells, never, EVENING).assessment.errors
     assert book.rows("投票")[0]["票一"] == "青衫客"
 
 
@@ -131,7 +131,7 @@ def test_a_mistyped_year_is_mended_with_what_is_offered():
     assessment = judged(book.sheets)
     (mend,) = (mend for finding in assessment.critical for mend in mends(assessment, finding))
     assert mend.label == "改成 2026年1月6日 10:00:05"
-    amend(book, POSTS, mend.mark, {mend.heading: mend.text}, never, EVENING)
+    amend(book, POSTS, mend.mark, mend.cells, never, EVENING)
     assert book.rows("杀帖")[0]["补帖时间"] == datetime(2026, 1, 6, 10, 0, 5)
 
 

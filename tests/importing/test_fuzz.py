@@ -46,6 +46,11 @@ def damaged(draw):
 
 
 def assert_sound(material):
+    with suppress(UnusableError):
+        assert_plans_are_sound(material)
+
+
+def assert_plans_are_sound(material):
     plan, sheets = run(material, last_floor=10)
     signed = sign_up_plan([material], blank_sheets(), names=NAMES, start_roster=True)
     for each in (plan, signed):

@@ -127,7 +127,7 @@ def test_two_posts_at_one_time_are_two_ballots(when):
 
 
 def test_floors_that_moved_up_after_a_deletion_add_nothing():
-    assert run(BOARD.replace("5#", "4#"), sheets=run(BOARD)[1])[0].edits == ()
+    assert rows(run(BOARD.replace("5#", "4#"), sheets=run(BOARD)[1])[1], "楼层") == [("4",)]
 
 
 @pytest.mark.parametrize(

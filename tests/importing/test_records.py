@@ -164,7 +164,7 @@ def test_the_name_of_a_file_or_a_sheet_is_a_title(tmp_path):
 
 def test_the_limit_holds_for_all_sources_together():
     with pytest.raises(UnusableError, match="太多了"):
-        run(*["a\n" * (MOST_POSTS // 2 + 1)] * 2)
+        run(*["听雨\n" * (MOST_POSTS // 2 + 1)] * 2)
 
 
 def test_with_no_column_of_voters_nobody_is_taken_for_one():

@@ -41,7 +41,7 @@ CHANGES = {
     "楼": lambda text: text.replace("#\n", "楼\n"),
     "phone": lambda text: text.replace(" | 只看该作者", " 来自手机 | 只看该作者 |只看大图"),
     "noise": lambda text: text.replace("\n回复举报", '" k+ q: T0 w\xa0 ?8 `\n7 a% ^2 B; c( x\n回复举报'),
-    "comments": lambda text: text.replace("\n回复举报", "\n点评\n墨池\n票画屏  发表于 2026-1-7 20:59\n回复举报"),
+    "comments": lambda text: text.replace("\n回复举报", "\n点评\n墨池\n画屏写得好  发表于 2026-1-7 20:59\n回复举报"),
     "wide spaces": lambda text: text.replace(" ", "\xa0"),
     "trailing spaces": lambda text: text.replace("\n", " \t\r\n"),
     "twice": lambda text: text + text,
@@ -220,4 +220,5 @@ def test_a_printable_page_that_may_have_stopped_short_is_announced():
 
 
 def test_a_page_with_no_thread_says_so():
-    assert "一张票也没有" in run("<html><p>抱歉，您尚未登录</p></html>")[0].summary
+    with pytest.raises(UnusableError, match="不像是论坛的帖子"):
+        run("<html><p>抱歉，您尚未登录</p></html>")

@@ -83,6 +83,7 @@ class Cell:
     formula: str = ""
     look: tuple = ()
     link: str | None = None
+    struck: bool = False
 
 
 def _stored(cell, results):
@@ -100,7 +101,7 @@ def _stored(cell, results):
         value = ""
     look = (cell.font.sz, cell.font.b, cell.fill.fgColor.rgb) if cell.has_style else ()
     link = cell.hyperlink.location if cell.hyperlink else None
-    return Cell(value, cell.number_format, formula, look, link)
+    return Cell(value, cell.number_format, formula, look, link, bool(cell.font.strike))
 
 
 def _typed(value, cell):
@@ -133,6 +134,7 @@ class Range(Com):
     ColumnWidth = property(lambda self: self.sheet.widths.get(self.columns[0], 8.43))
     RowHeight = property(lambda self: self.sheet.heights.get(self.rows[0]) or 15.0)
     Interior = property(lambda self: Interior(self.excel, self.sheet.cell(self.rows[0], self.columns[0])))
+    Font = property(lambda self: Font(self.excel, [cell for line in self.places() for cell in line], self.sheet))
     Value2 = property(lambda self: self.block(lambda cell: cell.value))
     Formula = property(lambda self: self.block(lambda c: c.formula or ("" if c.value is None else str(c.value))))
 
@@ -245,6 +247,13 @@ class Interior(Com):
 
     ColorIndex = property(lambda self: 1 if self.rgb else -4142)
     Color = property(lambda self: float(int.from_bytes(bytes.fromhex(self.rgb), "little")))
+
+
+class Font(Com):
+    def __init__(self, excel, places, sheet):
+        self.excel, self.struck = excel, {sheet.cell(*place).struck for place in places}
+
+    Strikethrough = property(lambda self: any(self.struck) if len(self.struck) == 1 else None)
 
 
 class Hyperlink(Com):

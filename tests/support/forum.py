@@ -4,6 +4,7 @@ import csv
 import re
 import subprocess
 import threading
+import zlib
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -115,16 +116,22 @@ def copied(*posts):
     )
 
 
-def saved(*posts, footer=""):
-    """A saved page of posts given as (floor, author, time, body in HTML)."""
-    boxes = (
-        f'<table id="pid{n}"><tr><td class="pls">'
-        f'<div class="authi"><a href="space-uid-{n}.html">{author}</a></div></td>'
-        f'<td class="plc"><a id="postnum{n}">{floor}#</a>'
-        f'<div class="authi"><em id="authorposton{n}">发表于 {when}</em></div>'
-        f'<table><tr><td class="t_f" id="postmessage_{n}">{body}</td></tr></table></td></tr></table>'
-        for n, (floor, author, when, body) in enumerate(posts)
+def box(floor, author, when, body, *, pid=None, uid=None, label=None, above="", below=""):
+    """A post of a saved page. Unless they are given, its pid follows its floor and its uid its author."""
+    pid, uid = pid or 500 + floor, uid or zlib.crc32(author.encode())
+    return (
+        f'<table id="pid{pid}"><tr><td class="pls">'
+        f'<div class="authi"><a href="space-uid-{uid}.html">{author}</a></div></td>'
+        f'<td class="plc"><a id="postnum{pid}">{label or f"{floor}#"}</a>'
+        f'<div class="authi"><em id="authorposton{pid}">发表于 {when}</em></div>{above}'
+        f'<table><tr><td class="t_f" id="postmessage_{pid}">{body}</td></tr></table>{below}</td></tr></table>'
     )
+
+
+def saved(*posts, footer=""):
+    """A saved page of posts given as (floor, author, time, body in HTML), or as `box` makes them."""
+    pids = (500 + (post[0] if isinstance(post[0], int) else n) for n, post in enumerate(posts, 1))
+    boxes = (post if isinstance(post, str) else box(*post, pid=pid) for post, pid in zip(posts, pids, strict=True))
     return f"<html><body>{''.join(boxes)}{footer}</body></html>"
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 
 from ...engine._model.records import Channel
+from .._sheets.stamps import agree, moment_of, stamp_of
 
 USE_THE_HTML = "请在论坛页面全选、复制，不要粘贴，直接点导入。"
 # What players add to a short post, to reach the board's least length.
@@ -37,6 +38,10 @@ class Post:
     floor_label: str = ""  # as shown, such as 沙发 or 来自 8#
     doubt: str = ""  # why it may have been misread
     unsure: bool = False  # so much in doubt that nothing may be taken from it
+    pid: int | None = None  # the post's lasting number on the board, which grows with time
+    uid: int | None = None  # its author's
+    edited_at: datetime | None = None  # as its edit mark says, to the minute
+    shielded: bool = False  # a moderator has hidden it from the players
     # Only a record has the rest.
     raw: str = ""  # the whole line
     listed: bool = False  # the text is a list of names, not free wording
@@ -45,6 +50,15 @@ class Post:
     titled_round: int | None = None  # as the nearest title above it says, which is less sure than a column
     channel: Channel | None = None
     struck: bool = False
+
+    def precedes(self, other: "Post") -> bool:
+        """Whether it was certainly written first. Floors cannot tell, since they move when a post is deleted."""
+        if self.pid and other.pid:
+            return self.pid < other.pid
+        first, second = moment_of(self.when), moment_of(other.when)
+        if first and second:
+            return first < second and not agree(stamp_of(self.when), stamp_of(other.when))
+        return self.opening
 
 
 @dataclass(frozen=True)
@@ -62,3 +76,5 @@ class Contents:
     one_author: bool = False  # a 只看该作者 view
     made: datetime | None = None  # as the page's footer says, to the minute
     route: Route = Route.GIVEN
+    comments: tuple[Post, ...] = ()  # the 点评 below the posts
+    unknown: bool = False  # neither a Discuz! thread nor a record, so nothing was taken from it

@@ -27,6 +27,7 @@ class Grid:
 
     rows: Mapping[int, Mapping[int, Value]] = field(default_factory=dict)
     date1904: bool = False  # the epoch of dates that arrive as bare numbers
+    struck: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that is crossed out
 
 
 Sheets = Mapping[str, Grid]

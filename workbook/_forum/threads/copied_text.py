@@ -1,7 +1,7 @@
 """A Discuz! thread as select-all text, from its desktop, printable, mobile, WAP or archiver page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise, takewhile
 
@@ -11,7 +11,8 @@ from ..forum_post import Contents, Post
 from ..material import MOST_POSTS, refuse_over
 from .author_panels import with_authors_checked
 from .copied_lines import BUTTONS, CopiedLine, copied_line
-from .floor_labels import SHOW_ALL, of_one_author, with_named_floors
+from .floor_labels import SHOW_ALL, of_one_author, with_floors
+from .other_forums import is_misread
 from .page_zone import with_footer
 from .post_body import with_body
 from .text_layouts import (
@@ -31,6 +32,8 @@ _AFTER_BODY = re.compile(
 # Discuz! ends a line with up to fifteen groups: a character from space to ;, a space, and one from ? to ~.
 _NOISE = re.compile(r"(?:^[?-~])?(?:[!-;]?[ \xa0]{1,2}[?-~]){3,15}$")
 _NOISE_LENGTH = 60
+_COMMENT = re.compile(rf"(?P<words>.*?)(?:[详詳]情\s*回[复復覆]\s*)?[发發]表[于於]\s*(?P<when>{TIME.pattern})")
+_LONGEST_COMMENT = 300
 _PRINTABLE_POSTS = 100
 _MIXED = "像是和别的内容贴在了一起。请清空「粘贴」表，一次只贴一样。"
 
@@ -44,8 +47,10 @@ def read_thread(label: str, text: str, names: NameBook) -> Contents | None:
     if not found:
         return None
     refuse_over(MOST_POSTS, len(found), "帖", label)
+    if is_misread([post for post, _ in found], names):
+        return Contents(label, (), thread=False, unknown=True)
     bodies = [list(takewhile(lambda line: not _ends_a_body(line), body)) for _, body in found]
-    posts = _with_bodies(with_named_floors([post for post, _ in found]), bodies, names)
+    posts = _with_bodies(with_floors([post for post, _ in found]), bodies, names)
     inside = {line for _, body in found for line in takewhile(lambda line: not BUTTONS.fullmatch(line.key), body)}
     firsts = {body[0] for _, body in found if body}
     inside.update(head for head, line in pairwise(lines) if line in firsts)
@@ -54,7 +59,8 @@ def read_thread(label: str, text: str, names: NameBook) -> Contents | None:
         *(Post("", text, doubt=f"这一行不在任何一帖里，{_MIXED}", unsure=True) for text in strays),
         *(with_authors_checked(posts, names) if paneled else posts),
     ]
-    source = Contents(label, tuple(posts), thread=True, warning=_what_may_be_lacking(posts, lines))
+    comments = tuple(comment for _, body in found for comment in _comments(body, names))
+    source = Contents(label, tuple(posts), thread=True, warning=_what_may_be_lacking(posts, lines), comments=comments)
     source = _with_the_foot(source, found[-1][1], paneled=bool(paneled))
     filtered = any(SHOW_ALL.search(line.key) for line in lines if "发表于" in line.key or line not in inside)
     return of_one_author(source, names) if filtered else source
@@ -69,6 +75,18 @@ def _with_the_foot(source: Contents, last_body: Sequence[CopiedLine], *, paneled
     partial = "下一页" in foot or any(pager["after"] for pager in pagers) or is_cut_off
     # A mobile page shows 下一页 on its last page too.
     return replace(with_footer(source, foot), continues=paneled and "下一页" in foot, partial=partial)
+
+
+def _comments(body: Sequence[CopiedLine], names: NameBook) -> Iterator[Post]:
+    """Below the line 点评, each has its author above its words, or in front of them."""
+    lines = [line.text for line in dropwhile(lambda line: line.key != "点评", body) if line.key]
+    for above, line in pairwise(lines):
+        if not (dated := _COMMENT.match(line[:_LONGEST_COMMENT])):
+            continue
+        author, words = above, dated["words"]
+        if not names.match(above):
+            author, _, words = re.sub(r"[\s:：]+", " ", words).partition(" ")
+        yield Post(author, words.strip(), dated["when"], copied=True)
 
 
 def _what_may_be_lacking(posts: Sequence[Post], lines: Sequence[CopiedLine]) -> str:

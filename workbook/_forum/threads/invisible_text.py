@@ -22,7 +22,9 @@ _NEAREST = 12  # enclosing tags that may give the background
 
 
 def struck_tags(root: Tag) -> list[Tag]:
-    return [tag for tag in root.select("strike, s, del, [style]") if tag.name in _STRIKES or _LINE.search(_style(tag))]
+    """A line through a table's row goes through each of its cells."""
+    tags = [tag for tag in root.select("strike, s, del, [style]") if tag.name in _STRIKES or _LINE.search(_style(tag))]
+    return [each for tag in tags for each in tag.find_all(("td", "th"), recursive=False) or [tag]]
 
 
 def invisible_tags(root: Tag) -> list[Tag]:

@@ -37,9 +37,13 @@ def in_zone(source: Contents, zone: timezone) -> Contents:
         if not stamp.day:
             return replace(post, when="")  # without its date it could land on either side of a deadline
         moment = datetime.combine(stamp.day, stamp.clock) + shift
+        # An edit mark is in its editor's zone, taken to be the game's unless that puts the edit before the post.
+        if post.edited_at and post.edited_at < moment.replace(second=0):
+            post = replace(post, edited_at=post.edited_at + shift)
         return replace(post, when=stamp_text(Stamp(moment.time(), moment.date(), rough=stamp.rough)))
 
     page, game = (f"GMT{offset / timedelta(hours=1):+g}" for offset in (source.zone, wanted))
     note = f"页面的时区是 {page}，各帖的时间已换算成「规则」表的 {game}。"
     made = source.made + shift if source.made else None
-    return replace(source, posts=tuple(map(shifted, source.posts)), made=made, note=source.note + note)
+    posts, comments = tuple(map(shifted, source.posts)), tuple(map(shifted, source.comments))
+    return replace(source, posts=posts, comments=comments, made=made, note=source.note + note)

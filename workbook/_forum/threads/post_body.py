@@ -7,6 +7,7 @@ from itertools import groupby
 
 from ....engine._model.names import NameBook, fold
 from ..._sheets.dates import TIME
+from ..._sheets.stamps import moment_of
 from ..._sheets.table import excerpt
 from ..forum_post import USE_THE_HTML, Post
 from .copied_lines import copied_line
@@ -17,15 +18,14 @@ STRUCK_OUT, INVISIBLE = "划掉的字", "白色或看不见的字"
 SIGNED_AND_DATED = re.compile(rf"(?:引用: ?)?(?P<author>\S.{{0,30}}?) ?发表于 ?:? ?(?P<when>{TIME.pattern})")
 NO_SUBJECT = re.compile(r"(?i)re ?[:：]|回[复復覆]")  # a reply's title that the board made
 _OLD_QUOTE_HEAD = re.compile(r"(?:引用: ?)?(?:原帖由|引用第 ?\d+ ?楼) ?(?P<author>.{1,30}?) ?于.{4,30}发表.{0,6}")
-_EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由(.{1,60}?)[于於].{1,40}?[编編][辑輯] ?\]?")
+EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由(.{1,60}?)[于於](.{1,40}?)[编編][辑輯] ?\]?")
 _SET_ASIDE = re.compile(f"〔({STRUCK_OUT}|{INVISIBLE})：([^〔〕]*)〕")
 _BOARDS_OWN = re.compile(
-    r"[\[【](?:发帖|回帖|每日)?(?:际遇|奖励|事件)[\]】].*|回帖奖励 ?\+.{1,12}|幸运榜 ?/ ?衰神榜"
+    r"[\[【](?:发帖|回帖|每日)?(?:际遇|奖励|事件)[\]】].*|回帖奖励 ?\+.{1,12}|幸运榜 ?/ ?衰神榜|复制代码"
     r"|(?:来自|发自|本帖来自)[: ].{0,20}(?:客户端|手机版|微社区|APP).{0,8}|回复 ?\d+ ?[#楼] ?\S+(?: 的帖子)?"
 )
-_WITHHELD = re.compile(
-    "本帖隐藏的?内容|以下内容需要积分|仅作者可见|被管理员或版主屏蔽|内容自动屏蔽|hiddenmessage|帖子?审核中|^审核中$"
-)
+_WITHHELD = re.compile("本帖隐藏的?内容|以下内容需要积分|仅作者可见|hiddenmessage|帖子?审核中|^审核中$")
+SHIELDED = re.compile("被管理员或版主屏蔽|内容自动屏蔽")
 _MOST_COMPARED = 200  # of the quoted author's lines
 _CUT_SHORT = re.compile(r"\.{3}$")
 
@@ -42,22 +42,27 @@ def without_set_aside(post: Post) -> Post:
         return post
     doubts = dict.fromkeys(f"帖中有{kind}「{excerpt(words)}」，没有算在内。" for kind, words in found[:3])
     text = _SET_ASIDE.sub(" ", post.text).strip()
+    post = replace(post, author=_SET_ASIDE.sub(r"\2", post.author), when=_SET_ASIDE.sub(r"\2", post.when))
     return replace(post, text=text, doubt=post.doubt + "".join(doubts), unsure=post.unsure or bool(post.raw))
 
 
 def with_body(post: Post, lines: Sequence[str], said: Said, roster: NameBook) -> Post:
-    unmarked = [_EDIT_MARK.sub("", line) for line in lines]
+    unmarked = [EDIT_MARK.sub("", line) for line in lines]
     own, quotes = _parted([line for line in unmarked if not _BOARDS_OWN.fullmatch(copied_line(line).key)])
     # A quote may hold the edit mark of the post that it quotes.
     quoted_authors = {fold(quote.author) for quote in quotes} - {fold(post.author)}
-    edited = any(fold(editor) not in quoted_authors for line in lines for editor in _EDIT_MARK.findall(line))
+    edits = [when for line in lines for editor, when in EDIT_MARK.findall(line) if fold(editor) not in quoted_authors]
+    edited_at = max(filter(None, map(moment_of, edits)), default=None)
     unclear: list[str] = []
     for quote in quotes:
         after, maybe_quoted = quote.ending(said)
         own += ["", *after]
         unclear += maybe_quoted
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(own)).strip()
-    post = replace(post, text=text, edited=post.edited or edited, quotes=post.quotes or bool(quotes))
+    post = replace(post, text=text, edited=post.edited or bool(edits), edited_at=edited_at)
+    post = replace(post, quotes=post.quotes or bool(quotes))
+    if post.shielded or SHIELDED.search(fold(text)):
+        return replace(post, doubt=post.doubt + "此帖被屏蔽了，玩家看不到它。", unsure=True, shielded=True)
     if (quotes and not text) or any(roster.scan(fold("".join(unclear)))):
         doubt = f"分不清引用到哪里为止、哪些是他自己的话。{USE_THE_HTML}"
         return replace(post, text="\n".join(lines).strip(), doubt=post.doubt + doubt, unsure=True)

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, product
 from typing import TYPE_CHECKING
 
-from ....engine._model.names import NameBook
+from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
 from ..._sheets.dates import RELATIVE_TIME, TIME
+from ..._sheets.limits import CELLS
 from ..._sheets.table import excerpt
 from ..._sheets.values import as_floor, maybe
 from ..forum_post import FILLER, Contents, Post
 from ..material import MOST_POSTS, plain, refuse_over
-from .floor_labels import SHOW_ALL, of_one_author, on_floor, with_named_floors
+from .floor_labels import SHOW_ALL, of_one_author, on_floor, with_floors
 from .invisible_text import invisible_tags, struck_tags
 from .page_zone import FOOTER, with_footer
-from .post_body import INVISIBLE, NO_SUBJECT, STRUCK_OUT, set_aside, with_body
+from .post_body import EDIT_MARK, INVISIBLE, NO_SUBJECT, SHIELDED, STRUCK_OUT, set_aside, with_body
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -26,12 +28,14 @@ if TYPE_CHECKING:
 _HTML = re.compile(r"<(?:!doctype html|html|wml|body|table|div|meta)[\s>]", re.IGNORECASE)
 _STRUCTURE = re.compile(r'<(?:table|tr|hr|blockquote)\b|class="[^"]*\b(?:authi|author)\b', re.IGNORECASE)
 _UNSEEN = "script, style, title, textarea, .jammer"
-_NOT_THE_BODY = ".sign, .pstl, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, .a_pr, ignore_js_op"
+_NOT_THE_BODY = ".sign, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, .a_pr, ignore_js_op"
+_COMMENTS = ".pstl, [id^=commentdetail_]"
 _QUOTES = ".quote, blockquote"
 _NEXT_PAGE = "a.nxt[href]:not([href^=javascript]), .pages a.next[href]"  # a post's comments have a pager too
 _PLAYERS_OWN = ("t_f", "message", "sign", "pstl")  # the classes in which a player could type a footer
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CELLS = ("td", "th")
+_WIDEST_CELL, _LONGEST_JOINED = 20, 200  # columns; characters that are repeated in the rows below
 _BLOCKS = frozenset(["div", "p", "li", "tr", "table", "hr", "h1", "h2", "h3", "h4", "dt", "dd", "pre", "blockquote"])
 
 
@@ -55,9 +59,10 @@ def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
         footers = [text for text in page.find_all(string=FOOTER) if not text.find_parent(class_=_PLAYERS_OWN)]
         continues = bool(page.select_one(_NEXT_PAGE))
         filtered = any(SHOW_ALL.search(link.get_text()) for link in page.select(".authi a, a.ytxt"))
+        comments = [_comment(tag.extract()) for tag in reversed(page.select(_COMMENTS))][::-1]
         # Last first, each taken out once read: an unclosed tag puts the later posts inside an earlier one.
         posts = [_post(box.extract(), roster) for box in reversed(boxes)][::-1]
-        source = Contents(label, tuple(with_named_floors(posts)), thread=True, continues=continues)
+        source = Contents(label, tuple(with_floors(posts)), thread=True, continues=continues, comments=tuple(comments))
         source = with_footer(source, "".join(footers[-1:]))
         return of_one_author(source, roster) if filtered else source
     if reason := _refusal(page):
@@ -111,29 +116,69 @@ def _page_text(page: Tag) -> str:
             tag.string = str(tag["title"])
     # The page's own white words stand on backgrounds that only its style sheet gives.
     _set_aside(page, [tag for tag in invisible_tags(page) if tag.name == "font" and not tag.find_parent(_CELLS)])
-    for row in page.find_all("tr"):
-        cells = row.find_all(_CELLS, recursive=False)
-        if len(cells) > 2 and not row.find("tr"):  # a row of data, not of layout: keep it on one line
-            for cell in cells:
-                cell.string = " ".join(_text(cell).split())
+    rows = [row for row in page.find_all("tr") if not row.find("tr")]
+    for _, siblings in groupby(rows, key=lambda row: id(row.parent)):
+        for row, cells in _spread_out(list(siblings)):
+            if len(cells) > 2:  # a row of data, not of layout: keep it on one line
+                row.name, row.string = "pre", "\t".join(cells)
     return _text(page)
+
+
+def _spread_out(rows: Sequence[Tag]) -> Iterator[tuple[Tag, list[str]]]:
+    """Each row with one text a column. A joined cell stands in all of its rows, and in the first of its columns."""
+    joined: dict[tuple[int, int], str] = {}  # by row and column
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row.find_all(_CELLS, recursive=False):
+            while (number, column) in joined:
+                column += 1
+            text = " ".join(_text(cell).split())
+            height, width = _span(cell, "rowspan", len(rows) - number), _span(cell, "colspan", _WIDEST_CELL)
+            refuse_over(CELLS, len(joined) + height * width, "格", "表格")
+            for down, right in product(range(height), range(width)):
+                joined[number + down, column + right] = "" if right else text[: _LONGEST_JOINED if down else None]
+        texts: list[str] = []
+        while (number, len(texts)) in joined:
+            texts.append(joined[number, len(texts)])
+        yield row, texts
+
+
+def _span(cell: Tag, attribute: str, most: int) -> int:
+    digits = re.match(r"\s*([1-9][0-9]{0,3})", str(cell.get(attribute, "")))
+    return min(int(digits[1]), most) if digits else 1
+
+
+def _comment(box: Tag) -> Post:
+    author, uid = _author(box.select(".psta a, .authi a[href*=uid]"))
+    dated = TIME.search(" ".join(str(span["title"]) for span in box.select("span[title]"))) or TIME.search(_text(box))
+    for tag in box.select(".xg1, .psti a.xi2"):
+        tag.extract()
+    return Post(author, "".join(map(_text, box.select(".psti, .mtxt"))), dated[0] if dated else "", uid=uid)
 
 
 def _post(box: Tag, roster: NameBook) -> Post:
     by_starter = any(re.search(r"^\s*[楼樓]主\s*$", text) for tag in box.select(".authi") for text in tag.strings)
-    post = on_floor(Post(_author(box), "", _when(box), by_starter=by_starter), _floor_label(box))
+    author, uid = _author(box.select(".authi a[href*=uid], .authi a.xw1, ul.authi b a, ul.authi a.blue"))
+    pid = _number(r"^pid(\d{1,18})$", box.get("id"))
+    post = on_floor(Post(author, "", _when(box), by_starter=by_starter, pid=pid, uid=uid), _floor_label(box))
     body = box.select_one("[id^=postmessage_], .message, .t_f")
     if body is None:
         return post
-    edited = any(not mark.find_parent(class_="quote") for mark in body.select(".pstatus"))
+    marks = [_text(mark) for mark in body.select(".pstatus") if not mark.find_parent(class_="quote")]
+    notices = box.select(".locked, .message > .quote:not(:has(blockquote))")
+    post = replace(post, edited=bool(marks), shielded=any(SHIELDED.search(fold(_text(tag))) for tag in notices))
     quotes = body.select(_QUOTES)
     for tag in (*quotes, *body.select(_NOT_THE_BODY)):
         tag.replace_with(" ")
     _set_aside(body, invisible_tags(body))
     subjects = [text for tag in box.select(".pcb > h2") if not NO_SUBJECT.match(text := _text(tag))]
     only_smilies = body.select("img[smilieid]") and not body.select("img:not([smilieid])")
-    lines = [*subjects, *(_text(body) or ("（表情）" if only_smilies else "")).split("\n")]
-    return with_body(replace(post, edited=edited, quotes=bool(quotes)), lines, {}, roster)
+    lines = [
+        *filter(EDIT_MARK.fullmatch, marks),
+        *subjects,
+        *(_text(body) or ("（表情）" if only_smilies else "")).split("\n"),
+    ]
+    return with_body(replace(post, quotes=bool(quotes)), lines, {}, roster)
 
 
 def _set_aside(root: Tag, invisible: Sequence[Tag]) -> None:
@@ -152,9 +197,15 @@ def _says_something(text: str) -> bool:
     return bool(re.sub(rf"{FILLER}|[\W_]", "", text))
 
 
-def _author(box: Tag) -> str:
-    links = box.select(".authi a[href*=uid], .authi a.xw1, ul.authi b a, ul.authi a.blue")
-    return next((name for link in links if (name := _text(link))), "")
+def _author(links: Sequence[Tag]) -> tuple[str, int | None]:
+    """The name and the uid in the first of the links that is not a picture."""
+    link = next(filter(_text, links), None)
+    return (_text(link), _number(r"\buid[=-](\d{1,18})", link.get("href"))) if link else ("", None)
+
+
+def _number(pattern: str, attribute: object) -> int | None:
+    found = re.search(pattern, str(attribute))
+    return int(found[1]) if found else None
 
 
 def _floor_label(box: Tag) -> str:

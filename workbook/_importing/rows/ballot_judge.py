@@ -11,8 +11,10 @@ from ..._sheets.dates import RELATIVE_TIME, Stamp
 from ..._sheets.schema import NAME_HEADINGS
 from ..._sheets.stamps import readings_of, stamp_of
 from ..._sheets.table import excerpt
+from ..votes.phrases import ABOUT_VOTING
 from ..votes.typed_names import resolved, unknown
 from ..votes.vote_text import ParsedVote, quote_doubt, read_list, read_vote, signature_doubt
+from .accounts import Accounts
 from .matching import IncomingBallot, RoundRows
 from .plan import Fate, ReportItem
 from .shown_ballots import ShownBallot
@@ -43,10 +45,17 @@ class Judge:
     late_floor: int | None  # the lowest whose own time is not
     starters: frozenset[str]
     titled: frozenset[str]  # the labels of the records that have a title for this round
+    accounts: Accounts
 
     @classmethod
     def of(
-        cls, sources: Sequence[Contents], round: Round, roster: NameBook, channel: Channel | None, last: int | None
+        cls,
+        sources: Sequence[Contents],
+        round: Round,
+        roster: NameBook,
+        channel: Channel | None,
+        last: int | None,
+        accounts: Accounts,
     ) -> "Judge":
         posts = [post for source in sources if source.thread for post in source.posts]
         spans = [(post.floor, span_of(stamp_of(post.when), round)) for post in posts]
@@ -55,11 +64,19 @@ class Judge:
         starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter) - {""}
         titled = frozenset(r.label for r in sources if any(post.titled_round == round.number for post in r.posts))
         return cls(
-            round, roster, channel, last or 0, max(in_time, default=0), min(late, default=None), starters, titled
+            round,
+            roster,
+            channel,
+            last or 0,
+            max(in_time, default=0),
+            min(late, default=None),
+            starters,
+            titled,
+            accounts,
         )
 
     def judge(self, source: Contents, post: Post, round_rows: RoundRows, last_rounds_rows: RoundRows) -> Judged:
-        item = ReportItem(source.label, post, Fate.NOT_A_VOTE)
+        item = self._item(source, post)
         if reason := self._no_ballot(post):
             return Judged(replace(item, why=reason))
         voter = resolved(post.author[:_LONGEST_NAME], self.roster)
@@ -90,7 +107,20 @@ class Judge:
         read = "、".join(seen.names) + ("（已编辑）" if post.edited else "")
         item = replace(item, read=read, why=vote.note + ("" if seen.time else _no_time(post)))
         incoming = IncomingBallot(seen, "" if seen.time else self._unproven(post, source), list(vote.doubts))
+        if stranger := self.accounts.doubt(post):
+            incoming = IncomingBallot(seen, LEFT_OUT, [stranger, *vote.doubts])
         return Judged(item, incoming, in_last_round=is_old)
+
+    def comment(self, source: Contents, post: Post, round_rows: RoundRows) -> Judged | None:
+        """A 点评 is no ballot, but a player may have meant it as one. None for any other."""
+        voter = resolved(post.author[:_LONGEST_NAME], self.roster)
+        vote = read_vote(post.text, voter, self.roster, self.round.votes_each)
+        seen = self._ballot(source, post, voter, vote.names)
+        is_about_voting = vote.names or (vote.doubts and ABOUT_VOTING.search(fold(post.text)))
+        if not (is_about_voting and self.roster.match(voter)) or self.out_of_round(seen.time):
+            return None
+        doubt = "这是写在「点评」里的话，不是跟帖，却像是在投票。"
+        return Judged(self._unread(self._item(source, post), seen, doubt, round_rows))
 
     def may_be_this_rounds(self, source: Contents) -> bool:
         """The floors of another night's thread must not pass for floors of this one."""
@@ -100,12 +130,16 @@ class Judge:
     def channel_of(self, source: Contents, stated: Channel | None) -> Channel:
         return stated or self.channel or (Channel.BOARD if source.thread else Channel.MACHINE)
 
+    def _item(self, source: Contents, post: Post) -> ReportItem:
+        return ReportItem(source.label, replace(post, channel=self.channel_of(source, post.channel)), Fate.NOT_A_VOTE)
+
     def _unread(self, item: ReportItem, seen: ShownBallot, doubts: str, round_rows: RoundRows) -> ReportItem:
         """A doubtful post in which no names were read needs a look, unless it cannot matter."""
         post, span = item.post, span_of(seen.time, self.round)
         if row := round_rows.typed_for(seen):
             return replace(item, fate=Fate.DUPLICATE, why=f"已经手填在第 {row.number} 行。")
-        if post.unsure and post.copied and not post.edited and (row := round_rows.row_with(seen)) and row.seen:
+        is_only_unclear = post.unsure and post.copied and not (post.edited or post.shielded)
+        if is_only_unclear and (row := round_rows.row_with(seen)) and row.seen:
             return replace(item, fate=Fate.DUPLICATE, why=f"已经导入在第 {row.number} 行。")
         if span and span[0] >= self.round.deadline and not (post.unsure or self.out_of_round(seen.time)):
             return replace(item, why="截止以后的话，没有投给任何人。")
@@ -142,9 +176,10 @@ class Judge:
     def _ballot(self, source: Contents, post: Post, voter: str, names: tuple[str, ...]) -> ShownBallot:
         channel = self.channel_of(source, post.channel)
         names, floor = names[: len(NAME_HEADINGS)], post.floor or None
-        return ShownBallot(
+        seen = ShownBallot(
             self.round.number, channel, voter, names, floor, self.time_of(post), post.edited, post.struck
         )
+        return replace(seen, edited_at=post.edited_at, pid=post.pid, uid=post.uid)
 
     def _no_ballot(self, post: Post) -> str:
         if post.opening:

@@ -14,14 +14,18 @@ from ..._sheets.grid import Sheets
 from ..._sheets.schema import BALLOTS
 from ..._sheets.stamps import stamp_of
 from ..._sheets.table import Table, writable_table
+from ..._sheets.values import as_text
 from ..sources.recognising import read_all
+from .accounts import Accounts
 from .ballot_judge import FOR_EXACT_TIMES, LEFT_OUT, Judge, Judged, span_of
 from .ballot_rows import BallotRow, existing_rows
 from .differences import compare
 from .floors_read import FloorsRead
 from .matching import IncomingBallot, RoundRows
 from .plan import Doubt, Fate, Plan, ReportItem, added_rows, as_one_doubt, changed_cells, counts, doubts_of
-from .reads import reads_of
+from .reads import reaches_the_end, reads_of
+from .shown_ballots import from_import_note
+from .vanishing import mark_vanished
 
 
 class EarlierRoundError(UnusableError):
@@ -49,20 +53,29 @@ def plan_ballots(
     round_rows = RoundRows(existing_rows(table, round.number, names))
     last_rounds_rows = RoundRows(existing_rows(table, round.number - 1, names))
     sources = read_all(materials, names, rules.zone)
-    judge = Judge.of(sources, round, names, channel, last_floor)
+    notes = (as_text(entry.cells.get("导入记录", "")) for entry in table)
+    accounts = Accounts(sources, names, (seen for note in notes for seen in from_import_note(note, names)))
+    judge = Judge.of(sources, round, names, channel, last_floor, accounts)
     judged = [judge.judge(source, post, round_rows, last_rounds_rows) for source in sources for post in source.posts]
     _refuse_last_rounds(judged, round)
+    comments = {post: source for source in sources for post in source.comments}
+    judged += filter(None, (judge.comment(source, post, round_rows) for post, source in comments.items()))
     incoming = [each.incoming for each in judged if each.incoming]
     for shown_by in Channel:  # always in one order, so that the order of the files makes no difference
         own = [each for each in incoming if each.ballot.channel is shown_by]
         if all(each.ballot.floor for each in own):
             own.sort(key=lambda each: each.ballot.floor or 0)
         round_rows.admit(own)
+    floors_now = FloorsRead.of(filter(judge.may_be_this_rounds, sources))
+    floors = floors_before | floors_now
+    highest = max(floors.floors, default=0)
+    if any(source.made and reaches_the_end(source, highest) for source in filter(judge.may_be_this_rounds, sources)):
+        floors = replace(floors, promised=0)  # a deletion may have taken the next page away
+    if judge.channel is Channel.MACHINE or not rules.board_ballots_void:
+        mark_vanished(round_rows.rows, sources, judge, at, highest)
     edits = tuple(edit for row in round_rows.rows for edit in row.write(table, rules.machine_prevails))
     lines = tuple(_with_its_row(each.item, each.incoming, table) if each.incoming else each.item for each in judged)
     differences, compared = compare(round_rows.rows, table, round, rules)
-    floors_now = FloorsRead.of(filter(judge.may_be_this_rounds, sources))
-    floors = floors_before | floors_now
     board_floors = [row.cells.floor for row in round_rows.rows if row.cells and _shows_a_floor(row)]
     missing = floors.missing(board_floors, last_floor or judge.late_floor) if floors_now.floors else None
     warnings = [_voided(round_rows.rows, rules), floors.remark(missing or ()), *(each.warning for each in sources)]
@@ -88,7 +101,7 @@ def plan_ballots(
         doubts=tuple(_doubts(sources, judged, lines, round_rows, last_floor)),
         floors=floors,
         missing_floors=missing,
-        reads=reads_of(sources, judge, at, max(floors.floors, default=0)),
+        reads=reads_of(sources, judge, at, highest),
         lacking_in=round.number - 1 if round.number > 1 and any(each.early for each in judged) else None,
     )
 
@@ -155,7 +168,7 @@ def _remedy_if_stuck(lines: Sequence[ReportItem], incoming: Sequence[IncomingBal
     """The remedy, where the import as a whole has not done what was hoped."""
     if all(line.fate is Fate.NOT_A_VOTE for line in lines):
         return "一张票也没有认出来，请看导入的是不是本轮的投票楼或投票机记录。"
-    untimed = sum(each.row is None and bool(each.ballot.floor) for each in incoming)
+    untimed = sum(each.row is None and bool(each.ballot.floor) and not each.ballot.time for each in incoming)
     if last_floor or not untimed:
         return ""
     return f"有 {untimed} 张票没有准确时间。{FOR_EXACT_TIMES}"

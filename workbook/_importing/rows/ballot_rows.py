@@ -45,7 +45,7 @@ class BallotRow:
 
     def write(self, table: Table, prevails: Machine) -> list[Edit]:
         """The edits that bring the sheet up to date with `seen`."""
-        if self.seen == self.noted:
+        if import_note(self.seen.values()) == import_note(self.noted.values()):
             return []
         new = merged(self.seen.values(), prevails)
         if self.cells is None or self.number is None:

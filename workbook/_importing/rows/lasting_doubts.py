@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from ....engine._model.names import NameBook, fold
 from ..._forum.forum_post import Post
-from ..._sheets.doubt_sheet import LONGEST_AUTHOR, MISSING_FLOORS, DoubtRow, TypedRows, doubt_rows
+from ..._sheets.doubt_sheet import LONGEST_AUTHOR, MISSING_FLOORS, NEXT_PAGE, DoubtRow, TypedRows, doubt_rows
 from ..._sheets.grid import Edit, Sheets
 from ..._sheets.schema import DOUBTS, YES
 from ..._sheets.stamps import agree, stamp_of
 from ..._sheets.table import Table, excerpt, writable_table
+from ..votes.phrases import WITHDRAWAL
 from .floors_read import floors_in, floors_text
 from .plan import Doubt, Plan
 from .post_index import PostIndex
@@ -21,7 +22,7 @@ _FROM_HTML = "网页"  # under 导入记录: copied text, which shows less, cann
 def doubt_edits(sheets: Sheets, plan: Plan, roster: NameBook) -> list[Edit]:
     rows = [row for row in doubt_rows(sheets, roster) if row.round == plan.round]
     sheet = _DoubtSheet(writable_table(sheets, DOUBTS), plan.round, rows, TypedRows(sheets, roster))
-    return [*sheet.post_edits(plan), *sheet.floor_edits(plan.missing_floors)]
+    return [*sheet.post_edits(plan), *sheet.floor_edits(plan.missing_floors, plan.floors.promised)]
 
 
 @dataclass
@@ -53,7 +54,7 @@ class _DoubtSheet:
             if row in answered and not row.checked:
                 yield from self._tick(row)
 
-    def floor_edits(self, missing: frozenset[int] | None) -> Iterator[Edit]:
+    def floor_edits(self, missing: frozenset[int] | None, promised: int) -> Iterator[Edit]:
         """One open row lists all the floors that are missing, but for those that the referee has waived."""
         if missing is None:
             return
@@ -61,11 +62,17 @@ class _DoubtSheet:
         waived = {floor for row in rows if row.checked for floor in floors_in(row.note)}
         open_row = next((row for row in rows if row.is_open), None)
         if missing <= waived:
-            yield from self._tick(open_row, note=MISSING_FLOORS) if open_row else ()
+            if open_row:
+                yield from self._tick(open_row, note=MISSING_FLOORS)
             return
         floors = floors_text(missing - waived)
         thread = f"第{self.round}轮的投票楼" if self.round else "报道楼"
         problem, note = f"{thread}有一段没有导入：{excerpt(floors, 60)} 楼。", f"{MISSING_FLOORS} {floors}"
+        if promised in missing - waived:
+            problem, note = (
+                f"{thread}还有下一页，至少这一段没有导入：{excerpt(floors, 60)} 楼。",
+                f"{note}｜{NEXT_PAGE}",
+            )
         if not open_row:
             yield from self.table.append({"轮次": self.round, "说明": problem, "导入记录": note})
         elif open_row.note != note:
@@ -73,7 +80,9 @@ class _DoubtSheet:
 
     def _add(self, doubt: Doubt) -> list[Edit]:
         post = doubt.post
-        note = self.typed.note(self.round, post.author) + ("" if post.copied else f"｜{_FROM_HTML}")
+        takes_back = post.edited or post.shielded or bool(WITHDRAWAL.search(fold(_words(post))))
+        typed = self.typed.note(self.round, post.author, takes_back=takes_back)
+        note = "｜".join(filter(None, [typed, "" if post.copied else _FROM_HTML, post.channel]))
         return self.table.append(
             {
                 "轮次": self.round,

@@ -1,11 +1,11 @@
 """Finds the row that each imported ballot belongs to, so that one ballot never takes two rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ....engine._model.names import fold
 from ....engine._model.records import Channel
-from ..._sheets.stamps import agree, gap
+from ..._sheets.stamps import agree, gap, stamp_text
 from .ballot_rows import BallotRow
 from .plan import Fate
 from .post_index import PostIndex
@@ -30,6 +30,8 @@ class IncomingBallot:
             self.doubts.append(
                 f"同一帖先读到的是「{'、'.join(earlier.names)}」，现在是「{'、'.join(updated.names)}」。"
             )
+        if gap(earlier.time, updated.time):  # one of the two pages did not show its zone
+            self.doubts.append(f"同一楼先读到的时间是 {stamp_text(earlier.time)}，现在是 {stamp_text(updated.time)}。")
         self.fate = Fate.DUPLICATE if updated == earlier else Fate.MERGED
         return updated
 
@@ -68,8 +70,9 @@ class RoundRows:
         fresh: list[IncomingBallot] = []
         index: PostIndex[IncomingBallot] = PostIndex()
         repeats: dict[IncomingBallot, IncomingBallot] = {}  # each with the first of its kind
+        shown = {(fold(each.ballot.voter), each.ballot.floor) for each in incoming}
         for each in incoming:
-            if self._recognise(each):
+            if self._recognise(each, shown):
                 continue
             new = each.ballot
             earlier = index.near(new.voter, new.floor, new.time)
@@ -94,16 +97,22 @@ class RoundRows:
         for shown in filter(None, (row.cells, *row.seen.values())):
             self._index.add(row, shown.voter, shown.floor, shown.time)
 
-    def _recognise(self, each: IncomingBallot) -> bool:
-        """Whether an earlier import has brought this post; if so, take what this one adds."""
+    def _recognise(self, each: IncomingBallot, shown: Container[tuple[str, int | None]]) -> bool:
+        """Whether an earlier import has brought this post; if so, take what this one adds.
+
+        `shown` has the voter and the floor of every ballot in this import.
+        """
         new = each.ballot
         known = [(row, old) for row in self._near(new) if (old := row.seen.get(new.channel))]
-        again = [(row, old) for row, old in known if fold(old.voter) == fold(new.voter) and old.is_again(new)]
+        his = [(row, old) for row, old in known if fold(old.voter) == fold(new.voter)]
+        displaced = [(row, old) for row, old in his if (fold(old.voter), old.floor) not in shown]
+        again = [(row, old) for row, old in his if old.is_again(new)]
+        again = again or [(row, old) for row, old in displaced if old.may_have_moved_to(new)]
         if not again:
             return False
         row, old = min(again, key=lambda pair: (not pair[1].same_floor(new), pair[1].names != new.names))
         each.row, row.seen[new.channel] = row, each.absorbed_by(old)
-        each.is_known = old.same_names(row.seen[new.channel])
+        each.is_known = old.same_names(row.seen[new.channel]) and not gap(old.time, new.time)
         return True
 
     def _pair(self, incoming: Sequence[IncomingBallot]) -> None:
@@ -129,7 +138,9 @@ class RoundRows:
         if unmatched and new.channel is not Channel.PROXY:
             each.doubts.append("此人另有一张手填的或来自另一边的票，和这张对不上，已当作两张票。请看是不是同一张。")
         shown_before = (row.seen.get(new.channel) for row in self._near(new))
-        if new.channel is Channel.BOARD and any(old and old.same_floor(new) for old in shown_before):
+        if new.channel is Channel.BOARD and any(
+            old and old.same_floor(new) and not (old.pid and new.pid) for old in shown_before
+        ):
             each.doubts.append("此人在同一楼已经有一张票，时间却不同，已当作两张票。是同一张的，请把不对的那张作废。")
         each.row, each.fate = BallotRow({new.channel: new}), Fate.IMPORTED
         self._add(each.row)

@@ -1,15 +1,16 @@
 """A ballot as one source shows it, and the note of it in the 导入记录 column."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from urllib.parse import quote, unquote
 
 from ....engine._model.names import NameBook
 from ....engine._model.records import Channel
 from ....engine._model.rulebook import Machine
 from ..._sheets.dates import Stamp
-from ..._sheets.stamps import agree, finer, gap, stamp_of, stamp_text
+from ..._sheets.doubt_sheet import EDITED_AT, GONE_AT
+from ..._sheets.stamps import agree, finer, gap, moment_of, stamp_of, stamp_text
 from ..._sheets.values import as_floor, as_round, maybe
 from ..votes.typed_names import resolved
 
@@ -28,6 +29,11 @@ class ShownBallot:
     time: Stamp | None = None
     edited: bool = False
     struck: bool = False
+    edited_at: datetime | None = None
+    # Learning these of a ballot leaves it the same ballot.
+    pid: int | None = field(default=None, compare=False)
+    uid: int | None = field(default=None, compare=False)
+    gone_at: datetime | None = field(default=None, compare=False)  # the time of the page that no longer showed it
 
     def same_names(self, other: "ShownBallot") -> bool:
         return set(self.names) == set(other.names)
@@ -37,6 +43,8 @@ class ShownBallot:
 
     def is_again(self, other: "ShownBallot") -> bool:
         """Whether one source is showing the same voter's same post twice, perhaps in another format or edited."""
+        if self.pid and other.pid:
+            return self.pid == other.pid
         both_numbered = None not in (self.floor, other.floor)
         if not (self.time and other.time):
             return self.same_floor(other) if both_numbered else self.same_names(other)
@@ -49,6 +57,12 @@ class ShownBallot:
         rough = self.time.rough or other.time.rough
         return self.same_names(other) and not (rough and both_numbered and self.channel is Channel.BOARD)
 
+    def may_have_moved_to(self, other: "ShownBallot") -> bool:
+        """Whether this post may be the other, moved up by a deletion, where neither pids nor seconds can tell."""
+        if (self.pid and other.pid) or gap(self.time, other.time) or not self.same_names(other):
+            return False
+        return self.channel is Channel.BOARD and 0 < (other.floor or 0) < (self.floor or 0)
+
     def distance(self, other: "ShownBallot") -> tuple[bool, bool, timedelta, bool] | None:
         """How unlike two sources show a voter's ballot, for sorting; None if these are two ballots."""
         apart = gap(self.time, other.time)
@@ -59,11 +73,18 @@ class ShownBallot:
 
     def updated(self, newer: "ShownBallot") -> "ShownBallot":
         """With what a second look at the same post adds. An edit cannot be undone, so an older copy changes nothing."""
+        edits = list(filter(None, (self.edited_at, newer.edited_at)))
+        is_older = (self.edited and not newer.edited) or edits != sorted(edits)
+        floors = list(filter(None, (self.floor, newer.floor)))
+        moves_up = self.channel is Channel.BOARD or newer.pid
         return replace(
             self,
-            names=self.names if self.edited and not newer.edited else newer.names,
-            floor=self.floor or newer.floor,
-            time=finer(self.time, newer.time),
+            names=self.names if is_older else newer.names,
+            floor=min(floors if moves_up else floors[:1], default=None),
+            edited_at=max(edits, default=None),
+            pid=self.pid or newer.pid,
+            uid=self.uid or newer.uid,
+            time=newer.time if gap(self.time, newer.time) else finer(self.time, newer.time),
             edited=self.edited or newer.edited,
             struck=self.struck or newer.struck,
         )
@@ -86,7 +107,7 @@ def merged(shown: Iterable[ShownBallot], prevails: Machine) -> ShownBallot:
 
 
 def import_note(shown: Iterable[ShownBallot]) -> str:
-    """Such as 第2轮｜版面｜9楼｜2026-01-07 20:40:39｜甲｜乙、丙｜已编辑. Saved workbooks hold this format."""
+    """Such as 第2轮｜版面｜9楼｜2026-01-07 20:40:39｜甲｜乙、丙｜已编辑｜pid 503. Saved workbooks hold this format."""
     return _BETWEEN.join(
         _WITHIN.join(
             [
@@ -98,10 +119,15 @@ def import_note(shown: Iterable[ShownBallot]) -> str:
                 "、".join(name.translate(_ESCAPES) for name in seen.names),
                 *(["已编辑"] if seen.edited else []),
                 *(["作废"] if seen.struck else []),
+                *(f"{label} {fact}" for label, fact in _facts(seen).items() if fact),
             ]
         )
         for seen in sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
     )
+
+
+def _facts(seen: ShownBallot) -> dict[str, object]:
+    return {"pid": seen.pid, "uid": seen.uid, EDITED_AT: seen.edited_at, GONE_AT: seen.gone_at}
 
 
 def from_import_note(text: str, roster: NameBook) -> list[ShownBallot]:
@@ -111,6 +137,8 @@ def from_import_note(text: str, roster: NameBook) -> list[ShownBallot]:
         fields = part.split(_WITHIN)
         if len(fields) >= 6 and fields[1] in tuple(Channel) and (round := maybe(as_round, fields[0])) is not None:
             _, channel, floor, time, voter, names, *flags = fields
+            facts = {label: fact for label, _, fact in (flag.partition(" ") for flag in flags)}
+            numbers = {label: int(fact[:18]) for label, fact in facts.items() if fact.isdecimal()}
             found.append(
                 ShownBallot(
                     round,
@@ -121,6 +149,10 @@ def from_import_note(text: str, roster: NameBook) -> list[ShownBallot]:
                     stamp_of(time),
                     edited="已编辑" in flags,
                     struck="作废" in flags,
+                    edited_at=moment_of(facts.get(EDITED_AT, "")),
+                    pid=numbers.get("pid"),
+                    uid=numbers.get("uid"),
+                    gone_at=moment_of(facts.get(GONE_AT, "")),
                 )
             )
     return found

@@ -20,6 +20,7 @@ from ..._sheets.table import Entry, Table, writable_table
 from ..._sheets.values import as_floor, as_text, maybe
 from ..sources.recognising import read_all
 from ..votes.typed_names import resolved, unknown
+from .accounts import Accounts
 from .floors_read import FloorsRead
 from .plan import Fate, Plan, ReportItem, added_rows, changed_cells, counts, doubts_of, remarked
 from .post_index import PostIndex
@@ -74,7 +75,8 @@ def plan_sign_ups(
     floors_before: FloorsRead,
 ) -> Plan:
     sources = read_all(materials, names, rules.zone)
-    posts = [(source.label, post) for source in sources for post in source.posts]
+    accounts = Accounts(sources, names)
+    posts = [(s.label, replace(post, doubt=post.doubt + accounts.doubt(post))) for s in sources for post in s.posts]
     if all(post.floor for _, post in posts if post.author):
         posts.sort(key=lambda labelled: labelled[1].floor or 0)
     sheet = _SignUpRows(

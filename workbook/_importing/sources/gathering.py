@@ -14,13 +14,12 @@ from ..._forum.threads.thread_html import has_structure
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.table import excerpt
 from ..._storage.clipboard import Copied
-from .recognising import Shape, shape_of
+from .recognising import Shape, not_recognised, shape_of
 from .source_files import from_file
 
 Origin = Path | str | Copied  # a str is an http(s) address
 
 _CLIPBOARD = "剪贴板"
-_COPY_FIRST = "请先在论坛页面全选、复制，再导入。"
 
 
 @dataclass(frozen=True)
@@ -75,14 +74,14 @@ def _from_copied(copied: Copied, names: NameBook) -> list[Material]:
         return _fetched(copied.text, names)
     material = _material(copied)
     if shape_of(material, names) is Shape.OTHER:
-        raise UnusableError(f"剪贴板里不像是论坛的帖子或投票机的记录，没有导入。{_COPY_FIRST}")
+        raise not_recognised(_CLIPBOARD)
     return [material]
 
 
 def _material(copied: Copied) -> Material:
     has_text = bool(copied.text.strip())
     if not (has_text or copied.html.strip()):
-        raise UnusableError(f"剪贴板里没有文字。{_COPY_FIRST}")
+        raise UnusableError("剪贴板里没有文字。请先在论坛页面全选、复制，再导入。")
     content = f"<html>{copied.html}" if has_structure(copied.html) or not has_text else copied.text
     refuse_over(SOURCE_BYTES, len(content), "字", _CLIPBOARD)
     return Material(_CLIPBOARD, content)

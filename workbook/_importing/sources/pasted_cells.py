@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from ....engine._model.findings import Finding, Source
 from ....engine._model.records import Channel
-from ..._forum.material import Material, rows_of
+from ..._forum.material import Material
 from ..._sheets.grid import Grid, Sheets, Value, column_letter
 from ..._sheets.paste_sheet import CHANNEL, LAST_FLOOR, ROUND, find_headings
 from ..._sheets.schema import PASTE, PASTE_FIRST_ROW, PASTE_OPTIONS_ROW
 from ..._sheets.table import Entry
 from ..._sheets.values import as_floor, as_round, is_blank
+from .cell_texts import rows_of
 
 _PASTE_LOWER = f"要导入的内容请从第 {PASTE_FIRST_ROW} 行贴起。"
 
@@ -40,11 +41,11 @@ def from_paste(sheets: Sheets, findings: list[Finding]) -> Paste:
     last_floor = options.read(LAST_FLOOR, as_floor)
     margin = range(top + 2, top + 1 + PASTE_FIRST_ROW - PASTE_OPTIONS_ROW)
     if options.broken and any(rows.get(number) for number in margin):  # pasted too high, over the options
-        return Paste(_material(rows, grid.date1904))
+        return Paste(_material(rows, grid))
     findings.extend(replace(each, remedy=each.remedy + _PASTE_LOWER) for each in options.findings)
     for heading in cells:
         del below[columns[heading]]
-    return Paste(_material(rows, grid.date1904), round, channel, last_floor)
+    return Paste(_material(rows, grid), round, channel, last_floor)
 
 
 def _drop_the_margin(rows: dict[int, dict[int, Value]], top: int, columns: set[int]) -> None:
@@ -60,6 +61,6 @@ def _drop_the_margin(rows: dict[int, dict[int, Value]], top: int, columns: set[i
         rows[number] = own | pasted if number >= top or rows[top] else {}
 
 
-def _material(rows: Mapping[int, Mapping[int, Value]], date1904: bool) -> Material | None:
+def _material(rows: Mapping[int, Mapping[int, Value]], grid: Grid) -> Material | None:
     filled = {number: row for number, row in rows.items() if row}
-    return Material(PASTE.name, rows_of(Grid(filled, date1904))) if filled else None
+    return Material(PASTE.name, rows_of(replace(grid, rows=filled))) if filled else None

@@ -1,6 +1,6 @@
 """Tells what a material is, and hands it to the reader for that."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timezone
@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
-from ..._forum.forum_post import Contents, Post
+from ..._forum.forum_post import Contents, Post, Route
 from ..._forum.material import MOST_POSTS, Material, Rows, plain, refuse_over, refuse_too_many_tags
 from ..._forum.threads.copied_text import read_thread
 from ..._forum.threads.page_zone import in_zone
@@ -25,10 +25,21 @@ def read_all(materials: Sequence[Material], names: NameBook, zone: timezone) -> 
     sources = []
     for material in materials:
         source = in_zone(_read(material, names), zone)
+        if source.unknown:
+            raise not_recognised(f"「{material.label}」")
         sources.append(replace(source, posts=tuple(map(without_set_aside, source.posts)), route=material.route))
         if sum(len(source.posts) for source in sources) > MOST_POSTS:
             raise UnusableError(f"要导入的超过 {MOST_POSTS} 条，太多了。请只留要导入的那一部分，重新粘贴或选文件。")
-    return _with_clashes(sources)
+    pids = Counter(post.pid for source in sources for post in source.posts if post.pid)
+    # Pages that share a post are one thread read twice, and its floors may have moved in between.
+    return _without_rereads(sources) if pids.total() > len(pids) else _with_clashes(sources)
+
+
+def not_recognised(what: str) -> UnusableError:
+    return UnusableError(
+        f"{what}里不像是论坛的帖子或投票机的记录，没有导入。程序只认得 Discuz! 论坛：请在帖子的页面全选、复制，再导入。"
+        "别的论坛（如贴吧、NGA）请手填，或者整理成一张表再导入，表头写：投票人、票一、票二、时间。"
+    )
 
 
 class Shape(Enum):
@@ -42,6 +53,16 @@ def shape_of(material: Material, names: NameBook) -> Shape:
     if source.thread:
         return Shape.THREAD
     return Shape.TABLE if any(post.author and (post.when or post.floor) for post in source.posts) else Shape.OTHER
+
+
+def _without_rereads(sources: Sequence[Contents]) -> list[Contents]:
+    """A fetch may read a page twice. Each post stays where it was read last."""
+    last = {post.pid: post for source in sources if source.route is Route.FETCHED for post in source.posts}
+
+    def thinned(source: Contents) -> Contents:
+        return replace(source, posts=tuple(post for post in source.posts if not post.pid or last[post.pid] is post))
+
+    return [thinned(source) if source.route is Route.FETCHED else source for source in sources]
 
 
 def _with_clashes(sources: Sequence[Contents]) -> list[Contents]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
-from ..._forum.material import Material, Rows, decoded, refuse_too_many_tags, rows_of
+from ..._forum.material import Material, Rows, decoded, refuse_too_many_tags
 from ..._sheets.limits import SOURCE_BYTES
 from ..._sheets.schema import ROLES, ROSTER, RULES, SCHEDULE
 from ..._storage.file_book import read_any
+from .cell_texts import rows_of
 from .tables.titles_and_remarks import round_named
 
 _FORMATS = "能导入的是 txt、csv、xlsx 和保存下来的网页（html、mht）。"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from ....engine._checks.misread_times import other_readings
 from ....engine._model.arrival import FloorTimes
@@ -10,10 +10,12 @@ from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Level
 from ....engine._model.phrasing import when
 from ....engine._model.records import Ballot, Channel, Round
+from ..doubt_sheet import EDITED_AT, GONE_AT
 from ..grid import Sheets
 from ..schema import BALLOTS, NAME_HEADINGS
+from ..stamps import moment_of
 from ..table import Entry, open_table
-from ..values import as_floor
+from ..values import as_floor, as_text
 from .roster_sheet import Roster
 from .schedule_sheet import DAY, Schedule
 
@@ -63,11 +65,25 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
             remedy = (f"是不是 {when(meant)}？" if meant else "") + "请核对日期、轮次，以及「进程」表的截止时间。"
             entry.fail("before-round", "时间", problem, remedy, meant)
             return None
+    if not struck and (not moment or moment < round.deadline):
+        _warn_of_changes(entry, voter or "", round)
     names, headings = tuple(name for name, _ in named), tuple(heading for _, heading in named)
     rough = bool(stamp and stamp.rough)
     ballot = Ballot(round.number, voter, names, floor, moment, channel, edited, struck, entry.source, rough, headings)
     ballot = replace(ballot, imported=True) if "导入记录" in entry.cells else ballot
     return _Draft(entry, round, ballot, or_late and bool(round.votes_each))
+
+
+def _warn_of_changes(entry: Entry, voter: str, round: Round) -> None:
+    """What an import saw become of the ballot's post."""
+    note = as_text(entry.cells.get("导入记录", ""))
+    if f"｜{GONE_AT} " in note:
+        problem = f"{voter}的这张票已经不在投票楼里，可能被删掉了；现在仍然照算。"
+        entry.alarm("vanished-ballot", "作废", problem, "请到论坛上看一眼；不该算的，在「作废」下选「是」。")
+    edited_at = moment_of(note.partition(f"｜{EDITED_AT} ")[2][:19]) if EDITED_AT in note else None
+    if edited_at and edited_at + timedelta(minutes=1) > round.deadline:  # the mark has no seconds
+        problem = f"{voter}的投票帖在 {when(edited_at)} 编辑过，那时已经截止，原来写的可能不是这样。"
+        entry.alarm("late-edit", "已编辑", problem, "请核对截止时他投的是谁；不该算的，在「作废」下选「是」。")
 
 
 def _names(entry: Entry, roster: Roster, struck: bool) -> Sequence[tuple[str, Heading]]:

@@ -4,6 +4,7 @@ Values travel through `raw_value`: xlwings' converters cost dozens of calls a bl
 from the text.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..._errors import UnusableError
 from ..._sheets import limits
+from ..._sheets.doubt_sheet import ENTRY_SHEETS
 from ..._sheets.grid import BadCell, Grid, Value
+from ..._sheets.schema import PASTE
+from ..._sheets.table import open_table
 from ..area import LAST_ROW, Area
 from ..build.input_format import TIME_FORMAT
 from ..date_serials import DateParts, date_parts_of, to_serial
@@ -30,6 +34,8 @@ _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 
 _FIRST_ERROR = -2146826288  # COM's number for #NULL!; a real number always arrives as a float
 _DAY_ZERO = (date(1899, 12, 30), date(1904, 1, 1))
 _HALF_SECOND = 0.5 / 86_400  # in days
+# Not 名单, where referees cross out whoever is out, and every such row would cost its questions.
+_ASKED_FOR_STRIKES = (*ENTRY_SHEETS, PASTE)
 _NO_BREAK, _MANUAL_BREAK = -4142, -4135  # xlPageBreakNone, xlPageBreakManual
 
 
@@ -51,9 +57,33 @@ def read_grid(sheet: "Sheet", used: UsedRange, date1904: bool) -> Grid:
         rows.setdefault(row, {})[column] = value
         _check_size(sheet, len(rows), count)
     _mark_bare_dates(sheet, rows)
+    struck = frozenset(_struck_entries(sheet, rows))
     if used.has_merges:
         _fill_merged(sheet, rows)
-    return Grid({row: dict(sorted(rows[row].items())) for row in sorted(rows)}, date1904)
+    return Grid({row: dict(sorted(rows[row].items())) for row in sorted(rows)}, date1904, struck)
+
+
+def _struck_entries(sheet: "Sheet", rows: _Rows) -> list[tuple[int, int]]:
+    """On Windows only. The header tells a sheet of entries, which saves asking for its name."""
+    tables = (open_table({each.name: Grid(rows)}, each, []) for each in _ASKED_FOR_STRIKES)
+    if ON_MAC or not (table := next(filter(None, tables), None)):
+        return []
+    cells = [(row, column) for row in sorted(rows) if row > table.header_row for column in sorted(rows[row])]
+    with suppress(Exception):  # the values matter more
+        return _struck(sheet, cells)
+    return []
+
+
+def _struck(sheet: "Sheet", cells: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Those of the cells that are crossed out, found by halving, so that a sheet with none costs one question."""
+    if not cells:
+        return []
+    rows, columns = zip(*cells, strict=True)
+    struck = sheet.api.Range(str(Area(rows[0], min(columns), rows[-1], max(columns)))).Font.Strikethrough
+    if struck is not None or len(cells) == 1:  # None when only some of the text is
+        return [] if struck is False else list(cells)
+    half = len(cells) // 2 if rows[0] == rows[-1] else bisect_right(rows, (rows[0] + rows[-1]) // 2)
+    return _struck(sheet, cells[:half]) + _struck(sheet, cells[half:])
 
 
 def filled_cells(sheet: "Sheet", used: UsedRange) -> Iterator[tuple[int, int, Value]]:

@@ -35,7 +35,8 @@ def read_tabs(package: Package, tabs: Mapping[str, Tab]) -> Sheets:
         cells += xml.count(b"</c>") + xml.count(b":c>") + xml.count(b"mergeCell ")
         _check_cells(cells)
         check_content(size, tags)
-    reader = _Reader(parsed(strings), parsed(styles), package.date1904)
+    has_strikes = any(b"strike" in xml for xml in (styles, strings, *sources.values()))
+    reader = _Reader(parsed(strings), parsed(styles), package.date1904, has_strikes=has_strikes)
     return {name: reader.grid(name, parsed(xml)) for name, xml in sources.items()}
 
 
@@ -99,18 +100,31 @@ def _text(item: Element) -> str:
     return "".join(decoded(piece.text or "") for piece in pieces if piece.tag.endswith("}t"))
 
 
+def _is_struck(font: Element) -> bool:
+    strike = font.find("{*}strike")
+    return strike is not None and strike.get("val") not in ("0", "false")
+
+
+def _struck_styles(styles: Element) -> set[str]:
+    fonts = {str(n) for n, font in enumerate(styles.findall("{*}fonts/*")) if _is_struck(font)}
+    return {str(n) for n, style in enumerate(styles.findall("{*}cellXfs/*")) if style.get("fontId") in fonts}
+
+
 class _Reader:
-    def __init__(self, strings: Element, styles: Element, date1904: bool) -> None:
+    def __init__(self, strings: Element, styles: Element, date1904: bool, *, has_strikes: bool) -> None:
+        self._has_strikes = has_strikes  # most workbooks have none, and no cell of theirs need be asked
         self._date1904 = date1904
         self._cells = self._characters = 0
         self._items = strings.findall("{*}si")
         self._strings: dict[int, str] = {}
         by_style = enumerate(date_parts_of_styles(styles))
         self._dates = {str(n): shows for n, shows in by_style if shows is not DateParts.NUMBER}
+        self._struck_styles = _struck_styles(styles)
 
     def grid(self, name: str, sheet: Element) -> Grid:
         namespace = sheet.tag.removesuffix("worksheet")
         rows: _Rows = {}
+        struck: set[tuple[int, int]] = set()
         number = 0
         for row in sheet.findall("{*}sheetData/{*}row"):
             number, column = int(row.get("r") or number + 1), 0
@@ -120,10 +134,19 @@ class _Reader:
                 if len(cell) and (value := self._value(cell, namespace)) != "":
                     self._count(name, number, column, value)
                     rows.setdefault(number, {})[column] = value
+                    if self._has_strikes and not isinstance(value, BadCell) and self._is_struck(cell):
+                        struck.add((number, column))
             _check_rows(name, len(rows))
         for merge in sheet.findall("{*}mergeCells/{*}mergeCell"):
             self._fill_down(name, rows, Area.parse(merge.attrib["ref"]))
-        return Grid({n: dict(sorted(rows[n].items())) for n in sorted(rows)}, self._date1904)
+        return Grid({n: dict(sorted(rows[n].items())) for n in sorted(rows)}, self._date1904, frozenset(struck))
+
+    def _is_struck(self, cell: Element) -> bool:
+        """The whole cell, or some of its words."""
+        if cell.get("s", "0") in self._struck_styles:
+            return True
+        text = self._items[int(cell.findtext("{*}v", ""))] if cell.get("t") == "s" else cell
+        return any(map(_is_struck, text.iterfind(".//{*}rPr")))
 
     def _fill_down(self, name: str, rows: _Rows, merge: Area) -> None:
         if (value := rows.get(merge.top, {}).get(merge.left)) is not None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from .....engine._model.names import NameBook, fold, simplified
 from ...._forum.forum_post import Post
 from ...._forum.material import Rows
+from ...._forum.threads.other_forums import has_reply_buttons
 from ...._sheets.dates import TIME
 from ...._sheets.stamps import stamp_of
 from ...._sheets.values import as_floor, maybe
@@ -18,6 +19,7 @@ _VOTER_LABEL = re.compile(r"(?:投票[人者]|玩家|用户名?|马甲)\s*:\s*([
 _VERB = re.compile(r"\s*(?:[-=]+>|[→⇒]|:|(?:把票)?投票?了?给?了?:?|票给?了?:?)\s*")
 _FLOOR = re.compile(r"\s*(第?#?\d{1,5}(?:楼|#|(?=[\s.、,;|):]))|沙发|板凳|地板)[\s.、,;|):]*")
 _ADDRESS = re.compile(r"(?<![\d.])\d{1,3}(?:\.(?:\d{1,3}|\*)){3}")
+_OF_THE_RECORD = re.compile("截止|导出|统计|生成|打印")  # words beside a time that is no ballot's
 _JOINERS = "[,、;/+]"
 
 
@@ -37,6 +39,20 @@ def line_posts(rows: Rows, names: NameBook, voter_last: bool | None) -> tuple[li
         if voter_last is not None:
             note = f"没有表头，已把每行{'最后' if voter_last else '第'}一个名字当作投票人。"
     return [_post(line, voter_last, names) for line in lines], note
+
+
+def is_a_record(rows: Rows, posts: Sequence[Post], names: NameBook) -> bool:
+    """A record names a player beside most of its times. A forum's page has them on lines of their own."""
+
+    def names_a_player(text: str) -> bool:
+        return any(names.scan(fold(text[:_LONGEST_LINE])))
+
+    lines = [" ".join(row)[:_LONGEST_LINE] for row in rows if any(row)]
+    timed = [line for line in lines if TIME.search(line) and not _OF_THE_RECORD.search(line)]
+    have_times = {bool(post.when) for post in posts if names_a_player(post.text)}
+    if has_reply_buttons(lines) or (timed and have_times == {False}):
+        return False
+    return 2 * sum(map(names_a_player, timed or lines)) >= len(timed or lines)
 
 
 def _split(row: Sequence[str], names: NameBook) -> _BareLine:
@@ -119,7 +135,7 @@ def _voter_last(lines: Sequence[Sequence[str]], names: NameBook) -> bool | None:
 def _post(line: _BareLine, voter_last: bool | None, names: NameBook) -> Post:
     post, fields = line.post, line.fields
     if not any(names.scan(fold(" ".join([post.author, *fields])))):
-        if post.when and len(fields) > 1 and not re.search("截止|导出|统计|生成|打印", post.raw):
+        if post.when and len(fields) > 1 and not _OF_THE_RECORD.search(post.raw):
             return replace(post, author="", text=post.raw, doubt="这一行里没有名单上的名字。", unsure=True)
         return replace(post, author="", text=post.raw, caption=True)
     if post.author:

@@ -15,7 +15,7 @@ from ...._sheets.dates import TIME
 from ...._sheets.stamps import stamp_of
 from ...._sheets.table import as_choice
 from ...._sheets.values import as_flag, as_floor, as_round, is_blank, maybe
-from .bare_lines import line_posts
+from .bare_lines import is_a_record, line_posts
 from .headers import Field, Header, as_header
 from .titles_and_remarks import round_named, unread_doubts
 
@@ -50,15 +50,19 @@ def _delimited(text: str, delimiter: str) -> Rows:
 def read_table(label: str, rows: Rows, names: NameBook) -> Contents:
     posts: list[Post] = []
     notes: dict[str, None] = {}
+    headed = False
     for section in _sections(rows, round_named(label, names), names):
         header, body = section.header, section.body
         aligned = any(len(row) > 1 for row in body)  # else spaces divide the cells, and may also be inside them
         if header and aligned and (Field.VOTER in header.fields or header.has_words):
+            headed = True
             found = list(_table_posts(header.completed(body, names), body, names))
         else:
             found, note = line_posts(body, names, header.voter_comes_last if header else None)
             notes[note] = None
         posts += (replace(post, titled_round=section.round) for post in found)
+    if not (headed or is_a_record(rows, posts, names)):
+        return Contents(label, (), thread=False, unknown=True)
     return Contents(label, tuple(_joined(posts)), thread=False, note="".join(notes))
 
 
