@@ -144,7 +144,7 @@ def test_pages_that_a_fetch_read_twice_give_each_post_once():
 
 @pytest.mark.parametrize(("minute", "found"), [("20:59", []), ("21:00", ["late-edit"]), ("21:03", ["late-edit"])])
 def test_an_edit_after_the_deadline_is_an_alarm_where_edits_are_allowed(minute, found):
-    mark = f"本帖最后由 青竹 于 2026-1-6 {minute} 编辑"
+    mark = f"本帖最后由 相忘于江湖 于 2026-1-6 {minute} 编辑"
     in_html = page(OPENING, post(2, "青竹", f'<i class="pstatus"> {mark} </i><br>票白露'))
     for sources in ([in_html], [text_page(text(2, "青竹", f"{mark}\n\n票白露"))], [page(OPENING, THREE[0]), in_html]):
         assert codes(game(*sources, 编辑票作废="否")) == found
@@ -347,3 +347,9 @@ def test_mending_a_name_clears_its_doubt_and_no_other():
     press(book, "改成「白露」")
     assert [(finding.code, finding.place.cell) for finding in alarms(book)] == [("doubtful-import", "J5")]
     assert ballots(book, "备注")[0] == (None,)
+
+
+@pytest.mark.parametrize(("voter", "words"), [("路人", "票白露"), ("青竹", "票白露 寒江"), ("青竹", "票1.白路")])
+def test_a_doubted_name_is_an_alarm_until_it_is_mended(voter, words):
+    book = MemoryBook(sheets_of("风云76", 名单=f"{ROSTER}\n白露寒江,游侠,", 进程=OPEN_VOTE))
+    assert [finding.place.sheet for finding in alarms(take(book, page(OPENING, post(2, voter, words))))] == ["投票"]

@@ -113,3 +113,12 @@ def test_ballots_that_the_last_round_lacks_are_not_called_imported():
         run(saved(*POSTS, missed), sheets=sheets, round=third)
     assert refusal.value.round == run(saved(missed), sheets=sheets, round=third)[0].lacking_in == 2
     assert len(run(saved(*POSTS, missed), sheets=sheets, round=replace(ROUND, closed=True))[0].new_rows) == 1
+
+
+def test_a_thread_with_none_of_the_rounds_ballots_proves_nothing():
+    other = saved((1, "哨子", "2026-1-7 09:00:01", "杀帖"), (2, "兰若", "2026-1-7 20:40:01", "好诗"), footer=FOOTER)
+    assert run(other, sheets=run(saved(*POSTS))[1], at=clock("21:02"))[0].reads == ()
+
+
+def test_a_machines_record_with_no_ballot_yet_is_a_read():
+    assert reads("投票人,票一,时间") == [("21:01:30", True)]

@@ -11,12 +11,12 @@ from ...engine._model.names import NameBook, fold
 from ...engine._model.phrasing import when
 from ...engine._model.records import Ballot, Channel
 from .._sheets.assessment import Assessment
-from .._sheets.doubt_sheet import VOIDED
+from .._sheets.doubt_sheet import DOUBTED_NAMES, VOIDED
 from .._sheets.filled_rows import Typed, columns_of, records
 from .._sheets.grid import cell_address
 from .._sheets.schema import BALLOTS, DOUBT, DOUBTS, INPUT_SHEETS, NAME_HEADINGS, YES
 from .._sheets.stamps import moment_of, stamp_of
-from .._sheets.table import DOUBTED_NAMES, excerpt, open_table
+from .._sheets.table import excerpt, open_table
 from .._sheets.values import as_floor, maybe
 
 _MENDED_BY_VOIDING = ("vanished-ballot", "late-edit", "struck-row")

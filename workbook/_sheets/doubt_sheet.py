@@ -10,7 +10,19 @@ from ...engine._model.findings import Finding, critical
 from ...engine._model.names import NameBook, fold
 from ...engine._model.records import Channel
 from .grid import Grid, Sheets
-from .schema import BALLOTS, DOUBTS, NAME_HEADINGS, POSTS, ROSTER, RULINGS, SCHEDULE, SIGN_UPS, SUBSTITUTIONS, YES
+from .schema import (
+    BALLOTS,
+    DOUBT,
+    DOUBTS,
+    NAME_HEADINGS,
+    POSTS,
+    ROSTER,
+    RULINGS,
+    SCHEDULE,
+    SIGN_UPS,
+    SUBSTITUTIONS,
+    YES,
+)
 from .table import Entry, as_choice, excerpt, open_table
 from .values import as_flag, as_floor, as_round, as_text, maybe
 
@@ -21,6 +33,11 @@ EDITED_AT, GONE_AT = "编辑于", "不见于"  # under 导入记录 on 投票, e
 LONGEST_AUTHOR = 100
 _TYPED = "已手填"
 ENTRY_SHEETS = (BALLOTS, POSTS, SIGN_UPS, RULINGS, SUBSTITUTIONS)  # where a crossed-out row is a doubt
+# A ballot's 备注 in which an import doubts only names, which are errors anyway for as long as they are wrong.
+DOUBTED_NAMES = re.compile(
+    rf"{DOUBT}：(?:(?:投票人有疑问：)?(?:名单上没有「[^」]*」(?:，是不是[^？]*？|。)|「[^」]*」可能是[^。]*，也可能是[^。]*。)"
+    r"(?:如果是场外的人，请删掉这一行。)?)+(?: |$)"
+)
 
 
 @dataclass(frozen=True, eq=False)

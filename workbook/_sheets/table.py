@@ -1,6 +1,5 @@
 """An input sheet as rows of named cells, wherever the referee has put its header and columns."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time
@@ -27,11 +26,6 @@ _OTHER_SPELLINGS = {
     "补贴时间": "补帖时间",
     "补贴正文": "补帖正文",
 }
-# A 备注 in which an import doubts nothing but names. The roster raises those for as long as they are wrong.
-DOUBTED_NAMES = re.compile(
-    rf"{DOUBT}：(?:(?:投票人有疑问：)?(?:名单上没有「[^」]*」(?:，是不是[^？]*？|。)|「[^」]*」可能是[^。]*，也可能是[^。]*。)"
-    r"(?:如果是场外的人，请删掉这一行。)?)+(?: |$)"
-)
 
 T = TypeVar("T")
 Choice = TypeVar("Choice", bound=str)
@@ -104,7 +98,7 @@ class Entry:
 
     def warn_of_doubt(self) -> None:
         """An import marks the rows that it was unsure of."""
-        if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT) and not DOUBTED_NAMES.match(remark):
+        if (remark := as_text(self.cells.get("备注", ""))).startswith(DOUBT):
             problem = f"导入时对这一行有疑问：{excerpt(remark.removeprefix(DOUBT).lstrip('：'), 120)}"
             remedy = f"核对之后，删掉备注开头的「{DOUBT}」。"
             self.alarm("doubtful-import", "备注", problem, remedy)

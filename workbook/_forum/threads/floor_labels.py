@@ -64,9 +64,8 @@ def _with_recommended_floors(posts: list[Post]) -> list[Post]:
         taken = {post.floor: post for post in posts if post.floor}
         lowest = max((floor for floor, post in taken.items() if post.precedes(posts[n])), default=min(floors)) + 1
         highest = min((floor for floor, post in taken.items() if posts[n].precedes(post)), default=page_end)
-        posts[n] = replace(
-            posts[n], floor=min(set(range(lowest, min(highest, page_end) + 1)) - set(taken), default=None)
-        )
+        free = (floor for floor in range(lowest, min(highest, page_end) + 1) if floor not in taken)
+        posts[n] = replace(posts[n], floor=next(free, None))
     return posts
 
 

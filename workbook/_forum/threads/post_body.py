@@ -18,7 +18,7 @@ STRUCK_OUT, INVISIBLE = "划掉的字", "白色或看不见的字"
 SIGNED_AND_DATED = re.compile(rf"(?:引用: ?)?(?P<author>\S.{{0,30}}?) ?发表于 ?:? ?(?P<when>{TIME.pattern})")
 NO_SUBJECT = re.compile(r"(?i)re ?[:：]|回[复復覆]")  # a reply's title that the board made
 _OLD_QUOTE_HEAD = re.compile(r"(?:引用: ?)?(?:原帖由|引用第 ?\d+ ?楼) ?(?P<author>.{1,30}?) ?于.{4,30}发表.{0,6}")
-EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由(.{1,60}?)[于於](.{1,40}?)[编編][辑輯] ?\]?")
+EDIT_MARK = re.compile(r"\[? ?本[帖贴貼]最[后後]由(.{1,60}?)[于於]([^于於]{1,40}?)[编編][辑輯] ?\]?")
 _SET_ASIDE = re.compile(f"〔({STRUCK_OUT}|{INVISIBLE})：([^〔〕]*)〕")
 _BOARDS_OWN = re.compile(
     r"[\[【](?:发帖|回帖|每日)?(?:际遇|奖励|事件)[\]】].*|回帖奖励 ?\+.{1,12}|幸运榜 ?/ ?衰神榜|复制代码"

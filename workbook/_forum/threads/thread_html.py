@@ -173,11 +173,8 @@ def _post(box: Tag, roster: NameBook) -> Post:
     _set_aside(body, invisible_tags(body))
     subjects = [text for tag in box.select(".pcb > h2") if not NO_SUBJECT.match(text := _text(tag))]
     only_smilies = body.select("img[smilieid]") and not body.select("img:not([smilieid])")
-    lines = [
-        *filter(EDIT_MARK.fullmatch, marks),
-        *subjects,
-        *(_text(body) or ("（表情）" if only_smilies else "")).split("\n"),
-    ]
+    words = _text(body) or ("（表情）" if only_smilies else "")
+    lines = [*filter(EDIT_MARK.fullmatch, marks), *subjects, *words.split("\n")]
     return with_body(replace(post, quotes=bool(quotes)), lines, {}, roster)
 
 

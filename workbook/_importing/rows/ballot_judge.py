@@ -63,17 +63,8 @@ class Judge:
         in_time = (floor for floor, span in spans if floor and span and round.opens <= span[1] < round.deadline)
         starters = frozenset(fold(post.author) for post in posts if post.opening or post.by_starter) - {""}
         titled = frozenset(r.label for r in sources if any(post.titled_round == round.number for post in r.posts))
-        return cls(
-            round,
-            roster,
-            channel,
-            last or 0,
-            max(in_time, default=0),
-            min(late, default=None),
-            starters,
-            titled,
-            accounts,
-        )
+        proven, late_floor = max(in_time, default=0), min(late, default=None)
+        return cls(round, roster, channel, last or 0, proven, late_floor, starters, titled, accounts)
 
     def judge(self, source: Contents, post: Post, round_rows: RoundRows, last_rounds_rows: RoundRows) -> Judged:
         item = self._item(source, post)
@@ -141,7 +132,8 @@ class Judge:
         is_only_unclear = post.unsure and post.copied and not (post.edited or post.shielded)
         if is_only_unclear and (row := round_rows.row_with(seen)) and row.seen:
             return replace(item, fate=Fate.DUPLICATE, why=f"已经导入在第 {row.number} 行。")
-        if span and span[0] >= self.round.deadline and not (post.unsure or self.out_of_round(seen.time)):
+        is_late = span and span[0] >= self.round.deadline and not self.out_of_round(seen.time)
+        if is_late and (post.shielded or not post.unsure):
             return replace(item, why="截止以后的话，没有投给任何人。")
         is_bystander = seen.voter and not (self.roster.match(seen.voter) or self.roster.suggest(seen.voter))
         if is_bystander and not (post.doubt or post.copied or post.raw or fold(seen.voter) in self.starters):

@@ -66,13 +66,14 @@ def plan_ballots(
         if all(each.ballot.floor for each in own):
             own.sort(key=lambda each: each.ballot.floor or 0)
         round_rows.admit(own)
-    floors_now = FloorsRead.of(filter(judge.may_be_this_rounds, sources))
+    tonights = list(filter(judge.may_be_this_rounds, sources))
+    floors_now = FloorsRead.of(tonights)
     floors = floors_before | floors_now
     highest = max(floors.floors, default=0)
-    if any(source.made and reaches_the_end(source, highest) for source in filter(judge.may_be_this_rounds, sources)):
+    if any(source.made and reaches_the_end(source, highest) for source in tonights):
         floors = replace(floors, promised=0)  # a deletion may have taken the next page away
     if judge.channel is Channel.MACHINE or not rules.board_ballots_void:
-        mark_vanished(round_rows.rows, sources, judge, at, highest)
+        mark_vanished(round_rows.rows, tonights, judge, at, highest)
     edits = tuple(edit for row in round_rows.rows for edit in row.write(table, rules.machine_prevails))
     lines = tuple(_with_its_row(each.item, each.incoming, table) if each.incoming else each.item for each in judged)
     differences, compared = compare(round_rows.rows, table, round, rules)
@@ -101,7 +102,7 @@ def plan_ballots(
         doubts=tuple(_doubts(sources, judged, lines, round_rows, last_floor)),
         floors=floors,
         missing_floors=missing,
-        reads=reads_of(sources, judge, at, highest),
+        reads=() if _is_another_thread(judged, round_rows) else reads_of(tonights, judge, at, highest),
         lacking_in=round.number - 1 if round.number > 1 and any(each.early for each in judged) else None,
     )
 
@@ -123,6 +124,13 @@ def _refuse_last_rounds(judged: Sequence[Judged], round: Round) -> None:
         f"「{label}」里是第 {last} 轮已经导入过的票，没有再导入到第 {round.number} 轮。"
         "请换成本轮的内容；「粘贴」表里若有旧内容，请删掉。"
     )
+
+
+def _is_another_thread(judged: Sequence[Judged], round_rows: RoundRows) -> bool:
+    """It is shown from its first post, and has no ballot, where the round's thread has had several."""
+    is_from_the_top = any(each.item.post.opening for each in judged)
+    had_ballots = sum(Channel.BOARD in row.noted for row in round_rows.rows) > 1
+    return is_from_the_top and had_ballots and not any(each.incoming for each in judged)
 
 
 def _shows_a_floor(row: BallotRow) -> bool:

@@ -41,7 +41,7 @@ def time_of(source: Contents, at: datetime | None) -> datetime | None:
 
 
 def _reads(source: Contents, judge: Judge, at: datetime | None, highest: int) -> Iterator[Read]:
-    if source.one_author or not judge.may_be_this_rounds(source):
+    if source.one_author:
         return
     posts = [post for post in source.posts if not (post.caption or is_moved(post))]
     if reaches_the_end(source, highest) and (time := time_of(source, at)):

@@ -35,7 +35,7 @@ def mark_vanished(
     """Note on each row whether the newest page that would show its post still does."""
     pages = []
     for source in sources:
-        if source.thread and not source.one_author and judge.may_be_this_rounds(source):
+        if source.thread and not source.one_author:
             authors = [resolved(post.author, judge.roster) for post in source.posts]
             pages.append(
                 _Page(source, time_of(source, at) or judge.round.opens, reaches_the_end(source, highest), authors)

@@ -10,7 +10,7 @@ from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Level
 from ....engine._model.phrasing import when
 from ....engine._model.records import Ballot, Channel, Round
-from ..doubt_sheet import EDITED_AT, GONE_AT
+from ..doubt_sheet import DOUBTED_NAMES, EDITED_AT, GONE_AT
 from ..grid import Sheets
 from ..schema import BALLOTS, NAME_HEADINGS
 from ..stamps import moment_of
@@ -44,7 +44,7 @@ def _draft(entry: Entry, roster: Roster, schedule: Schedule) -> _Draft | None:
     channel = entry.choice("方式", Channel) or Channel.MACHINE
     edited, struck = entry.flag("已编辑"), entry.flag("作废")
     named = _names(entry, roster, struck)
-    if not struck:
+    if not (struck or DOUBTED_NAMES.match(as_text(entry.cells.get("备注", "")))):
         entry.warn_of_doubt()
     if not round or entry.broken:
         return None

@@ -53,7 +53,8 @@ def read_table(label: str, rows: Rows, names: NameBook) -> Contents:
     headed = False
     for section in _sections(rows, round_named(label, names), names):
         header, body = section.header, section.body
-        aligned = any(len(row) > 1 for row in body)  # else spaces divide the cells, and may also be inside them
+        # Else spaces divide the cells, and may also be inside them.
+        aligned = not body or any(len(row) > 1 for row in body)
         if header and aligned and (Field.VOTER in header.fields or header.has_words):
             headed = True
             found = list(_table_posts(header.completed(body, names), body, names))
