@@ -32,6 +32,7 @@ _HALVES = {"灰賄隊廢": 3, "咍海代": 5, "魂痕混很慁恨": 6, "元阮�
 _COMMON_BLOCKS = range(0x3400, 0xA000)
 _MANY_USES = 60
 _MISPRINT_SHARE = 0.02
+_SOME_USES, _SHUNNED_SHARE = 10, 0.03
 _ATTESTED_USES, _ATTESTED_SHARE = 6, 0.2
 
 
@@ -59,31 +60,36 @@ def character_rows(sources: Sources, spellings: Spellings) -> Iterator[str]:
         practice = _pooled(usage, spelt)
         _follow_speech(glyph, entry, old, practice)
         _follow_practice(glyph, entry, old, practice)
+        _follow_guangyun(glyph, entry, old, practice)
     for glyph, *codes in notes("readings.txt"):
         entry = entries.setdefault(glyph, Entry(set(), ""))
         entry.codes = (entry.codes | {c for c in codes if c[0] != "-"}) - {c[1:] for c in codes if c[0] == "-"}
         entry.source += "补"
+    loans = {word[0]: word[1:] for line in notes("loans.txt") for word in line}
     for glyph in sorted(entries.keys() | spellings.traditional.keys()):
-        if row := _row(glyph, spellings.traditional.get(glyph, glyph), entries, usage):
+        if row := _row(glyph, spellings.traditional.get(glyph, glyph), loans.get(glyph, ""), entries, usage):
             yield row
 
 
-def _row(glyph: str, forms: str, entries: dict[str, Entry], usage: dict[str, Usage]) -> str:
+def _row(glyph: str, forms: str, stands_in_for: str, entries: dict[str, Entry], usage: dict[str, Usage]) -> str:
     """A simplified character has the readings of all that it stands for, and not those of an old namesake."""
     found = [entries[form] for form in forms if form in entries and entries[form].codes]
-    found = found or ([entries[glyph]] if glyph in entries else [])
+    if not found and glyph in entries:
+        found = [entries[glyph]]
     codes = {code for entry in found for code in entry.codes}
-    codes -= {_tone(code) for code in codes if code[1:]}
     tones = _pooled(usage, {glyph, *forms}).tones
     if tones.total() >= 5 * _MANY_USES:
         # 了 also stands for 瞭, but is not on that account ever read in 平.
         main = max(forms, key=lambda form: _pooled(usage, {form}).tones.total())
         own = entries[main].codes if main in entries else codes
         codes = {code for code in codes if code in own or tones[_tone(code)] * 200 >= tones.total()}
+    for other in stands_in_for:
+        codes |= entries[other].codes
+    codes -= {_tone(code) for code in codes if code[1:]}
     if not codes:
         return ""
     listed = " ".join(sorted(codes, key=lambda code: (_ORDER.find(code[0]), code)))
-    source = "".join(dict.fromkeys("".join(entry.source for entry in found)))
+    source = "".join(dict.fromkeys("".join(entry.source for entry in found) + "通" * bool(stands_in_for)))
     return f"{glyph}\t{listed}\t{tones[LEVEL]}\t{tones[OBLIQUE]}\t{source}"
 
 
@@ -92,7 +98,7 @@ def _listed(sources: Sources, guangyun: dict[str, set[str]], spellings: Spelling
     for rhyme, glyphs in zip(_ORDER, sources.pingshui(), strict=True):
         for glyph in filter(han, glyphs):
             known = {code for code in guangyun.get(glyph, ()) if code[0] == rhyme}
-            entries.setdefault(glyph, Entry(set(), "平")).codes |= known or {_code(glyph, rhyme)}
+            entries.setdefault(glyph, Entry(set(), "平")).codes |= known or _codes(glyph, rhyme)
     pingshui = dict(entries)
     for glyph, codes in guangyun.items():
         if glyph not in entries and not _is_namesake(glyph, codes):
@@ -142,8 +148,20 @@ def _follow_practice(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None
         in_guangyun = {code for code in old.codes if code[0] == rhyme}
         lacking = bool(in_guangyun) or not entry.in_tone(LEVEL) - {LEVEL}
         if rhyme not in entry.rhymes() and entry.in_tone(LEVEL) and _attested(count, usage.rhymes.total(), lacking):
-            entry.codes |= in_guangyun or {_code(glyph, rhyme)}
+            entry.codes |= in_guangyun or _codes(glyph, rhyme)
             entry.source += "诗"
+
+
+def _follow_guangyun(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:
+    """Add a second tone that 广韵 has and Mandarin keeps, unless the poets used the character often and never so."""
+    if not entry.codes or any(TONE_OF.get(code[0]) == "入" for code in entry.codes):
+        return
+    uses = usage.tones.total()
+    for tone in sorted(set(map(mandarin_tone, mandarin(glyph)))):
+        shunned = uses >= _SOME_USES and usage.tones[tone] < _SHUNNED_SHARE * uses
+        if old.in_tone(tone) and not entry.in_tone(tone) and not shunned:
+            entry.codes |= old.in_tone(tone)
+            entry.source += "广"
 
 
 def _attested(count: int, uses: int, lacking: bool) -> bool:
@@ -169,17 +187,22 @@ def _guangyun(sources: Sources) -> dict[str, set[str]]:
             half = next((group for olds, group in _HALVES.items() if old in olds), None)
             if old == "泰":
                 half = 5 if "開" in description else 3
-            codes[glyph].add(f"{rhyme}{half}" if half else _code(glyph, rhyme))
+            codes[glyph].update({f"{rhyme}{half}"} if half else _codes(glyph, rhyme))
     return dict(codes)
 
 
-def _code(glyph: str, rhyme: str) -> str:
+def _codes(glyph: str, rhyme: str) -> set[str]:
     """A split rhyme's halves still differ in Mandarin: 回 and 来, 门 and 园, 街 and 娃."""
     groups = groups_of(rhyme)
     if len(groups) == 1:
-        return f"{rhyme}{groups[0]}"
-    second_half = {3: ("ai",), 5: ("a",), 6: ("an",)}[groups[0]]
-    return f"{rhyme}{groups[lazy_pinyin(glyph)[0].endswith(second_half)]}"
+        return {f"{rhyme}{groups[0]}"}
+    first, second = groups
+    syllable = lazy_pinyin(glyph)[0]
+    # 崖 and 差 came to end in -a only after 词林正韵 had put them with 街.
+    if first == 5 and syllable.endswith("a") and not syllable.endswith(("ua", "wa")):
+        return {f"{rhyme}{first}", f"{rhyme}{second}"}
+    in_second = syllable.endswith({3: "ai", 5: "a", 6: "an"}[first])
+    return {f"{rhyme}{second if in_second else first}"}
 
 
 def _tone(code: str) -> str:

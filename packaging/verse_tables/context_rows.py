@@ -1,7 +1,7 @@
 """Derive contexts.tsv: the odds of each two-tone character's tones, by its neighbours."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import product
 
@@ -32,9 +32,8 @@ def context_rows(uses: Iterable[Use]) -> Iterator[str]:
         alone, cells = model.alone(glyph, stressed), []
         for side in (_BEFORE, _AFTER):
             shifts = model.shifts(glyph, stressed, side)
-            for neighbour, tone in words[glyph, side].items() if _is_word(stressed, side) else ():
-                fitted = shifts.get(neighbour, 0)
-                shifts[neighbour] = max(fitted, _SETTLED - alone) if tone == LEVEL else min(fitted, -_SETTLED - alone)
+            if _is_word(stressed, side):
+                _settle(shifts, words[glyph, side], alone)
             kept = (
                 f"{neighbour}{shift}" for neighbour, shift in sorted(shifts.items()) if abs(shift) >= _SMALLEST_SHIFT
             )
@@ -63,6 +62,16 @@ def _settled_words(counts: Counter[Use]) -> defaultdict[tuple[str, int], dict[st
         if keeps_both and not may_be_entering and heard[side, pair, other] <= heard[side, pair, tone] + 1:
             words[glyph, side][pair[1]] = tone
     return words
+
+
+def _settle(shifts: dict[str, int], tones: Mapping[str, str], alone: int) -> None:
+    """Make each neighbour that forms a known word add enough to settle the word's tone."""
+    for neighbour, tone in tones.items():
+        fitted = shifts.get(neighbour, 0)
+        if tone == LEVEL:
+            shifts[neighbour] = max(fitted, _SETTLED - alone)
+        else:
+            shifts[neighbour] = min(fitted, -_SETTLED - alone)
 
 
 def _is_word(stressed: bool, side: int) -> bool:

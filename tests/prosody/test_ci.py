@@ -66,7 +66,8 @@ def test_a_tune_is_named_from_its_title_or_its_text(tune, titled):
 
 
 @pytest.mark.parametrize(
-    ("alias", "tune"), [("丑奴儿", "采桑子"), ("百字令", "念奴娇"), ("鹊踏枝", "蝶恋花"), ("菩薩蠻", "菩萨蛮")]
+    ("alias", "tune"),
+    [("丑奴儿", "采桑子"), ("减字浣溪沙", "浣溪沙"), ("百字令", "念奴娇"), ("鹊踏枝", "蝶恋花"), ("菩薩蠻", "菩萨蛮")],
 )
 def test_aliases(alias, tune):
     assert tune in [entry.name for entry in builtin_book().named(alias)]
@@ -90,6 +91,23 @@ def test_a_fault_cites_its_evidence():
 )
 def test_rhyme_changes_and_refrains_are_checked(tune, old, new, expected):
     assert faults(f"{tune}\n{POEMS[tune].replace(old, new)}") == [expected]
+
+
+def test_a_line_that_rescues_itself_passes_as_in_a_shi():
+    report = check_post("浣溪沙\n" + SILK_STREAM.replace("轻寒上小楼", "晓寒生小楼"))
+    assert [mark.kind for mark in report.faults + report.doubts if mark.kind != "两读"] == []
+
+
+def test_a_lone_level_tone_without_its_rescue_is_a_fault():
+    assert faults("浣溪沙\n" + SILK_STREAM.replace("轻寒", "晓寒")) == [("晓", "平仄")]
+
+
+def test_an_entering_tone_for_a_level_one_is_a_doubt_where_poets_have_put_it():
+    # 晏几道
+    poem = "彩袖殷勤捧玉钟，当年拚却醉颜红。舞低杨柳楼心月，歌尽桃花扇底风。从别后，忆相逢。几回魂梦与君同。"
+    poem = f"鹧鸪天\n{poem}今宵剩把银釭照，犹恐相逢是梦中。"
+    assert faults(poem.replace("从别后", "一别后")) == []
+    assert faults(poem.replace("从别后", "自别后")) == [("自", "平仄")]
 
 
 def test_thin_evidence_gives_a_doubt():

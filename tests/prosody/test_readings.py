@@ -19,6 +19,22 @@ def test_characters_that_the_rhyme_books_lack_or_misprint(glyphs, tone):
     assert {character(glyph).tone for glyph in glyphs} == {tone}
 
 
+@pytest.mark.parametrize(("glyph", "other"), ["么幺", "酖鸩", "徬彷", "捻撚", "扬飏", "揚颺"])
+def test_a_character_has_the_readings_of_one_that_it_is_written_for(glyph, other):
+    assert set(character(glyph).readings) >= set(character(other).readings) != set()
+
+
+@pytest.mark.parametrize("glyph", "尚番杆迟")
+def test_a_second_tone_that_the_list_of_rhymes_lacks(glyph):
+    assert character(glyph).tone == "中"
+
+
+@pytest.mark.parametrize(("glyphs", "groups"), [("崖厓睚差涯佳", {5, 10}), ("街鞋", {5}), ("娃蛙", {10})])
+def test_the_halves_of_a_split_rhyme(glyphs, groups):
+    for glyph in glyphs:
+        assert {reading.group for reading in character(glyph).readings if reading.rhyme == "佳"} == groups
+
+
 def test_only_han_characters_are_listed():
     assert not character("P").readings
 

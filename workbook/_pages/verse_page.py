@@ -86,14 +86,22 @@ def _standing(text: Text, report: Report) -> tuple[str, Style]:
     """A post that cannot be judged is neither passed nor failed on its metre."""
     short = text.least_length is not None and report.length < text.least_length
     over = text.most_faults is not None and len(report.faults) > text.most_faults
-    length = f"{report.length} 字" + (f"（不足 {text.least_length} 字）" if short else "")
-    faults = f"出律 {len(report.faults)} 处" + (
-        f"（最多 {text.most_faults} 处）" if text.most_faults is not None and report.faults else ""
-    )
     doubts = sum(doubt.kind != Kind.TWO_TONES for doubt in report.doubts)
-    parts = [length, faults if report.recognised or over else "格律无法判断", f"存疑 {doubts} 处" if doubts else ""]
+    summary = f"{report.length} 字"
+    if short:
+        summary += f"（不足 {text.least_length} 字）"
+    if report.recognised or over:
+        summary += f"，出律 {len(report.faults)} 处"
+        if text.most_faults is not None and report.faults:
+            summary += f"（最多 {text.most_faults} 处）"
+    else:
+        summary += "，格律无法判断"
+    if doubts:
+        summary += f"，存疑 {doubts} 处"
+    if short or over:
+        return summary, Style.BAD
     unsettled = not report.recognised or doubts or (text.most_faults is None and report.faults)
-    return "，".join(filter(None, parts)), Style.BAD if short or over else Style.WARN if unsettled else Style.GOOD
+    return summary, Style.WARN if unsettled else Style.GOOD
 
 
 def _add_grid(page: PageBuilder, poem: Poem) -> None:

@@ -7,17 +7,17 @@ from math import log2
 
 from .._parsing.shapes import Shape
 from .._phonology.characters import UNKNOWN, Character, character, tones_of
-from .._phonology.context import reading_doubt
+from .._phonology.context import context_of, reading_doubt
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, OTHER_TONE, group_name
 from .._poem import Doubt, Fault, Kind, Poem
-from .._tunebooks.variant import USUALLY_LEVEL, USUALLY_OBLIQUE, Alternative, RhymeSet, Variant, marked, positions
+from .._tunebooks.variant import Alternative, RhymeSet, Variant, marked, positions
 
-_WANTED = str.maketrans(USUALLY_LEVEL + USUALLY_OBLIQUE, LEVEL + OBLIQUE)
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
 _DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.25
 # In examples: with fewer, a line may have another pattern, or another pause, that none of them shows.
 _ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 50, 10
-_PRECEDENT_SHARE = 0.02
+# The share of examples with 仄 that shows poets to have put 入声 for 平 at a place.
+_PRECEDENT_STRESSED, _PRECEDENT_UNSTRESSED = 0.05, 0.012
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,26 @@ class Lyric:
         level, oblique, usually_level, usually_oblique = variant.masks
         fixed = level & self._oblique | oblique & self._level
         usual = usually_level & self._oblique | usually_oblique & self._level
+        if fixed or usual:
+            rescued = self._rescued(variant)
+            fixed, usual = fixed & ~rescued, usual & ~rescued
+        if not fixed:
+            return 0, usual
         excused = 0
-        for alternative in self.alternatives(variant) if fixed else ():
+        for alternative in self.alternatives(variant):
             excused |= alternative.places & fixed
-        if fixed and variant.examples:
+        if variant.examples:
             excused |= fixed & self._unproven(variant, fixed)
         return fixed & ~excused, usual | excused
+
+    def _rescued(self, variant: Variant) -> int:
+        """孤平自救: as in a 诗, a line that ends 平平仄仄平 may end 仄平平仄平, or 平平平仄平."""
+        rescued = 0
+        for first in variant.rescuable:
+            third = first + 2
+            if self.tones[third] != OBLIQUE:
+                rescued |= 1 << first | 1 << third
+        return rescued
 
     def _unproven(self, variant: Variant, breached: int) -> int:
         """Where the text may follow a way of writing the tune that the corpus is too small to have."""
@@ -60,7 +74,9 @@ class Lyric:
             # 以入代平 is a licence of 词, at places where poets have taken it.
             level, oblique = variant.counts(at)
             entering = any(reading.tone == "入" for reading in character(self.text[at]).readings)
-            if entering and oblique > _PRECEDENT_SHARE * (level + oblique):
+            stressed = context_of(self.text, variant.phrasing.breaks, at).stressed
+            share = _PRECEDENT_STRESSED if stressed else _PRECEDENT_UNSTRESSED
+            if entering and oblique > share * (level + oblique):
                 unproven |= 1 << at
         return unproven
 
@@ -111,7 +127,7 @@ class Lyric:
 
 def judge_ci(lyric: Lyric, start: int, candidate: Candidate) -> Poem:
     variant = candidate.variant
-    pattern = variant.tones.translate(_WANTED)
+    pattern = variant.pattern
     rhymes: dict[int, str] = {}
     marks: list[Fault | Doubt] = []
     for rhyme_set in variant.rhymes:

@@ -102,7 +102,9 @@ def _trimmed(passage: Passage, signature: dict[int, str]) -> Interpretation:
         tried.append((trim, reading))
     plain = [reading for trim, reading in reversed(tried) if trim.plain and reading.has_verse]
     complete = [reading for reading in (*plain, whole, *(reading for _, reading in tried)) if reading.complete]
-    return whole if whole.exact else (*complete, *plain, whole)[0]
+    if whole.exact:
+        return whole
+    return next(iter(complete + plain), whole)
 
 
 def _ends_in_remark(passage: Passage, poems: list[range]) -> bool:

@@ -66,7 +66,8 @@ def phrasing(lengths: list[int], light: set[int]) -> Phrasing:
     """A pattern typed without pauses lets the poem pause anywhere in it."""
     places, start = set(light), 0
     for length in lengths:
-        places.update(range(start, start + length - 1) if length > 9 else ())
+        if length > 9:
+            places.update(range(start, start + length - 1))
         start += length
     return Phrasing.of(lengths, places)
 

@@ -1,5 +1,6 @@
 """The pattern of one variant of a tune."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from itertools import pairwise
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
 
 USUALLY_LEVEL, USUALLY_OBLIQUE = "○", "●"
+_RESCUABLE_LINE = "(.仄)?[平中]平[仄中]仄平"
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,17 @@ class Variant:
     @cached_property
     def rhymed(self) -> frozenset[int]:
         return frozenset(at for rhyme_set in self.rhymes for at in rhyme_set.required + rhyme_set.usual)
+
+    @cached_property
+    def pattern(self) -> str:
+        """平, 仄 or 中 for each character, however thin the evidence."""
+        return self.tones.replace(USUALLY_LEVEL, LEVEL).replace(USUALLY_OBLIQUE, OBLIQUE)
+
+    @cached_property
+    def rescuable(self) -> list[int]:
+        """Where 平平仄仄平 starts, in each regulated line of five or seven characters that ends so."""
+        lines = pairwise([0, *(end + 1 for end in self.phrasing.ends)])
+        return [stop - 5 for start, stop in lines if re.fullmatch(_RESCUABLE_LINE, self.pattern[start:stop])]
 
     @cached_property
     def masks(self) -> tuple[int, int, int, int]:
