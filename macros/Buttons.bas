@@ -3,6 +3,10 @@ Attribute VB_Name = "Buttons"
 ' the Chinese that it shows is kept on the xlwings.conf sheet.
 Option Explicit
 
+Public Sub OnNextStep()
+    Press "next_step"
+End Sub
+
 Public Sub OnImportBallots()
     Press "import_ballots"
 End Sub

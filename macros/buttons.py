@@ -1,9 +1,11 @@
 """What a workbook's buttons run. Saved workbooks call `press` with these action names, so neither may change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
+from ..engine._model.findings import Place
 from ..workbook import _actions
-from ..workbook._actions import Outcome
+from ..workbook._actions import Action, Outcome
 from ..workbook._errors import UnusableError
 from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HOME, NOTICES, RESULTS
 from ..workbook._storage.live.live_book import LiveBook
@@ -12,7 +14,23 @@ from ._log import log, logged
 
 __all__ = ["press"]
 
-_EVENING = ("import_ballots", "resolve", "copy_next_post", "undo_sent")
+_ACTIONS: Mapping[str, Action] = {
+    "next_step": _actions.take_step,
+    "check": _actions.check,
+    "recompute": _actions.recompute,
+    "resolve": _actions.read_and_resolve,
+    "reopen": _actions.reopen,
+    "import_ballots": partial(_actions.import_ballots, or_clipboard=True),
+    "import_sign_ups": partial(_actions.import_sign_ups, or_clipboard=True),
+    "draw": _actions.draw,
+    "adjust_schedule": _actions.adjust_schedule,
+    "export_review": _actions.export_review,
+    "acknowledge": _actions.acknowledge,
+    "accept_ruling": _actions.accept_ruling,
+    "copy_next_post": _actions.copy_next_post,
+    "undo_sent": _actions.undo_sent,
+}
+_EVENING = ("next_step", "import_ballots", "resolve", "copy_next_post", "undo_sent")
 
 
 def press(action: str) -> None:
@@ -37,46 +55,31 @@ def press(action: str) -> None:
                 f"程序出了意外，各表可能没有更新。请先保存，再试一次；若仍不行，请把这个文件发给维护者：{log_file}",
             )
         else:
-            _present(book, outcome, HOME if _goes_on_at_home(action, outcome) else outcome.sheet)
+            _present(book, outcome, Place(HOME) if _goes_on_at_home(action, outcome) else outcome.place)
 
 
 def _run(action: str, book: LiveBook) -> Outcome:
-    actions: dict[str, Callable[[], Outcome]] = {
-        "check": lambda: _actions.check(book),
-        "recompute": lambda: _actions.recompute(book),
-        "resolve": lambda: _actions.resolve(book, book.ask),
-        "reopen": lambda: _actions.reopen(book, book.ask),
-        "import_ballots": lambda: _actions.import_ballots(book, or_clipboard=True),
-        "import_sign_ups": lambda: _actions.import_sign_ups(book, or_clipboard=True),
-        "draw": lambda: _actions.draw(book),
-        "adjust_schedule": lambda: _actions.adjust_schedule(book, book.ask),
-        "export_review": lambda: _actions.export_review(book),
-        "acknowledge": lambda: _actions.acknowledge(book, book.ask),
-        "accept_ruling": lambda: _actions.accept_ruling(book, book.ask),
-        "copy_next_post": lambda: _actions.copy_next_post(book),
-        "undo_sent": lambda: _actions.undo_sent(book),
-    }
-    if action not in actions:
+    if action not in _ACTIONS:
         raise UnusableError("这个按钮来自更新的版本，请先升级这台电脑上的 fengyun。")
-    return actions[action]()
+    return _actions.perform(book, _ACTIONS[action], book.ask, shows_refusals=True)
 
 
 def _goes_on_at_home(action: str, outcome: Outcome) -> bool:
     """While all is well, an evening's clicks stay on 首页, where the next button is."""
-    game = outcome.assessment
+    game = outcome.situation
     has_outbox_buttons = (game.verdict.game.rules.format or 1) > 1
-    is_well = not (game.errors or game.drift or game.critical)
-    return action in _EVENING and outcome.sheet in (RESULTS, ANNOUNCEMENTS, NOTICES) and has_outbox_buttons and is_well
+    is_output = outcome.place.sheet in (RESULTS, ANNOUNCEMENTS, NOTICES)
+    return action in _EVENING and is_output and has_outbox_buttons and not game.alarms
 
 
-def _present(book: LiveBook, outcome: Outcome, sheet: str) -> None:
-    shown = _tried(lambda: book.show(sheet))
+def _present(book: LiveBook, outcome: Outcome, place: Place) -> None:
+    shown = _tried(lambda: book.show(place.sheet, place.cell))
     # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
-    in_view = shown and outcome.done and sheet in (HOME, CHECKS)
+    in_view = shown and outcome.done and place.sheet in (HOME, CHECKS)
     if book.caution:
-        book.tell(f"{outcome.message}\n\n{book.caution}", alarm=True)
+        book.tell(f"{outcome.text}\n\n{book.caution}", alarm=True)
     elif not in_view and not book.declined:
-        book.tell(outcome.message, alarm=not outcome.done)
+        book.tell(outcome.text, alarm=not outcome.done)
 
 
 def _self_check(book: LiveBook) -> None:

@@ -1,6 +1,9 @@
+from uuid import uuid4
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fengyun.workbook._forum import session
 from fengyun.workbook._storage import clipboard
 
 settings.register_profile(
@@ -13,3 +16,10 @@ settings.load_profile("seeded")
 def _empty_clipboard(monkeypatch):
     """No import reads what happens to be on this machine's clipboard."""
     monkeypatch.setattr(clipboard, "read_clipboard", clipboard.Copied)
+
+
+@pytest.fixture(autouse=True)
+def _no_login(monkeypatch, tmp_path_factory):
+    """No test reads a login that is kept on this machine."""
+    folder = tmp_path_factory.getbasetemp() / "settings" / uuid4().hex
+    monkeypatch.setattr(session, "user_config_path", lambda *_, **__: folder)

@@ -5,15 +5,15 @@ from os import PathLike
 from pathlib import Path
 
 from . import _actions
-from ._actions.outcome import assess_book
 from ._errors import UnusableError
 from ._results import Result, result_of
+from ._situation.situation import read_situation
 from ._storage.file_book import FileBook
 
 
 def check(path: str | PathLike[str], *, now: datetime | None = None) -> Result:
     """Replay the game and write nothing. A `now` with no zone is the board's wall clock."""
-    return result_of(assess_book(FileBook(Path(path)), now))
+    return result_of(read_situation(FileBook(Path(path)), now))
 
 
 def recompute(
@@ -21,14 +21,12 @@ def recompute(
 ) -> Result:
     """Replay the game and refill the output sheets, in place or in a copy at `out`."""
     book = FileBook(Path(path), None if out is None else Path(out))
-    return result_of(_actions.recompute(book, now).assessment)
+    return result_of(_actions.perform(book, _actions.recompute, lambda _: True, now).situation)
 
 
 def resolve(path: str | PathLike[str], *, now: datetime | None = None) -> Result:
-    """Close the open round without asking. Raises UnusableError, leaving the file untouched, if that is refused."""
-    book = _actions.HeldBook(FileBook(Path(path)))
-    outcome = _actions.resolve(book, lambda _: True, now)
+    """Close the open round offline, without asking. A refusal raises UnusableError and leaves the file untouched."""
+    outcome = _actions.perform(FileBook(Path(path)), _actions.resolve, lambda _: True, now)
     if not outcome.done:
         raise UnusableError(outcome.message)
-    book.release()
-    return result_of(outcome.assessment)
+    return result_of(outcome.situation)

@@ -78,7 +78,7 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
         if judged in unconfirmed:
             may_be_paid = post.iou or verdict.game.rules.complaints is not Complaints.FAIL
             text = f"{whose}{judged.reason}。{'其实交了的，请补录；确实失效的，' if may_be_paid else '请'}"
-            yield Task("确认复活", f"{text}在「确认复活」下选「是」，公告才会宣布。", post.source.at("确认复活"))
+            yield Task("确认复活", f"{text}确认复活，公告才会宣布。", post.source.at("确认复活"))
 
 
 def unconfirmed_failures(verdict: Verdict) -> Iterator[PostResult]:

@@ -16,6 +16,7 @@ from . import (
     roster_checks,
     round_checks,
     ruling_checks,
+    stale_reads,
     text_checks,
     wrong_rounds,
 )
@@ -64,6 +65,7 @@ CHECKS: tuple[Check, ...] = (
     wrong_rounds.entries_of_the_round_after,
     round_checks.switches_that_matter,
     metre.too_many_faults,
+    stale_reads.stale_imports,
     history_checks.published_results,
     history_checks.late_additions,
     history_checks.deal_on_record,

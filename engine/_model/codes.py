@@ -31,5 +31,5 @@ Code = Literal[
     "no-such-post", "ambiguous-ruling", "conflicting-rulings", "idle-ruling",
     # What is on record
     "published-differs", "rules-changed", "schedule-changed", "archive-unreadable", "archive-unwritable",
-    "deal-changed",
+    "deal-changed", "archive-missing", "stale-import",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from .columns import Heading
 from .names import in_name_order
-from .phrasing import score
+from .phrasing import score, when
 from .setting import Setting
 
 
@@ -27,11 +27,27 @@ class Published:
     def parts(self) -> dict[str, list[str]]:
         """In words, under the items of 存档."""
         return {
-            "出局": [f"{name}（{'，'.join(self.exits[name])}）" for name in in_name_order(self.exits)],
+            "出局": exit_parts(self.exits),
             "复活": list(in_name_order(self.revived)),
-            "得票": [f"{name} {score(*votes)}" for name, votes in self.tally.items()],
+            "得票": tally_parts(self.tally),
             "胜负": [self.winner] if self.winner else [],
         }
+
+
+@dataclass(frozen=True)
+class LastRead:
+    """How far the imports prove a channel to have been read."""
+
+    time: datetime | None = None  # None if none of them shows it
+    pasted: bool = False  # the source had no time of its own, and this is when it was pasted
+
+    def __str__(self) -> str:
+        if not self.time:
+            return "还没有读到末尾"
+        return f"{'粘贴于' if self.pasted else '票读到'} {when(self.time)}"
+
+    def covers(self, deadline: datetime) -> bool:
+        return self.time is not None and self.time >= deadline
 
 
 @dataclass(frozen=True)
@@ -45,7 +61,16 @@ class History:
     declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     left_out: tuple[tuple[int, str, str], ...] = ()  # round, author and words of a doubtful post that got no row
     last_closed: int = 0  # the latest round that was ever closed, reopened or not
-    closed_at: Mapping[int, datetime] = field(default_factory=dict)  # when each published result went on record
+    closed_at: Mapping[int, datetime] = field(default_factory=dict)  # when each round's result first went on record
+    reads: Mapping[int, Mapping[str, LastRead]] = field(default_factory=dict)  # by round, then by channel
+
+
+def exit_parts(exits: Mapping[str, tuple[str, str]]) -> list[str]:
+    return [f"{name}（{'，'.join(exits[name])}）" for name in in_name_order(exits)]
+
+
+def tally_parts(tally: Mapping[str, tuple[int, int]]) -> list[str]:
+    return [f"{name} {score(*votes)}" for name, votes in tally.items()]
 
 
 def named_parts(values: Mapping[str, object]) -> list[str]:

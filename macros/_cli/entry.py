@@ -21,6 +21,7 @@ _COMMANDS = [
     desk,
     other.demo,
     other.new,
+    game.next_,
     game.check,
     game.recompute,
     game.resolve,

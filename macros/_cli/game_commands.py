@@ -1,16 +1,18 @@
 """The commands that referee a game. Each calls the same action as its button."""
 
+import json
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
 
 from ...workbook import _actions
-from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
 from ...workbook._results import result_of, unusable_result
 from ...workbook._sheets.schema import ANNOUNCEMENTS, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.values import as_round
+from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
 from . import terminal
 from .options import (
@@ -25,12 +27,20 @@ from .options import (
     out_option,
     yes_option,
 )
-from .running import run_action
+from .running import exit_code, run_action
 from .terminal import ask, complain, say
 
 
-def _confirm(yes: bool) -> _actions.Confirm:
-    return (lambda _: True) if yes else ask
+@command("next")
+@file_argument
+@json_option
+@now_option
+def next_(file: Path, as_json: bool, now: datetime | None) -> int:
+    """说出现在该做的一件事，不改动文件。"""
+    situation = read_situation(FileBook(file), now)
+    step = situation.step
+    say(json.dumps({"step": step.do, "text": step.text}, ensure_ascii=False) if as_json else step.text)
+    return HAS_ERRORS if situation.errors else DONE
 
 
 @command()
@@ -42,15 +52,15 @@ def check(files: tuple[Path, ...], as_json: bool, now: datetime | None) -> int:
     worst = DONE
     for file in files:
         try:
-            assessment = assess_book(FileBook(file), now)
+            situation = read_situation(FileBook(file), now)
         except UnusableError as refusal:
             complain(str(refusal))
             if as_json and len(files) > 1:  # keeps each line beside its file
                 say(unusable_result(str(refusal)).to_json())
             worst = UNUSABLE
             continue
-        say(result_of(assessment).to_json() if as_json else "\n".join((f"「{file}」", *terminal.report(assessment))))
-        worst = max(worst, HAS_ERRORS if assessment.errors else DONE)
+        say(result_of(situation).to_json() if as_json else "\n".join((f"「{file}」", *terminal.report(situation))))
+        worst = max(worst, HAS_ERRORS if situation.errors else DONE)
     return worst
 
 
@@ -61,10 +71,10 @@ def check(files: tuple[Path, ...], as_json: bool, now: datetime | None) -> int:
 @now_option
 def recompute(file: Path, out: Path | None, as_json: bool, now: datetime | None) -> int:
     """重新计算，更新各张结果表。"""
-    outcome = _actions.recompute(FileBook(file, out), now)
-    assessment = outcome.assessment
-    say(result_of(assessment).to_json() if as_json else "\n".join((*terminal.report(assessment), outcome.message)))
-    return HAS_ERRORS if assessment.errors else DONE
+    outcome = _actions.perform(FileBook(file, out), _actions.recompute, ask, now)
+    situation = outcome.situation
+    say(result_of(situation).to_json() if as_json else "\n".join((*terminal.report(situation), outcome.message)))
+    return HAS_ERRORS if situation.errors else DONE
 
 
 @command()
@@ -74,7 +84,7 @@ def recompute(file: Path, out: Path | None, as_json: bool, now: datetime | None)
 @now_option
 def resolve(file: Path, yes: bool, as_json: bool, now: datetime | None) -> int:
     """结算当前这一轮；有错误则拒绝。"""
-    return run_action(file, lambda book: _actions.resolve(book, _confirm(yes), now), as_json)
+    return run_action(file, _actions.read_and_resolve, now, yes=yes, as_json=as_json)
 
 
 @command()
@@ -84,15 +94,17 @@ def resolve(file: Path, yes: bool, as_json: bool, now: datetime | None) -> int:
 @now_option
 def reopen(file: Path, first: int | None, yes: bool, now: datetime | None) -> int:
     """撤销结算，以便改判。"""
-    return run_action(file, lambda book: _actions.reopen(book, _confirm(yes), now, first))
+    return run_action(file, partial(_actions.reopen, first=first), now, yes=yes)
 
 
 @command()
 @file_argument
 @click.option("--seed", metavar="种子", help="秘密的种子；不写则随机生成。")
-def draw(file: Path, seed: str | None) -> int:
+@yes_option
+@now_option
+def draw(file: Path, seed: str | None, yes: bool, now: datetime | None) -> int:
     """抽签分配身份和代号。"""
-    return run_action(file, lambda book: _actions.draw(book, seed=seed))
+    return run_action(file, partial(_actions.draw, seed=seed), now, yes=yes)
 
 
 @command()
@@ -101,7 +113,7 @@ def draw(file: Path, seed: str | None) -> int:
 @now_option
 def adjust(file: Path, yes: bool, now: datetime | None) -> int:
     """采纳首页建议的进程。"""
-    return run_action(file, lambda book: _actions.adjust_schedule(book, _confirm(yes), now))
+    return run_action(file, _actions.adjust_schedule, now, yes=yes)
 
 
 @command()
@@ -111,7 +123,7 @@ def adjust(file: Path, yes: bool, now: datetime | None) -> int:
 @now_option
 def acknowledge(file: Path, cells: tuple[str, ...], yes: bool, now: datetime | None) -> int:
     """确认要紧的提醒已经核对过；位置写成 杀帖!H5，不写则逐条确认。"""
-    return run_action(file, lambda book: _actions.acknowledge(book, _confirm(yes), now, keys=cells))
+    return run_action(file, partial(_actions.acknowledge, keys=cells), now, yes=yes)
 
 
 @command()
@@ -121,7 +133,7 @@ def acknowledge(file: Path, cells: tuple[str, ...], yes: bool, now: datetime | N
 @now_option
 def accept(file: Path, subjects: tuple[str, ...], yes: bool, now: datetime | None) -> int:
     """采纳待办里建议的裁定；不写对象则逐条询问。"""
-    return run_action(file, lambda book: _actions.accept_ruling(book, _confirm(yes), now, subjects=subjects))
+    return run_action(file, partial(_actions.accept_ruling, subjects=subjects), now, yes=yes)
 
 
 @command()
@@ -136,11 +148,11 @@ def accept(file: Path, subjects: tuple[str, ...], yes: bool, now: datetime | Non
 @now_option
 def show(file: Path, sheet: str, bbcode: bool, now: datetime | None) -> int:
     """显示一张表（默认是公告），不改动文件。"""
-    assessment = assess_book(FileBook(file), now)
-    say("\n".join(terminal.posts(assessment, bbcode) if sheet == ANNOUNCEMENTS else terminal.page(assessment, sheet)))
-    for finding in (*assessment.errors, *assessment.critical):
+    situation = read_situation(FileBook(file), now)
+    say("\n".join(terminal.posts(situation, bbcode) if sheet == ANNOUNCEMENTS else terminal.page(situation, sheet)))
+    for finding in situation.alarms:
         complain(terminal.finding_line(finding))
-    return HAS_ERRORS if assessment.errors else DONE
+    return HAS_ERRORS if situation.errors else DONE
 
 
 @command()
@@ -148,9 +160,9 @@ def show(file: Path, sheet: str, bbcode: bool, now: datetime | None) -> int:
 @out_option
 def export(file: Path, out: Path | None) -> int:
     """导出可以分享的复盘（.xlsx 或 .html）。"""
-    outcome = _actions.export_review(_actions.HeldBook(FileBook(file)), out=out)
+    outcome = _actions.export_review(read_situation(FileBook(file)), out)
     (say if outcome.done else complain)(outcome.message)
-    return DONE if outcome.done else HAS_ERRORS if outcome.assessment.errors else UNUSABLE
+    return DONE if outcome.done else exit_code(outcome)
 
 
 @command()
@@ -168,4 +180,6 @@ def watch(file: Path, no_browser: bool, once: bool, launcher: bool, now: datetim
         FileBook(file).read()
         say(f"双击它即可打开看板：{write_launcher(file)}")
     else:
-        watching.watch(file, lambda: _actions.preview(FileBook(file), now), open_browser=not no_browser, once=once)
+        watching.watch(
+            file, lambda: _actions.preview(_actions.follow(FileBook(file), now)), open_browser=not no_browser, once=once
+        )

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -41,11 +42,10 @@ def import_(
     if copied:
         origins.append(clipboard.read_clipboard())
     if sign_ups:
-        return run_action(file, lambda book: _actions.import_sign_ups(book, now, origins))
+        return run_action(file, partial(_actions.import_sign_ups, sources=origins), now)
     how = Channel(channel) if channel else None
-    return run_action(
-        file, lambda book: _actions.import_ballots(book, now, origins, round=round, channel=how, last_floor=last_floor)
-    )
+    action = partial(_actions.import_ballots, sources=origins, round=round, channel=how, last_floor=last_floor)
+    return run_action(file, action, now)
 
 
 @command()

@@ -1,14 +1,16 @@
 """The command that merges a co-referee's copy."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
 
 from ...workbook import _actions
-from ...workbook._actions.outcome import assess_book
+from ...workbook._situation.remarks import Question
+from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
-from .options import DONE, HAS_ERRORS, PATH, command, file_argument, now_option, yes_option
+from .options import DONE, HAS_ERRORS, PATH, UNUSABLE, command, file_argument, now_option, yes_option
 from .running import run_action
 from .terminal import ask, finding_line, say
 
@@ -21,14 +23,14 @@ from .terminal import ask, finding_line, say
 @now_option
 def merge(file: Path, other: Path, yes: bool, dry_run: bool, now: datetime | None) -> int:
     """与另一位哨子的那一份比较，添入只有对方有的行。"""
-    comparison = _actions.compare(FileBook(file), other, now)
+    situation = read_situation(FileBook(file), now)
+    comparison = _actions.compare(situation, other)
     say(f"{comparison.text}\n")
-    if comparison.new and not dry_run:
-        return run_action(
-            file, lambda book: _actions.merge(book, other, lambda _: yes or ask(comparison.question), now)
-        )
+    if comparison.new and not dry_run and (yes or ask(Question(comparison.question))):
+        return run_action(file, partial(_actions.merge, other_path=other), now, yes=True)
     say("文件没有改动。")
-    errors = assess_book(FileBook(file), now).errors
-    for error in errors:
+    for error in situation.errors:
         say(finding_line(error))
-    return HAS_ERRORS if errors else DONE
+    if situation.errors:
+        return HAS_ERRORS
+    return DONE if dry_run or not comparison.new else UNUSABLE

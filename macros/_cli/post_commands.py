@@ -2,19 +2,20 @@
 
 import json
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
 
 from ...workbook import _actions
-from ...workbook._actions.outcome import assess_book
 from ...workbook._errors import UnusableError
-from ...workbook._posts.mail import Mail
-from ...workbook._posts.outbox import awaited, cautions, due_posts, outbox
+from ...workbook._posts.outbox import outbox
+from ...workbook._situation.reminders import awaited, reasons_to_stop, reminders
+from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
-from .options import DONE, HAS_ERRORS, UNUSABLE, command, file_argument, now_option
-from .running import run_action
-from .terminal import complain, say
+from .options import DONE, HAS_ERRORS, command, file_argument, now_option
+from .running import exit_code, run_action
+from .terminal import ask, complain, say
 
 _JSON_KEYS = ("id", "title", "to", "text", "bbcode", "sent")
 
@@ -31,27 +32,25 @@ def posts(file: Path, everything: bool, as_json: bool, copy: bool, now: datetime
         if everything or as_json:
             raise UnusableError("--copy 不能与 --all 或 --json 同用。")
         return _copy_next(file, now)
-    assessment = assess_book(FileBook(file), now)
-    items = outbox(assessment) if everything else due_posts(assessment)
-    due = [item for item in items if not item.sent]
-    for caution in cautions(assessment, *due):
-        complain(f"先别发！{caution}")
+    situation = read_situation(FileBook(file), now)
+    mail, due = situation.mail, situation.due
+    items = outbox(mail) if everything else due
+    for reason in reasons_to_stop(mail, *due):
+        complain(f"先别发！{reason.text}")
     if as_json:
         say(json.dumps([{key: getattr(item, key) for key in _JSON_KEYS} for item in items], ensure_ascii=False))
     else:
         for item in items:
-            say(f"── 编号 {item.id}　{item.state}　{item.where} ──\n{item.text}\n")
-        say((f"共有 {len(due)} 帖该发。" if due else "现在没有该发的帖子。") + awaited(Mail(assessment)))
-    return HAS_ERRORS if assessment.errors else DONE
+            notes = "".join(f"（{each.text}）\n" for each in reminders(mail, item) if not item.sent)
+            say(f"── 编号 {item.id}　{item.state}　{item.where} ──\n{notes}{item.text}\n")
+        say((f"共有 {len(due)} 帖该发。" if due else "现在没有该发的帖子。") + awaited(mail))
+    return HAS_ERRORS if situation.errors else DONE
 
 
 def _copy_next(file: Path, now: datetime | None) -> int:
-    """The file is written before the clipboard is, so a file that cannot be written copies nothing."""
-    book = FileBook(file)
-    is_due = due_posts(assess_book(book, now))
-    outcome = _actions.copy_next_post(book if is_due else _actions.HeldBook(book), now)
-    (say if outcome.done else complain)(outcome.message)
-    return HAS_ERRORS if outcome.assessment.errors else DONE if outcome.done else UNUSABLE
+    outcome = _actions.perform(FileBook(file), _actions.copy_next_post, ask, now)
+    (say if outcome.done else complain)(outcome.text)
+    return exit_code(outcome)
 
 
 @command()
@@ -61,4 +60,4 @@ def _copy_next(file: Path, now: datetime | None) -> int:
 @now_option
 def sent(file: Path, id: str, undo: bool, now: datetime | None) -> int:
     """把一帖记为已发；编号见 fengyun posts。"""
-    return run_action(file, lambda book: _actions.mark_sent(book, id, now, undo=undo))
+    return run_action(file, partial(_actions.mark_sent, id=id, undo=undo), now)

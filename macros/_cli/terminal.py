@@ -16,8 +16,9 @@ from ...workbook._pages.all_pages import all_pages
 from ...workbook._pages.announcements_page import public_posts
 from ...workbook._pages.checks_page import level_name
 from ...workbook._pages.home_page import state_of
-from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.limits import SOURCE_BYTES, TEXT_LENGTH
+from ...workbook._situation.remarks import Question
+from ...workbook._situation.situation import Situation
 
 # What a console's code page lacks is written as JSON would write it, so that --json stays valid and loses nothing.
 codecs.register_error(
@@ -41,26 +42,23 @@ def complain(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def ask(question: str) -> bool:
+def ask(question: Question) -> bool:
     """Ask only where someone can answer. A script's call is its own confirmation."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         return True
-    say(question)
-    return str(click.prompt("确定请输入 y，取消请直接回车", default="", show_default=False)).strip().lower() in (
-        "y",
-        "yes",
-        "是",
-    )
+    say(str(question))
+    answer = str(click.prompt("确定请输入 y，取消请直接回车", default="", show_default=False))
+    return answer.strip().lower() in ("y", "yes", "是")
 
 
-def report(assessment: Assessment) -> Iterator[str]:
-    yield state_of(assessment)
-    for result in assessment.verdict.rounds:
+def report(situation: Situation) -> Iterator[str]:
+    yield state_of(situation)
+    for result in situation.verdict.rounds:
         if result.closed or result.exits:
             out = listed((f"{exit.player}（{exit.role}，{exit.cause}）" for exit in result.exits), "无人")
             yield f"第{result.round.number}轮{'' if result.closed else '暂定'}出局：{out}"
-    settled = [finding for finding in assessment.findings if assessment.is_settled(finding)]
-    yield from (finding_line(finding) for finding in assessment.findings if not assessment.is_settled(finding))
+    settled = [finding for finding in situation.findings if situation.is_settled(finding)]
+    yield from (finding_line(finding) for finding in situation.findings if not situation.is_settled(finding))
     if settled:
         yield f"已结算的轮次另有 {len(settled)} 条提醒，见「检查」表。"
 
@@ -69,13 +67,13 @@ def finding_line(finding: Finding) -> str:
     return f"{level_name(finding)}　{finding.place}　{finding.message}"
 
 
-def posts(assessment: Assessment, bbcode: bool) -> Iterator[str]:
-    for part in public_posts(assessment):
+def posts(situation: Situation, bbcode: bool) -> Iterator[str]:
+    for part in public_posts(situation):
         yield from (*(part.bbcode if bbcode else part.plain), "", "─" * 20, "")
 
 
-def page(assessment: Assessment, name: str) -> Iterator[str]:
-    for row in next(page for page in all_pages(assessment, "") if page.name == name).rows:
+def page(situation: Situation, name: str) -> Iterator[str]:
+    for row in next(page for page in all_pages(situation, "") if page.name == name).rows:
         yield "　".join(str(cell.value).replace("\n", " ") for cell in row.cells if cell.value != "")
 
 

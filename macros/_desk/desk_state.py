@@ -1,6 +1,7 @@
 """What one running desk knows: its key, the games that it has opened, and whether any page still shows them."""
 
 import threading
+import time
 from datetime import datetime
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Desk:
         self.port, self.key, self.now = port, key, now
         self.games: dict[str, OpenGame] = {}
         self.stopping = threading.Event()
-        self._ticks = self._last_request = 0
+        self._ticks = self._last_request = self._minute = 0
         self._pages: dict[str, int] = {}  # the tick at which each was last heard
         self._closed: set[str] = set()
 
@@ -45,5 +46,9 @@ class Desk:
     def tick(self) -> None:
         self._ticks += 1
         any_open = any(self._ticks - heard < SILENCE for heard in list(self._pages.values()))
+        if any_open and (minute := int(time.time() // 60)) != self._minute:
+            self._minute = minute
+            for game in list(self.games.values()):
+                threading.Thread(target=game.mind_the_deadline, daemon=True).start()
         if not any_open and self._ticks - self._last_request >= LINGERS:
             self.stopping.set()

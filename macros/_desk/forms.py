@@ -132,8 +132,6 @@ def _field(assessment: Assessment, form: Form, column: Column, value: str, focus
     hint = "" if control == "verse" else column.hint  # theirs is about pasting into a cell
     if heading == "出帖":
         hint = f"{listed(choices)}，或自己起名，如「医帖」；名额到「进程」里填。不能出帖的留空。"
-    if control == "flag":
-        hint = hint.replace("选「是」", "请勾上")
     if heading == "轮次" and form.headings:
         control, hint = "round", ""
     return Field(heading, control, value, hint, choices, heading in form.required, heading == focused)

@@ -6,20 +6,18 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
-from ...workbook._actions import Confirm, HeldBook, Outcome, export_review
+from ...workbook._actions import Asking, Outcome, export_review
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
 from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
 from ...workbook._pages.verse_page import verse_page
 from ...workbook._render.web_page import rendered
-from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.filled_rows import columns_of, records, table_of
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
-from ...workbook._storage.book import Book
+from ...workbook._situation.situation import Situation
 from ...workbook._storage.disk import open_markers
-from ...workbook._storage.file_book import FileBook
 from .controls import CONTROLS, Call
 from .forms import EDITABLE, FORMS, Form, filled
 from .name_picker import candidates
@@ -43,8 +41,8 @@ def _game() -> OpenGame:
     return game
 
 
-def _assessment() -> Assessment:
-    return _game().view().assessment
+def _situation() -> Situation:
+    return _game().view().situation
 
 
 def _html(template: str, **values: object) -> str:
@@ -56,8 +54,8 @@ def _html(template: str, **values: object) -> str:
         game=game,
         view=view,
         version=_version(game, view),
-        assessment=view.assessment,
-        tonight=Tonight(view.assessment, game.imported_at, request.args.getlist("copied")),
+        situation=view.situation,
+        tonight=Tonight(view.situation, request.args.getlist("copied")),
         tabs=_TABS,
         editable=EDITABLE,
         forms=FORMS,
@@ -82,13 +80,13 @@ def tonight() -> str:
 @game_routes.get("/sheet/<name>")
 def output_sheet(name: str) -> str:
     game = _game()
-    page = game.import_page(_assessment()) if name == IMPORT_REPORT else game.view().pages.get(name) or abort(404)
+    page = game.import_page(_situation()) if name == IMPORT_REPORT else game.view().pages.get(name) or abort(404)
     return _html("output", tab=name, page=page)
 
 
 @game_routes.get("/records/<name>")
 def input_sheet(name: str) -> str:
-    sheet, sheets = EDITABLE.get(name) or abort(404), _assessment().sheets
+    sheet, sheets = EDITABLE.get(name) or abort(404), _situation().sheets
     rows = records(sheets, sheet)
     used = {heading for row in rows for heading, text in row.shown.items() if text} - {"导入记录"}
     headings = [heading for heading in columns_of(sheet, table_of(sheets, sheet)) if heading in used]
@@ -100,8 +98,8 @@ def pulse() -> Response:
     g.desk.heard(request.args.get("page", ""))
     game, view = _game(), _game().view()
     held_by = [marker.name for marker in open_markers(game.path)]
-    clock = board_time(view.assessment.verdict.game.rules, game.now)
-    return jsonify(version=_version(game, view), markers=held_by, clock=str(clock))
+    clock = board_time(view.situation.verdict.game.rules, game.now)
+    return jsonify(version=_version(game, view), markers=held_by, clock=str(clock), progress=game.progress)
 
 
 @game_routes.get("/form/<name>")
@@ -113,14 +111,14 @@ def form(name: str) -> str:
         row, column = cell_address(cell) if (cell := request.args.get("cell")) else (None, None)
     except ValueError:
         abort(404)
-    names = [asdict(candidate) for candidate in candidates(_assessment())]
-    return _html("row_form", form=filled(_assessment(), chosen, row, column), names=names)
+    names = [asdict(candidate) for candidate in candidates(_situation())]
+    return _html("row_form", form=filled(_situation(), chosen, row, column), names=names)
 
 
 @game_routes.post("/measure")
 def measured() -> Response:
     fields = request.form
-    found = measure(_assessment(), fields["sheet"], OwnHeading(fields["heading"]), fields["words"], fields["author"])
+    found = measure(_situation(), fields["sheet"], OwnHeading(fields["heading"]), fields["words"], fields["author"])
     page = verse_page([found.verse], "") if found.verse else None
     return _reply(Reply("done", rendered("desk/measure.html", measure=found, page=page)))
 
@@ -128,8 +126,7 @@ def measured() -> Response:
 @game_routes.post("/do/export")
 def export() -> Response:
     """It only reads the workbook, so it need not wait for the spreadsheet to close."""
-    game = _game()
-    outcome = export_review(HeldBook(FileBook(game.path)), game.now)
+    outcome = export_review(_situation())
     return _reply(Reply("done" if outcome.done else "refused", outcome.message))
 
 
@@ -138,8 +135,11 @@ def act(name: str) -> Response:
     game, control = _game(), CONTROLS.get(name) or abort(404)
     fields = {field: request.form.getlist(field)[-1] for field in request.form}  # a tick box follows its blank
 
-    def action(book: Book, confirm: Confirm, shown: Assessment) -> Outcome:
-        return control(Call(book, confirm, shown, game.now, fields))
+    if game.now:  # a rehearsal's clock stands still
+        fields.pop("at", None)
+
+    def action(situation: Situation) -> Outcome | Asking:
+        return control(Call(situation, fields, game.tell))
 
     return _reply(game.perform(action, fields.get("ticket", ""), fields.get("answer", "")))
 

@@ -2,33 +2,35 @@
 
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from ...workbook._actions import Confirm, HeldBook, Outcome
-from ...workbook._actions.importing import pasted_page
-from ...workbook._actions.outcome import summary
-from ...workbook._actions.saved_as import newer_copy
-from ...workbook._actions.viewing import look
+from ...workbook._actions import Action, Asking, Outcome, follow
+from ...workbook._actions.importing import pasted_page, read_addresses
+from ...workbook._actions.outcome import refuse, summary
+from ...workbook._actions.performing import advance
 from ...workbook._errors import UnusableError
 from ...workbook._pages.all_pages import all_pages
 from ...workbook._render.page import Page
-from ...workbook._sheets.assessment import Assessment
-from ...workbook._sheets.grid import Sheets
 from ...workbook._sheets.paste_sheet import has_paste
-from ...workbook._sheets.schema import BALLOTS, HOME, IMPORT_REPORT
-from ...workbook._storage.book import Book
+from ...workbook._sheets.schema import HOME, IMPORT_REPORT
+from ...workbook._situation.next_step import addresses_to_read
+from ...workbook._situation.remarks import Remark, urgent
+from ...workbook._situation.saved_as import newer_copy
+from ...workbook._situation.situation import Situation
 from ...workbook._storage.file_book import FileBook
 from .file_state import Signature, is_held, signature
 from .following import Follower
 
-Action = Callable[[Book, Confirm, Assessment], Outcome]  # the assessment is the one that the page shows
+_DEADLINE_WATCH = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Reply:
 
     state: Literal["done", "refused", "question", "waiting"]
     message: str = ""
-    details: str = ""
+    remarks: Sequence[Remark] = ()
     answer: str = ""  # to be sent with the action again, to say yes to this very question
     field: str = ""  # the one that was refused
     sheet: str = ""  # worth a look
@@ -48,44 +50,43 @@ class Reply:
 class View:
     """The game as it was read once."""
 
-    assessment: Assessment
+    situation: Situation
     book: FileBook  # it refuses to write a file that has changed since
     signature: Signature
     version: int  # tells a page that there is a newer one
 
     @cached_property
     def newer_copy(self) -> Path | None:
-        return newer_copy(self.assessment)
+        return newer_copy(self.situation)
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        pages = all_pages(self.assessment, summary(self.assessment), watched=True)
+        pages = all_pages(self.situation, summary(self.situation), watched=True)
         return {page.name: page for page in pages if page.name != HOME}
 
 
-class _Unanswered(Exception):
-    """Ends an action at a question that the referee has not yet agreed to. It is run again with his answer."""
+@dataclass(frozen=True)
+class _Pending:
+    """An action that waits for a yes. It goes on from there only while the file and the minute are the same."""
 
-
-@dataclass
-class _AsShown(HeldBook):
-    """The book as the page shows it, so that an action need not read it again. A write still checks the file."""
-
-    sheets: Sheets
-
-    def read(self) -> Sheets:
-        return self.sheets
+    asking: Asking
+    book: FileBook
+    state: tuple[Signature, int]
 
 
 @dataclass
 class OpenGame:
     path: Path
     now: datetime | None = None  # a fixed time, for rehearsal
-    imported_at: datetime | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.id = digest(str(self.path))[:8]
-        self._lock = threading.RLock()
+        self.progress = ""  # what a slow action is doing now
+        self._viewing, self._acting = (
+            threading.RLock(),
+            threading.Lock(),
+        )  # apart, so that a slow board holds up no page
+        self._pending: dict[str, _Pending] = {}  # by the answer that would take it further
         self._follower = Follower(self.path, self._read)
         self._versions = count(1)
         self._minute = 0
@@ -99,8 +100,8 @@ class OpenGame:
 
     def view(self) -> View:
         """It is read again after a save, and as each minute begins, which is when deadlines pass."""
-        with self._lock:
-            if (minute := int(time.time() // 60)) != self._minute:
+        with self._viewing:
+            if (minute := _minute()) != self._minute:
                 self._minute = minute
                 self.read_again()
             self._follower.step(time.monotonic())
@@ -113,57 +114,79 @@ class OpenGame:
 
     def _read(self) -> View:
         book, seen = FileBook(self.path), signature(self.path)
-        return View(look(book, self.now), book, seen, next(self._versions))
+        return View(follow(book, self.now), book, seen, next(self._versions))
 
-    def import_page(self, assessment: Assessment) -> Page:
+    def import_page(self, situation: Situation) -> Page:
         """What waits on 粘贴, or else the report of the last import made here."""
-        return pasted_page(assessment) if has_paste(assessment.sheets) or not self._import_page else self._import_page
+        return pasted_page(situation) if has_paste(situation.sheets) or not self._import_page else self._import_page
 
     def perform(self, action: Action, ticket: str, answer: str) -> Reply:
         """A ticket that has been done gets its reply again. Nothing is written unless the action goes through."""
-        with self._lock:
+        with self._acting:
             if ticket in self._done:
                 return self._done[ticket]
-            reply = self._attempt(action, answer)
+            try:
+                reply = self._attempt(action, answer)
+            finally:
+                self.progress = ""
             if ticket and reply.state == "done":
                 self._done[ticket] = reply
             return reply
 
-    def _attempt(self, action: Action, answers: str) -> Reply:
-        def confirm(question: str) -> bool:
-            if digest(question) not in answers:  # a yes holds only for the very words that were read
-                raise _Unanswered(question)
-            return True
+    def mind_the_deadline(self) -> None:
+        """Read the round's pages once its vote has closed. Call it each minute: the board's clock may lag."""
 
+        def read(situation: Situation) -> Outcome:
+            result = situation.verdict.open_round
+            just_ended = result and timedelta(0) <= situation.now - result.round.deadline < _DEADLINE_WATCH
+            if result and just_ended and (addresses := addresses_to_read(situation.verdict, result)):
+                return read_addresses(situation, addresses, self.tell)
+            return refuse(situation, "")
+
+        with suppress(UnusableError):  # closing the round tries again, and says why it failed
+            self.perform(read, "", "")
+
+    def tell(self, progress: str) -> None:
+        self.progress = progress
+
+    def _attempt(self, action: Action, answers: str) -> Reply:
         # What has been typed in the spreadsheet but not saved may change the outcome, so nothing is decided yet.
         if is_held(self.path):
             return Reply("waiting")
-        view = self.view()
-        if self.problem:
-            raise UnusableError(self.problem)
-        if view.signature != signature(self.path):  # it is being saved at this moment
-            return Reply("waiting")
-        book = _AsShown(view.book, view.assessment.sheets)
+        seen = signature(self.path)
         try:
-            outcome = action(book, confirm, view.assessment)
-            if outcome.done:
-                self.read_again()
-                book.release()
-        except _Unanswered as stop:
-            again = "情况和刚才问的不一样了，请再看一遍。" if answers else ""
-            return Reply("question", str(stop), again, answer=answers + digest(str(stop)))
+            pending = self._pending.pop(answers, None)
+            if pending and pending.state == (seen, _minute()):
+                return self._carry_on(pending.book, pending.asking, answers)
+            view = self.view()
+            if self.problem:
+                raise UnusableError(self.problem)
+            if view.signature != seen:  # it is being saved at this moment
+                return Reply("waiting")
+            return self._carry_on(copy(view.book), action(view.situation), answers)
         except UnusableError:
-            if is_held(self.path) or signature(self.path) != view.signature:
+            if is_held(self.path) or signature(self.path) != seen:
                 return Reply("waiting")
             raise
-        if not outcome.done:
-            return Reply("refused", outcome.message)
-        if report := next((page for page in book.pages if page.name == IMPORT_REPORT), None):
-            self._import_page = report
-            if outcome.imported_to == BALLOTS.name:
-                self.imported_at = outcome.assessment.verdict.now
-            return Reply("done", outcome.message, sheet=IMPORT_REPORT)
-        return Reply("done", outcome.message, outcome.details.removeprefix(outcome.message).strip())
+
+    def _carry_on(self, book: FileBook, result: Outcome | Asking, answers: str) -> Reply:
+        while isinstance(result := advance(book, result, self.now), Asking):
+            question, token = result.question, digest(str(result.question))
+            if token not in answers:  # a yes holds only for the very words that were read
+                self._pending = {answers + token: _Pending(result, book, (signature(self.path), _minute()))}
+                again = [urgent("情况和刚才问的不一样了，请再看一遍。")] if answers else []
+                return Reply("question", question.title, (*again, *question.remarks), answer=answers + token)
+            result = result.answered(True)
+        if not result.done:
+            return Reply("refused", result.message, result.remarks)
+        self.read_again()
+        report = next((page for page in result.pages if page.name == IMPORT_REPORT), None)
+        self._import_page = report or self._import_page
+        return Reply("done", result.message, result.remarks, sheet=IMPORT_REPORT if report else "")
+
+
+def _minute() -> int:
+    return int(time.time() // 60)
 
 
 def digest(text: str) -> str:

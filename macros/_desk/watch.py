@@ -3,7 +3,6 @@
 The page is a file beside the workbook, and needs no server.
 """
 
-import os
 import sys
 import tempfile
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 from ...workbook._errors import UnusableError
 from ...workbook._render.page import Page
 from ...workbook._render.web_page import pulse_script, web_page
+from ...workbook._storage.disk import write_private
 from .file_state import signature
 from .following import Follower
 from .programs import open_in_browser
@@ -104,21 +104,7 @@ def _first_page(path: Path, html: str) -> Path:
 
 
 def _replace_text(file: Path, text: str, like: Path) -> Path:
-    """Swap the file in whole, for no more readers than the workbook has."""
-    data = text.encode()
-    with suppress(OSError):
-        if file.read_bytes() == data:
-            return file
-    draft = file.with_name(f".fengyun-page-{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as stream:
-            with suppress(OSError):
-                draft.chmod(0o600)
-                draft.chmod(0o600 | like.stat().st_mode & 0o044)
-            stream.write(data)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_private(file, text.encode(), like)
     return file
 
 

@@ -3,7 +3,7 @@
 import { enqueue, resume, runNow } from "./jobs.js";
 import { browse } from "./browsing.js";
 import { fieldsOf, formDialog, openForm } from "./forms.js";
-import { boardTime, follow, home, visit } from "./following.js";
+import { follow, home, visit } from "./following.js";
 import { ask, toast } from "./telling.js";
 
 const isTyping = element => element.matches("textarea, select, input:not([type=radio], [type=checkbox])");
@@ -15,11 +15,13 @@ function jobOf(element, fields) {
 async function press(button) {
   const fields = JSON.parse(button.dataset.fields || "{}");
   if (button.dataset.text) {
-    const cautions = JSON.parse(button.dataset.cautions || "[]");
-    if (cautions.length && !await ask(["现在就发吗？", ...cautions].join("\n"))) return;
+    const remarks = JSON.parse(button.dataset.remarks || "[]");
+    const urgent = remarks.filter(({ severity }) => severity === "urgent");
+    const reminders = remarks.filter(remark => !urgent.includes(remark));
+    if (urgent.length && !await ask("现在就发吗？", urgent)) return;
     if (!await copyTextOf(button) || !button.dataset.do) return;
-    toast(button.dataset.says, "copied");
-    enqueue({ ...jobOf(button, { ...fields, at: boardTime() }), says: button.dataset.says, subject: fields.id });
+    toast(button.dataset.says, "copied", reminders);
+    enqueue({ ...jobOf(button, fields), says: button.dataset.says, reminders, subject: fields.id });
   } else if (button.dataset.do) {
     enqueue({ ...jobOf(button, fields), form: button.closest("dialog") && formDialog.dataset.address });
   } else {

@@ -81,6 +81,7 @@ async function beat(whenFree) {
     const held = pulse.markers.length > 0;
     clockOffset = asMoment(pulse.clock) - Date.now();
     document.getElementById("held").hidden = !held;
+    Object.assign(document.getElementById("progress"), { textContent: pulse.progress, hidden: !pulse.progress });
     if (pulse.version !== version) await redraw();
     if (!held) whenFree();
   }

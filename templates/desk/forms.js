@@ -20,7 +20,7 @@ export async function openForm(address, typed = null) {
   if (!response) return toast("看板已经退出。请重新打开它。", "refused");
   const served = parsed(await response.text());
   const refusal = served.getElementById("refusal");
-  if (refusal) return toast(refusal.textContent, "refused", Object.values(typed || {}).join("\n"));
+  if (refusal) return toast(refusal.textContent, "refused", Object.values(typed || {}).map(text => ({ text })));
   formDialog.replaceChildren(...served.body.childNodes);
   formDialog.dataset.address = address;
   sessionStorage.setItem(OPEN, address);

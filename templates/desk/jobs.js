@@ -2,7 +2,7 @@
 // A job's ticket lets the server know one that it has already done.
 
 import { closeForm, draftOf, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
-import { home, redraw, setCopied } from "./following.js";
+import { boardTime, home, redraw, setCopied } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
 const STORE = `jobs ${home}`;
@@ -42,8 +42,8 @@ export async function runNow(address, fields, form = null) {
 }
 
 export function enqueue(job) {
-  const identity = ({ action, subject, fields }) => JSON.stringify([action, subject ?? { ...fields, answer: "" }]);
-  if (!queue.some(other => identity(other) === identity(job))) queue.push({ ...job, ticket: crypto.randomUUID() });
+  const identity = ({ action, subject, fields }) => JSON.stringify([action, subject ?? { ...fields, answer: "", at: "" }]);
+  if (!queue.some(other => identity(other) === identity(job))) queue.push({ ...job, fields: { ...job.fields, at: boardTime() }, ticket: crypto.randomUUID() });
   store();
   drain();
 }
@@ -76,7 +76,7 @@ async function attempt(job) {
     return false;
   }
   store();
-  if (reply.state === "question" && await ask(reply.message, reply.details)) {
+  if (reply.state === "question" && await ask(reply.message, reply.remarks)) {
     job.fields.answer = reply.answer;
     return true;
   }
@@ -84,8 +84,8 @@ async function attempt(job) {
   if (reply.state === "done") {
     putAside(job);
     await redraw().catch(console.warn);
-    if (!job.says) toast(reply.message, "done", reply.details, followUp(job, reply));
-    else if (!queue.some(later => later.says)) toast(job.says, "copied", "", followUp(job, reply));
+    if (!job.says) toast(reply.message, "done", reply.remarks, followUp(job, reply));
+    else if (!queue.some(later => later.says)) toast(job.says, "copied", job.reminders, followUp(job, reply));
     return true;
   }
   await giveBack(job, reply.state === "refused" ? reply : null);
@@ -105,7 +105,7 @@ async function giveBack(job, refusal) {
   if (job.form && job.aside) await openForm(job.form, job.aside);
   const form = job.form && formDialog.open && formDialog.querySelector("form");
   if (refusal && form) showProblem(form, refusal);
-  else if (refusal) toast(refusal.message, "refused");
+  else if (refusal) toast(refusal.message, "refused", refusal.remarks);
 }
 
 function drop(job) {

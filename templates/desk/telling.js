@@ -8,26 +8,22 @@ export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-// A refusal, or a message with notes, stays until it is dismissed or replaced. So does the one that says who is to get
+// A refusal, or a message with remarks, stays until it is dismissed or replaced. So does the one that says who is to get
 // what is on the clipboard, since the page has by then moved on to the next addressee.
-export function toast(message, state = "done", notes = "", extra = null) {
-  const lines = notes.split("\n").filter(Boolean).map(line => element("p", line, "note"));
+export function toast(message, state = "done", remarks = [], extra = null) {
+  const lines = remarks.map(({ text }) => element("p", text, "note"));
   box.firstElementChild.replaceChildren(element("p", message), ...lines, extra || "");
   box.className = state;
   box.hidden = !message;
   clearTimeout(fading);
-  if (state === "done" && !notes) fading = setTimeout(() => { box.hidden = true; }, 5000 + 120 * message.length);
+  if (state === "done" && !remarks.length) fading = setTimeout(() => { box.hidden = true; }, 5000 + 120 * message.length);
 }
 
 box.lastElementChild.addEventListener("click", () => { box.hidden = true; });
 
-export function ask(question, remark = "") {
-  const [title, ...lines] = question.split("\n").filter(line => line.trim());
-  const tone = line => (/^(要紧|另有)|出局名单会变|^\s*对方算出/.test(line) ? "urgent" : line.startsWith("注意") ? "caution" : "");
-  const long = title.length > 30 && lines.length > 0; // then it is the facts that come first, and the question last
-  dialog.querySelector("h2").textContent = long ? lines.pop() : title;
-  const paragraphs = (long ? [title, ...lines] : lines).map(line => element("p", line, tone(line)));
-  dialog.querySelector(".body").replaceChildren(remark && element("p", remark, "urgent"), ...paragraphs);
+export function ask(title, remarks) {
+  dialog.querySelector("h2").textContent = title;
+  dialog.querySelector(".body").replaceChildren(...remarks.map(({ text, severity }) => element("p", text, severity)));
   dialog.returnValue = "no";
   dialog.showModal();
   return new Promise(answer => { dialog.onclose = () => answer(dialog.returnValue === "yes"); });

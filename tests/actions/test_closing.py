@@ -3,8 +3,8 @@
 import pytest
 
 from fengyun.engine._advice.forecast import forecast
-from fengyun.workbook import _actions
-from fengyun.workbook._storage.beside import side_file
+from fengyun.workbook._journal.side_file import side_file
+from support import acting
 from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of, words
 from support.simulation import simulate
 
@@ -28,38 +28,38 @@ def book(tmp_path):
 
 
 def recomputed(book):
-    return _actions.recompute(book, EVENING).assessment
+    return acting.recompute(book, EVENING).situation
 
 
 def test_the_question_sets_suicides_apart_and_warns_of_switches_and_the_clock(book):
     book.type("投票", 0, 轮次=1, 时间="11:00:01", 投票人="己", 票一="戊")
     asked, before = [], book.sheets
-    assert not _actions.resolve(book, asked.append, EVENING).done
+    assert not acting.resolve(book, asked.append, EVENING).done
     assert "出局：丁（票杀）\n" in asked[0]
     assert "按自杀出局，请确认不是漏录了票：庚" in asked[0]
     assert "若改为「末次为准」，丁不出局，戊会出局" in asked[0]
     assert "还没到截止时间" in asked[0]
     assert {**book.sheets, "存档": None} == {**before, "存档": None}
     assert "末次为准" in found(recomputed(book), "switch-matters")[0].problem
-    assert "末次为准" in _actions.resolve(book, yes, EVENING).details
+    assert "末次为准" in acting.resolve(book, yes, EVENING).text
 
 
 def test_it_refuses_on_an_error_without_asking(book):
     book.type("投票", 1, 票一="钉")
-    outcome = _actions.resolve(book, pytest.fail, EVENING)
-    assert (outcome.done, outcome.sheet) == (False, "检查")
+    outcome = acting.resolve(book, pytest.fail, EVENING)
+    assert (outcome.done, outcome.place.sheet) == (False, "检查")
     assert "已结算" not in book.rows("进程")[0]
 
 
 def test_it_refuses_a_vote_with_no_ballots(book):
-    _actions.resolve(book, yes, EVENING)
-    outcome = _actions.resolve(book, pytest.fail, EVENING)
+    acting.resolve(book, yes, EVENING)
+    outcome = acting.resolve(book, pytest.fail, EVENING)
     assert "一张票也没有" in outcome.message
     assert "已结算" not in book.rows("进程")[1]
 
 
 def test_a_later_edit_is_announced_loudly_until_the_round_is_reopened(book):
-    _actions.resolve(book, yes, EVENING)
+    acting.resolve(book, yes, EVENING)
     assert recomputed(book).drift == ()
     book.type("投票", 6, 票一="戊")
     (drift,) = recomputed(book).drift
@@ -68,8 +68,8 @@ def test_a_later_edit_is_announced_loudly_until_the_round_is_reopened(book):
 
     book.type("进程", 1, 已结算=None)
     assert "被清掉了" in recomputed(book).drift[0].problem
-    assert _actions.reopen(book, yes, EVENING).assessment.drift == ()
-    assert _actions.resolve(book, yes, EVENING).done
+    assert acting.reopen(book, yes, EVENING).situation.drift == ()
+    assert acting.resolve(book, yes, EVENING).done
     assert recomputed(book).drift == ()
     assert [row["内容"][0] for row in book.rows("存档") if row["项目"] == "出局"] == ["丁", "庚"]
 
@@ -77,30 +77,34 @@ def test_a_later_edit_is_announced_loudly_until_the_round_is_reopened(book):
 def test_without_writing_the_book_the_record_is_kept_beside_it_and_moves_in_later(book):
     book.type("进程", 1, 已结算="是")
     before = book.sheets
-    _actions.preview(book, EVENING)
+    acting.preview(book, EVENING)
     kept = side_file(book.path).read_bytes()
-    _actions.preview(book, EVENING)
+    acting.preview(book, EVENING)
     assert (book.sheets, side_file(book.path).read_bytes()) == (before, kept)
 
     book.type("投票", 6, 票一="戊")
-    assert "已发布的结果被改动了" in words(_actions.preview(book, EVENING)[0])
+    assert "已发布的结果被改动了" in words(acting.preview(book, EVENING)[0])
     assert recomputed(book).drift
     moved = book.rows("存档")
     assert recomputed(book).drift and book.rows("存档") == moved
 
     for word in ("重开", "是"):
         book.type("进程", 1, 已结算=word)
-        assert "已发布的结果被改动了" not in words(_actions.preview(book, EVENING)[0])
+        assert "已发布的结果被改动了" not in words(acting.preview(book, EVENING)[0])
 
 
-def test_a_missing_archive_sheet_is_made_again(book):
+def test_a_missing_archive_is_an_alarm_that_outlasts_its_replacement(book):
     book.sheets = {name: grid for name, grid in book.sheets.items() if name != "存档"}
-    _actions.resolve(book, yes, EVENING)
-    assert book.rows("存档")[0]["项目"] == "出局"
+    acting.preview(book, EVENING)
+    assert not side_file(book.path).exists()
+    acting.resolve(book, yes, EVENING)
+    assert [row["项目"] for row in book.rows("存档")][:2] == ["存档重建", "出局"]
+    assert found(recomputed(book), "archive-missing")[0].critical
+    assert not acting.acknowledge(book, yes, EVENING).situation.critical
 
 
 def test_rules_may_not_change_once_the_game_is_on_nor_the_schedule_within_a_round(book):
-    _actions.resolve(book, yes, EVENING)
+    acting.resolve(book, yes, EVENING)
     book.type("进程", 2, 票出人数=2)
     recomputed(book)
     book.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="戊")
@@ -125,17 +129,17 @@ def test_extra_deaths_get_a_schedule_that_leaves_one_again(extra):
     book = MemoryBook(sheets_of(名单=[row for row in tables["名单"] if row not in plain[:extra]]))
     ahead = forecast(recomputed(book).verdict)
     assert ahead.left(ahead.plan)[-1] == 1 - extra
-    ahead = forecast(_actions.adjust_schedule(book, yes, EVENING).assessment.verdict)
+    ahead = forecast(acting.adjust_schedule(book, yes, EVENING).situation.verdict)
     assert (ahead.left(ahead.plan)[-1], ahead.proposal) == (1, ())
 
 
 def test_the_schedule_is_not_adjusted_within_a_round(book):
-    assert "本轮已经开始" in _actions.adjust_schedule(book, pytest.fail, EVENING).message
+    assert "本轮已经开始" in acting.adjust_schedule(book, pytest.fail, EVENING).message
 
 
 def test_a_schedule_that_runs_out_gets_another_round():
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE))
-    added = _actions.adjust_schedule(book, yes, EVENING).assessment.verdict.open_round.round
+    added = acting.adjust_schedule(book, yes, EVENING).situation.verdict.open_round.round
     assert (added.number, added.deadline.day, added.deciding) == (2, 7, True)
 
 
@@ -143,15 +147,15 @@ def test_a_round_closed_by_hand_too_early_or_with_most_ballots_missing_raises_an
     for row in range(2, 7):
         book.type("投票", row, 轮次=None, 时间=None, 投票人=None, 票一=None)
     book.type("进程", 1, 已结算="是")
-    pages = {page.name: words(page) for page in _actions.preview(book, EVENING)}
+    pages = {page.name: words(page) for page in acting.preview(book, EVENING)}
     assert "还没到截止时间" in pages["首页"] and "5 人因为没投票算自杀" in pages["首页"]
     assert "先别发" in pages["公告"]
 
 
 def test_closing_straight_after_typing_reopen_leaves_no_alarm():
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE))
-    _actions.recompute(book, EVENING)
+    acting.recompute(book, EVENING)
     book.type("进程", 1, 已结算="重开")
     book.type("裁定", 0, 轮次=1, 裁定="判出局", 对象="丁")
-    assert _actions.resolve(book, lambda _: True, EVENING).done
+    assert acting.resolve(book, lambda _: True, EVENING).done
     assert judged(book.sheets).drift == () and "先别发" not in words(book.pages["公告"])

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fengyun.engine._play.draw import draw_lots, read_proof
-from fengyun.workbook import _actions
 from fengyun.workbook._posts.wording import harmless
+from support import acting
 from support.games import MemoryBook, found, judged, sheets_of, words
 from support.simulation import NAMES
 
@@ -20,7 +20,7 @@ def undealt(names=NAMES):
 
 
 def dealt(book, seed=SEED):
-    assert _actions.draw(book, seed=seed).done
+    assert acting.draw(book, seed=seed).done
     return {row["马甲"]: (row["身份"], row.get("代号")) for row in book.rows("名单")}
 
 
@@ -51,12 +51,12 @@ def test_it_never_overwrites(cells):
     book = undealt()
     book.type("名单", 5, **cells)
     before = book.sheets
-    assert not _actions.draw(book).done
+    assert not acting.draw(book).done
     assert book.sheets == before
 
 
 def test_too_few_players_are_refused():
-    assert "不够分" in _actions.draw(undealt(NAMES[:12])).message
+    assert "不够分" in acting.draw(undealt(NAMES[:12])).message
 
 
 @given(st.lists(st.text("甲a|,:% []", min_size=1), min_size=13, max_size=16, unique=True), st.text("种|%1", min_size=1))

@@ -4,12 +4,12 @@ from datetime import datetime
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit, Grid
 from fengyun.workbook._sheets.schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.clipboard import Copied
+from support import acting
 from support.forum import VOTE_THREAD, copied, saved
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of, words
 from support.outbox import FIRST_VOTE, Referee
@@ -25,7 +25,7 @@ def book():
 
 def imported(book, *rows, top=PASTE_FIRST_ROW):
     book.write([Edit("粘贴", n, c, value) for n, row in enumerate(rows, top) for c, value in enumerate(row, 1)], [])
-    return _actions.import_ballots(book, NINE)
+    return acting.import_ballots(book, NINE)
 
 
 def test_the_paste_is_emptied_and_its_options_last_until_the_round_closes(book):
@@ -33,7 +33,7 @@ def test_the_paste_is_emptied_and_its_options_last_until_the_round_closes(book):
     imported(book, HEAD, ("甲", "丁", "20:00:01"))
     imported(book, HEAD, ("乙", "丁", "20:00:02"))
     assert [row["方式"] for row in book.rows("投票")] == ["版面", "版面"]
-    assert _actions.resolve(book, lambda _: True, NINE).done
+    assert acting.resolve(book, lambda _: True, NINE).done
     assert max(book.sheets["粘贴"].rows) == HEADER_ROW
 
 
@@ -48,23 +48,23 @@ def test_a_post_that_was_left_out_is_remembered_until_its_author_gets_a_typed_ro
         imported(book, HEAD, ("甲", "不票丁", "20:00:01"))
     imported(book, HEAD, ("乙", "丁", "20:00:02"))
     asked = []
-    _actions.resolve(book, asked.append, NINE)
+    acting.resolve(book, asked.append, NINE)
     assert asked[0].count("甲的一帖「甲 不票丁 20:00:01」没有导入") == 1
     book.type("投票", 0, 轮次=1, 投票人="甲", 票一="戊")
-    assert not found(_actions.recompute(book, NINE).assessment, "left-out")
+    assert not found(acting.recompute(book, NINE).situation, "left-out")
 
 
 def test_a_doubtful_row_warns_until_its_mark_is_deleted(book):
     book.type("投票", 0, 轮次=1, 投票人="甲", 票一="戊", 备注="待核对：说法不常见")
-    assert "说法不常见" in found(_actions.recompute(book, NINE).assessment, "doubtful-import")[0].problem
+    assert "说法不常见" in found(acting.recompute(book, NINE).situation, "doubtful-import")[0].problem
     book.type("投票", 1, 备注="说法不常见")
-    assert not found(_actions.recompute(book, NINE).assessment, "doubtful-import")
+    assert not found(acting.recompute(book, NINE).situation, "doubtful-import")
 
 
 def test_last_nights_record_imported_into_the_next_round_is_noticed(book):
     imported(book, HEAD, *((voter, "丁", f"20:00:0{n}") for n, voter in enumerate("甲乙丙丁戊己庚", 1)))
-    _actions.resolve(book, lambda _: True, NINE)
-    assert found(imported(book, HEAD, ("甲", "戊", "20:00:01")).assessment, "future-ballot")
+    acting.resolve(book, lambda _: True, NINE)
+    assert found(imported(book, HEAD, ("甲", "戊", "20:00:01")).situation, "future-ballot")
 
 
 def move_paste_sheet(book, down, right):
@@ -81,38 +81,38 @@ def test_the_options_are_kept_and_then_reset_wherever_they_have_been_moved(book,
     imported(book, HEAD, ("甲", "丁", "20:00:01"), top=PASTE_FIRST_ROW + down)
     assert book.sheets["粘贴"].rows == before
     asked = []
-    assert _actions.resolve(book, lambda question: not asked.append(question), NINE).done
+    assert acting.resolve(book, lambda question: not asked.append(question), NINE).done
     assert "没导入" not in asked[0]
     assert max(book.sheets["粘贴"].rows) == HEADER_ROW + down
 
 
 def test_a_round_with_no_ballots_is_refused_on_the_sheet_that_says_why(book):
-    outcome = _actions.resolve(book, lambda _: True, NINE)
+    outcome = acting.resolve(book, lambda _: True, NINE)
     assert not outcome.done
-    assert outcome.message in words(book.pages[outcome.sheet])
+    assert outcome.message in words(book.pages[outcome.place.sheet])
 
 
 def from_page(book, *posts, footer="", **options):
-    return _actions.import_ballots(book, NINE, [Copied(saved(*posts, footer=footer))], **options).assessment
+    return acting.import_ballots(book, NINE, [Copied(saved(*posts, footer=footer))], **options).situation
 
 
 def from_text(book, *posts, **options):
-    return _actions.import_ballots(book, NINE, [Copied(text=copied(*posts))], **options).assessment
+    return acting.import_ballots(book, NINE, [Copied(text=copied(*posts))], **options).situation
 
 
 def test_a_button_reads_the_paste_first_and_else_the_clipboard(book, monkeypatch):
     monkeypatch.setattr(clipboard, "read_clipboard", lambda: Copied(saved(*VOTE_THREAD[:2]), "只是文字"))
     book.write([Edit("粘贴", PASTE_FIRST_ROW, 1, "20:00:01 乙 投给 丁")], [])
     for voters in (["乙"], ["乙", "甲"]):
-        _actions.import_ballots(book, NINE, or_clipboard=True)
+        acting.import_ballots(book, NINE, or_clipboard=True)
         assert [row["投票人"] for row in book.rows("投票")] == voters
     with pytest.raises(UnusableError, match="是空的"):
-        _actions.import_ballots(book, NINE)
+        acting.import_ballots(book, NINE)
 
 
 @pytest.mark.parametrize("text", ["hunter2", "甲是联杀，别告诉乙", " "])
 def test_what_else_a_clipboard_holds_never_reaches_the_book(book, text):
-    for action in (_actions.import_ballots, _actions.import_sign_ups):
+    for action in (acting.import_ballots, acting.import_sign_ups):
         with pytest.raises(UnusableError, match="剪贴板里"):
             action(book, NINE, [Copied(text=text)])
     assert not book.pages
@@ -177,7 +177,7 @@ def paste(book, text):
 
 
 def previewed(book):
-    return words(_actions.preview(book, NINE)[-1])
+    return words(acting.preview(book, NINE)[-1])
 
 
 def test_last_rounds_last_floor_is_not_used_after_a_round_is_closed_by_typing(book, tmp_path):
@@ -189,7 +189,7 @@ def test_last_rounds_last_floor_is_not_used_after_a_round_is_closed_by_typing(bo
         book.type("投票", 0, 轮次=1, 投票人=voter, 票一="丁")
     book.type("进程", 1, 已结算="是")
     assert "还是上一轮填的" in previewed(book) and "已导入 0" in previewed(book)
-    assert "还是上一轮填的" in _actions.import_ballots(book, NINE).message
+    assert "还是上一轮填的" in acting.import_ballots(book, NINE).message
     book.type("粘贴", 1, 最后有效楼层=40)
     paste(book, copied((2, "甲", "3 分钟前", "票戊")))
     assert "已导入 1" in previewed(book)
@@ -206,18 +206,18 @@ def test_sign_ups_are_previewed_after_the_draw_and_counted_as_the_check_counts(b
     poem = "登鹳雀楼（五绝）\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。\n甲"  # 王之涣
     paste(book, copied((2, "甲", "2026-1-4 20:00:01", poem)))
     assert "报道：共 1 条" in previewed(book) and "\n20 字\n" in previewed(book)
-    assert "只有 20 字" in found(_actions.import_sign_ups(book, NINE).assessment, "short-text")[0].problem
+    assert "只有 20 字" in found(acting.import_sign_ups(book, NINE).situation, "short-text")[0].problem
 
 
 def test_a_paste_into_a_page_is_told_apart_by_what_it_holds(book):
     for posts in ([(2, "甲", "2026-1-4 20:00:01", "诗" * 40)], VOTE_THREAD):
-        _actions.import_either(book, NINE, [Copied(saved(*posts))])
+        acting.import_either(book, NINE, [Copied(saved(*posts))])
     assert (len(book.rows("报道")), len(book.rows("投票"))) == (1, 7)
 
 
 def test_a_vote_thread_is_refused_as_sign_ups(book):
     with pytest.raises(UnusableError, match="像是投票楼"):
-        _actions.import_sign_ups(book, NINE, [Copied(saved(*VOTE_THREAD))])
+        acting.import_sign_ups(book, NINE, [Copied(saved(*VOTE_THREAD))])
 
 
 def test_the_referees_own_post_left_on_the_clipboard_is_not_imported(monkeypatch):
@@ -227,4 +227,4 @@ def test_the_referees_own_post_left_on_the_clipboard_is_not_imported(monkeypatch
     monkeypatch.setattr(clipboard, "read_clipboard", lambda: own)
     for options in ({"or_clipboard": True}, {"sources": [own]}):
         with pytest.raises(UnusableError, match="刚才复制的"):
-            _actions.import_ballots(referee, referee.now, **options)
+            acting.import_ballots(referee, referee.now, **options)

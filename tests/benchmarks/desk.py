@@ -17,7 +17,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from fengyun.macros._desk.open_game import OpenGame
 from fengyun.workbook._actions.creating import create
-from fengyun.workbook._posts.outbox import due_posts
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.schema import BALLOTS
@@ -46,19 +45,19 @@ def evening(game, client, taken):
         timed(name, action, **fields, answer=timed(f"{name}: the question", action, **fields)["answer"])
 
     agreed("reopen", "reopen", closed="6")
-    rows = [row for row in records(game.view().assessment.sheets, BALLOTS) if row.shown["轮次"] == "6"]
+    rows = [row for row in records(game.view().situation.sheets, BALLOTS) if row.shown["轮次"] == "6"]
     voter, target = rows[0].shown["投票人"], rows[0].shown["票一"]
     proxy = {"轮次": "6", "投票人": voter, "票一": target, "时间": "08:00:05", "方式": "托票"}
     timed("enter a proxy", "row", sheet="投票", **{f"cell:{heading}": text for heading, text in proxy.items()})
     agreed(
-        "remove a row", "row", sheet="投票", mark=records(game.view().assessment.sheets, BALLOTS)[-1].mark, remove="1"
+        "remove a row", "row", sheet="投票", mark=records(game.view().situation.sheets, BALLOTS)[-1].mark, remove="1"
     )
     posts = [(floor, voter, f"2026-1-11 20:{floor:02}:05", f"票{target}") for floor in range(2, 11)]
     timed(
         "paste a page of a thread", "import", html=saved((1, "哨子", "2026-1-11 08:00:05", "投票楼"), *posts), round="6"
     )
     agreed("close the round", "resolve", closed="5")
-    timed("mark a post as sent", "sent", id=due_posts(game.view().assessment)[0].id)
+    timed("mark a post as sent", "sent", id=game.view().situation.due[0].id)
 
 
 def main(folder):

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile
 
-from fengyun.workbook._actions import check, pages_of
+from fengyun.workbook._actions import pages_of
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._storage.file_book import FileBook
+from support.acting import check
 from support.tools import need
 
 HERE = Path(__file__).parent
@@ -84,4 +85,4 @@ def test_clicking_check_runs_python(tmp_path):
         answer = written(tmp_path / "answer.txt")
     assert command.endswith("press('check')")
     headless = check(FileBook(path, tmp_path / "copy.xlsm"))
-    assert answer == f"{headless.sheet}\n{headless.message}"
+    assert answer == f"{headless.place.sheet}\n{headless.message}"

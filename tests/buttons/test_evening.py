@@ -42,7 +42,7 @@ def test_from_the_close_of_the_vote_to_the_next_vote_thread(tmp_path, monkeypatc
         create(tmp_path / "局.xlsm", sheets)
         excel = Excel(tmp_path / "局.xlsm")
         excel.press("import_ballots")
-        assert len(board.requests) == 4
+        assert len(board.requests) == 7
     excel.press("resolve")
     excel.press("copy_next_post")
     # Three clicks and one 是, with no other dialog and no change of tab. Pasting and posting make six.

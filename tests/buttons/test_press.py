@@ -9,7 +9,7 @@ from datetime import date
 
 import pytest
 
-from fengyun.workbook import _actions
+from fengyun.macros import buttons
 from fengyun.workbook._actions.creating import create
 from fengyun.workbook._sheets.demo import demo_sheets
 from fengyun.workbook._sheets.grid import Edit, Grid, edited
@@ -20,6 +20,7 @@ from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.build.vba import modules_of
 from fengyun.workbook._storage.disk import BACKUP_FOLDER
 from fengyun.workbook._storage.file_book import FileBook, read_any
+from support import acting
 from support.excel import BUTTON, PICTURE, TEXT_BOX, Cell, Excel, Shape
 
 MOST_CALLS = 300
@@ -126,14 +127,14 @@ def test_a_button_leaves_the_cells_that_its_command_leaves(tmp_path, scratch, ac
     path = made(tmp_path, game())
     excel = Excel(path)
     assert excel.press(action) <= MOST_CALLS
-    outcome = getattr(_actions, action)(FileBook(path), *([lambda question: True] if action in ASKING else []))
+    outcome = getattr(acting, action)(FileBook(path), *([lambda question: True] if action in ASKING else []))
     assert outcome.done
     assert excel.live().read() == FileBook(path).read()
     saved = Excel(path)
     for name in OUTPUT_SHEETS:
         assert (excel[name].cells, excel[name].merges) == (saved[name].cells, saved[name].merges), name
-    assert excel[HOME][MESSAGE_CELL] == outcome.message
-    assert excel.book.front == outcome.sheet or action in ("import_ballots", "resolve")
+    assert excel[HOME][MESSAGE_CELL] == outcome.text
+    assert excel.book.front == outcome.place.sheet or action in ("import_ballots", "resolve")
     assert not list(scratch.iterdir())  # no traceback logged, no secrets left
 
 
@@ -283,7 +284,7 @@ def test_a_refusal_is_shown_on_the_home_sheet(tmp_path, action, words):
 
 def test_a_fault_is_shown_in_chinese_and_its_traceback_logged(tmp_path, scratch, monkeypatch, capsys):
     excel = Excel(made(tmp_path, fresh()))
-    monkeypatch.setattr(_actions, "check", lambda book: 1 / 0)
+    monkeypatch.setitem(buttons._ACTIONS, "check", lambda situation: 1 / 0)
     excel.press("check")
     assert excel[HOME][MESSAGE_CELL].startswith("程序出了意外")
     assert excel[HOME][MESSAGE_CELL].endswith(str(scratch / "fengyun.log"))

@@ -4,13 +4,14 @@ from datetime import datetime
 
 import pytest
 
-from fengyun.workbook._actions.entering import CellError, add_players, amend, enter, remove
+from fengyun.workbook._actions.entering import CellError
 from fengyun.workbook._actions.measuring import measure
 from fengyun.workbook._actions.mending import mends
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.filled_rows import records
 from fengyun.workbook._sheets.grid import Edit
 from fengyun.workbook._sheets.schema import BALLOTS, POSTS, RULINGS, SUBSTITUTIONS
+from support.acting import add_players, amend, enter, remove
 from support.games import EVENING, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of
 
 ROSTER = SEVEN.replace("丁", "青衫客")
@@ -76,12 +77,19 @@ def test_the_same_entry_is_not_made_twice_however_it_is_spelt():
     ]
 
 
-def test_a_voter_may_return_to_an_earlier_choice():
+def test_a_proxy_is_a_duplicate_only_if_its_time_is_the_same_too():
     book = game()
     choices = enumerate("己己庚己")
     proxies = ({**PROXY, "票一": name, "时间": f"19:0{n}:05"} for n, name in choices)
-    assert [enter(book, BALLOTS, proxy, never, EVENING).done for proxy in proxies] == [True, False, True, True]
+    assert [enter(book, BALLOTS, proxy, never, EVENING).done for proxy in proxies] == [True] * 4
     assert not enter(book, BALLOTS, {**PROXY, "票一": "庚", "时间": "19:02:05"}, never, EVENING).done
+
+
+def test_a_timely_proxy_entered_after_a_late_one_saves_its_voter():
+    book = game()
+    enter(book, BALLOTS, {**PROXY, "时间": "20:50"}, lambda _: True, EVENING)
+    after = enter(book, BALLOTS, {**PROXY, "时间": "10:00"}, never, EVENING)
+    assert after.done and PROXY["投票人"] not in after.situation.verdict.open_round.unexcused
 
 
 def test_an_entry_in_a_closed_round_is_asked_about():
@@ -121,7 +129,7 @@ def test_a_misspelt_name_is_mended_with_what_is_offered():
     book = game(投票=[{**PROXY, "票一": "青山客"}])
     assessment = judged(book.sheets)
     (mend,) = mends(assessment, found(assessment, "unknown-name")[0])
-    assert not amend(book, BALLOTS, mend.mark, mend.cells, never, EVENING).assessment.errors
+    assert not amend(book, BALLOTS, mend.mark, mend.cells, never, EVENING).situation.errors
     assert book.rows("投票")[0]["票一"] == "青衫客"
 
 
@@ -156,9 +164,9 @@ def test_a_sheet_or_a_column_that_an_older_workbook_lacks_is_added():
     book.write([Edit("杀帖", 2, POSTS.headings.index("拒收") + 1, None)], [])
     book.sheets = {name: grid for name, grid in book.sheets.items() if name != "换人"}
     change = {"轮次": "1", "原马甲": "己", "新马甲": "辛", "方式": "换人"}
-    assert "辛" in enter(book, SUBSTITUTIONS, change, never, EVENING).assessment.verdict.open_round.before.alive
+    assert "辛" in enter(book, SUBSTITUTIONS, change, never, EVENING).situation.verdict.open_round.before.alive
     post = {"轮次": "1", "出帖人": "甲", "目标": "戊", "正文": "不成诗", "拒收": "是"}
-    assert enter(book, POSTS, post, never, EVENING).assessment.verdict.game.posts[0].refused
+    assert enter(book, POSTS, post, never, EVENING).situation.verdict.game.posts[0].refused
 
 
 def test_a_damaged_header_is_not_written_over():

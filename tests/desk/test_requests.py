@@ -110,7 +110,7 @@ def test_closing_asks_first_and_a_stale_page_cannot_close_the_next_round(client,
     do(client, "row", **POST)
     type_rows(path, "投票", VOTES)
     question = do(client, "resolve", closed="0")
-    assert "结算第1轮？" in question["message"] and "己（票杀）" in question["message"]
+    assert question["message"] == "结算第1轮？" and "己（票杀）" in str(question["remarks"])
     assert closed_rounds(path) == []
     assert do(client, "resolve", closed="0", answer=question["answer"])["state"] == "done"
     type_rows(path, "投票", [{"轮次": 2, "时间": "20:00:05", "投票人": "甲", "票一": "丙"}])
@@ -124,7 +124,7 @@ def test_a_yes_does_not_hold_for_a_file_that_has_changed_since_the_question(clie
     type_rows(path, "投票", [{**VOTES[0], "投票人": "青衫客"}])
     second = do(client, "resolve", closed="0", answer=first["answer"])
     assert second["state"] == "question"
-    assert "青衫客" in first["message"] and "青衫客" not in second["message"]
+    assert "青衫客" in str(first["remarks"]) and "青衫客" not in str(second["remarks"])
     assert closed_rounds(path) == []
 
 
@@ -273,9 +273,9 @@ def test_a_proposed_ruling_is_accepted_and_a_revival_confirmed_from_the_page(cli
     do(client, "row", **POST, **{"cell:白条": "是"})
     type_rows(path, "投票", VOTES)
     set_clock(desk, datetime(2026, 1, 6, 21, 1))
-    for label, action in (("采纳裁定", agreed), ("确认复活", do)):
+    for label in ("采纳裁定", "确认复活"):
         button = BeautifulSoup(client.get("").text, "html.parser").find("button", string=label)
-        assert action(client, button["data-do"], **json.loads(button["data-fields"]))["state"] == "done"
+        assert agreed(client, button["data-do"], **json.loads(button["data-fields"]))["state"] == "done"
     assert [(row["裁定"], row["对象"]) for row in rows(path, RULINGS)] == [("免自杀", "青衫客")]
     assert rows(path, POSTS)[0]["确认复活"] == "是"
 
@@ -289,7 +289,7 @@ def test_a_lapsed_post_makes_confirming_its_revival_the_next_step(client, path):
     while (page := page_of(client)).select_one("[data-step=send]"):
         do(client, "sent", **json.loads(page.select_one("#next")["data-fields"]))
     assert page.select_one("[data-step=confirm]")
-    do(client, "row", **json.loads(page.select_one("#next")["data-fields"]))
+    agreed(client, "revive", **json.loads(page.select_one("#next")["data-fields"]))
     assert "复活公告" in page_of(client).select_one(".next").text
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from fengyun.engine._model.rules import SETTINGS, Rules
-from fengyun.workbook import _actions
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.readers.rules_sheet import setting_edits
 from fengyun.workbook._sheets.schema import INPUT_SHEETS
+from support import acting
 from support.games import EVENING, NO_VOTE, SEVEN, MemoryBook, found, judged, sheets_of
 
 
@@ -19,7 +19,7 @@ def without_row(sheets, name):
 
 def closed_game():
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE))
-    _actions.recompute(book, EVENING)
+    acting.recompute(book, EVENING)
     return book
 
 
@@ -47,10 +47,10 @@ def test_a_missing_optional_setting_is_no_error(name):
 def test_missing_optional_sheets_and_rows_are_added_when_an_action_writes_there():
     sheets = without_row(sheets_of(名单=[{"马甲": f"玩家{n}"} for n in range(32)], 进程=NO_VOTE[:-1]), "抽签指纹")
     book = MemoryBook({sheet.name: sheets[sheet.name] for sheet in INPUT_SHEETS if sheet.required})
-    assert _actions.draw(book, EVENING).done and "存档" not in book.sheets
+    assert acting.draw(book, EVENING).done and "存档" not in book.sheets
     assert len(judged(book.sheets).verdict.game.rules.fingerprint) == 64
-    assert _actions.resolve(book, lambda _: True, EVENING).done
-    assert book.rows("存档")[0]["项目"] == "出局"
+    assert acting.resolve(book, lambda _: True, EVENING).done
+    assert "出局" in [row["项目"] for row in book.rows("存档")]
 
 
 @pytest.mark.parametrize(("zone", "hour"), [(8, 21), (0, 13)])

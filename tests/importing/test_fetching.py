@@ -6,11 +6,11 @@ from datetime import datetime
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._forum import addresses, fetching
 from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.clipboard import Copied
+from support import acting
 from support.cli import fengyun, sheet_text, type_rows
 from support.forum import LOGIN_WALL, VOTE_THREAD, Board, saved
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, rows_of, sheets_of
@@ -33,13 +33,13 @@ def book(board):
 
 
 def test_one_click_reads_every_page_and_nothing_else_fetches(board, book):
-    _actions.recompute(book, NINE)
-    _actions.preview(book, NINE)
+    acting.recompute(book, NINE)
+    acting.preview(book, NINE)
     assert board.requests == []
-    outcome = _actions.import_ballots(book, NINE, or_clipboard=True)
+    outcome = acting.import_ballots(book, NINE, or_clipboard=True)
     assert [row["投票人"] for row in book.rows("投票")] == list("甲乙丙丁戊己庚")
     assert [cookie for _, cookie in board.requests] == [None, *["sid=1"] * 6]
-    assert not found(outcome.assessment, "missing-floors")
+    assert not found(outcome.situation, "missing-floors")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ FAULTS = {
 def test_a_page_that_fails_is_named_and_nothing_is_imported(board, book, cause):
     board.faults[3] = FAULTS[cause]
     with pytest.raises(UnusableError, match=f"第 [34] 页.*{cause}.*什么也没有导入"):
-        _actions.import_ballots(book, NINE)
+        acting.import_ballots(book, NINE)
     assert not book.pages
 
 
@@ -131,16 +131,16 @@ def test_what_is_no_web_address_is_refused(address):
 def test_behind_a_login_the_button_takes_the_copied_thread_and_says_so(board, book, monkeypatch):
     board.needs_login = True
     monkeypatch.setattr(clipboard, "read_clipboard", lambda: Copied(saved(*VOTE_THREAD), "文字"))
-    message = _actions.import_ballots(book, NINE, or_clipboard=True).message
+    message = acting.import_ballots(book, NINE, or_clipboard=True).message
     assert "尚未登录" in message and "改读了剪贴板" in message
     assert len(book.rows("投票")) == 7
 
 
 def test_the_address_outranks_a_copied_thread_but_a_machines_table_comes_too(book, monkeypatch):
     monkeypatch.setattr(clipboard, "read_clipboard", lambda: Copied(saved((2, "甲", "2026-1-5 20:00:02", "票戊"))))
-    assert "待核对 0" in _actions.import_ballots(book, NINE, or_clipboard=True).message
+    assert "待核对 0" in acting.import_ballots(book, NINE, or_clipboard=True).message
     monkeypatch.setattr(clipboard, "read_clipboard", lambda: Copied(text="投票人\t票一\t时间\n甲\t丁\t20:00:02"))
-    _actions.import_ballots(book, NINE, or_clipboard=True)
+    acting.import_ballots(book, NINE, or_clipboard=True)
     assert [row["方式"] for row in book.rows("投票")] == ["投票机", *["版面"] * 6]
 
 
@@ -162,7 +162,7 @@ def test_the_command_takes_an_address_or_the_clipboard(board, tmp_path, monkeypa
 def test_an_address_may_hold_a_machines_table_but_not_just_anything(board, book):
     table = "<table><tr><td>投票人</td><td>票一</td><td>时间</td></tr><tr><td>甲</td><td>丁</td><td>20:00:02</td></tr>"
     board.faults[1] = lambda request: request.send(f"<html>{table}</table></html>")
-    assert "已导入 1" in _actions.import_ballots(book, NINE).message
+    assert "已导入 1" in acting.import_ballots(book, NINE).message
     board.faults[1] = FAULTS["可能需要登录或验证"]
     with pytest.raises(UnusableError, match="可能需要登录或验证"):
-        _actions.import_ballots(book, NINE)
+        acting.import_ballots(book, NINE)

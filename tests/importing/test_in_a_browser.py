@@ -9,9 +9,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
-from fengyun.workbook import _actions
 from fengyun.workbook._importing import bookmarklet
 from fengyun.workbook._storage.clipboard import copy_text, read_clipboard
+from support import acting
 from support.cli import fengyun
 from support.forum import VOTE_THREAD, Board, own_display
 from support.games import OPEN_VOTE, SEVEN, MemoryBook, found, sheets_of
@@ -39,8 +39,8 @@ def browser(tmp_path_factory):
 
 def imported():
     book = MemoryBook(sheets_of("风云76", 名单=SEVEN, 进程=OPEN_VOTE))
-    outcome = _actions.import_ballots(book, NINE, [read_clipboard()])
-    return [(row["投票人"], row["票一"], row["时间"].second) for row in book.rows("投票")], outcome.assessment
+    outcome = acting.import_ballots(book, NINE, [read_clipboard()])
+    return [(row["投票人"], row["票一"], row["时间"].second) for row in book.rows("投票")], outcome.situation
 
 
 def use_the_bookmark(browser):

@@ -5,11 +5,11 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._actions.creating import create
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._storage.file_book import FileBook
+from support import acting
 from support.cli import fengyun, sheet_text
 from support.copies import TWO_ROUNDS, Copies, ballot
 from support.games import EVENING, SEVEN, MemoryBook, judged, out, sheets_of
@@ -90,29 +90,29 @@ def test_a_merge_closes_no_round_and_copies_no_log():
     theirs = {"进程": f"{CLOSED}\n3,2026-01-08 21:00:00,1,1,是", "投票": VOTES, "存档": "轮次,项目,内容\n1,胜负,无"}
     copies = Copies({}, theirs)
     assert "第1轮对方已经结算" in copies.compare().text
-    assert not copies.merge().assessment.verdict.closed_rounds
+    assert not copies.merge().situation.verdict.closed_rounds
     assert [row.get("已结算") for row in copies.book.rows("进程")] == [None] * 3
     assert "胜负" not in {row["项目"] for row in copies.book.rows("存档")}
 
 
 def test_a_published_round_changes_only_once_it_is_reopened():
     copies = Copies({"进程": CLOSED, "投票": VOTES}, {"投票": [*VOTES, PROXY, NEXT_DAY]})
-    _actions.recompute(copies.book, EVENING)
+    acting.recompute(copies.book, EVENING)
     (held,) = copies.compare().held
     assert "已经发布" in held.reason and "撤销结算" in held.reason
-    after = copies.merge().assessment
+    after = copies.merge().situation
     assert not after.drift and out(after)["丁"] == "自杀" and copies.book.rows("投票")[-1] == NEXT_DAY
-    _actions.reopen(copies.book, lambda _: True, EVENING)
+    acting.reopen(copies.book, lambda _: True, EVENING)
     copies.merge()
-    assert out(_actions.resolve(copies.book, lambda _: True, EVENING).assessment) == {"己": "票杀"}
+    assert out(acting.resolve(copies.book, lambda _: True, EVENING).situation) == {"己": "票杀"}
 
 
 def test_a_row_that_restores_a_published_result_comes_in():
     copies = Copies({"进程": CLOSED, "投票": [PROXY, *VOTES]}, {"投票": [PROXY, *VOTES]})
-    _actions.recompute(copies.book, EVENING)
+    acting.recompute(copies.book, EVENING)
     copies.book.type("投票", 1, **dict.fromkeys(PROXY))
     assert judged(copies.book.sheets).drift
-    assert not copies.merge().assessment.drift
+    assert not copies.merge().situation.drift
 
 
 def mended(rng, row, names):

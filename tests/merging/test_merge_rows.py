@@ -184,7 +184,7 @@ def test_a_second_row_like_a_merged_one_is_not_taken_for_a_deleted_one():
 def test_a_row_in_error_stays_out_and_the_rest_come_in():
     copies = Copies({}, {"投票": [ballot("路人", "甲", 2, "19:00:01"), OWN]})
     assert "没有「路人」" in copies.compare().held[0].reason
-    assert not copies.merge().assessment.errors
+    assert not copies.merge().situation.errors
     assert [row["投票人"] for row in copies.book.rows("投票")] == ["丁"]
 
 
@@ -221,7 +221,7 @@ def test_before_the_draw_new_players_come_with_their_sign_ups():
     names = "马甲\n听雨\n疏影\n青衫客"
     theirs = {"名单": [*rows_of(f"{names}\n半卷书")[:2], {"马甲": "青山客"}, {"马甲": "半卷书"}]}
     copies = Copies({"名单": names}, theirs | {"报道": [SIGN_UP | {"马甲": "半卷书"}]})
-    assert not copies.merge().assessment.errors
+    assert not copies.merge().situation.errors
     assert [row["马甲"] for row in copies.book.rows("名单")] == ["听雨", "疏影", "青衫客", "半卷书"]
     assert len(copies.book.rows("报道")) == 1
 
@@ -235,5 +235,5 @@ def test_a_substitute_comes_with_his_ballot_even_to_a_workbook_without_the_sheet
     assert [row.place.sheet for row in comparison.new] == ["投票", "换人"]
     assert not comparison.held and not comparison.differences
     assert comparison.exits[0].merged == comparison.exits[0].theirs
-    assert not copies.merge().assessment.errors
+    assert not copies.merge().situation.errors
     assert copies.book.rows("换人") == [SUBSTITUTION] and "一致" in copies.compare().headline

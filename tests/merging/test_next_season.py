@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._actions.creating import create, new_game
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Grid
@@ -15,6 +14,7 @@ from fengyun.workbook._sheets.next_season import next_season
 from fengyun.workbook._sheets.presets import preset_names, preset_sheets
 from fengyun.workbook._storage.beside import Beside
 from fengyun.workbook._storage.file_book import FileBook
+from support import acting
 from support.cli import fengyun
 from support.games import NOWHERE, SHEETS, START, MemoryBook, judged, sheets_of
 from support.simulation import LONG_AFTER, NAMES, simulate
@@ -57,7 +57,7 @@ def test_the_referees_changes_are_kept():
 def test_no_player_and_no_secret_is_anywhere_in_the_new_file(tmp_path):
     secrets = {"抽签种子": "seed-x", "抽签指纹": "print-x", "抽签凭据": "proof-x", "暗蛋楼层": 987654}
     old = MemoryBook(sheets_of("风云76", secrets | {"当前时间": "2026-1-9 20:00"}, **simulate("风云76", 1, rounds=2)))
-    _actions.recompute(old, LONG_AFTER)
+    acting.recompute(old, LONG_AFTER)
     old.type("进程", 1, 投票楼="http://forum.invalid/1", 结果帖时间="21:05", 记事=NAMES[0])
     old.type("身份", 1, 去年是谁=NAMES[0])
     old.type("试律", 0, 正文=NAMES[0])
@@ -81,7 +81,7 @@ def test_format_1_gives_a_whole_workbook_of_today(path):
     }
     new, then = following(old), judged(old).reading.game.rules
     fresh, now = MemoryBook(preset_sheets(then.edition, NEXT)), judged(new.sheets)
-    assert not now.errors and now.reading.game.rules.format == 2
+    assert not now.errors and now.reading.game.rules.format == 3
     assert now.reading.game.rules.in_force == then.in_force
     assert [new.sheets[name].rows[2] for name in SHEETS] == [fresh.sheets[name].rows[2] for name in SHEETS]
     for sheet, heading in (("规则", "设置"), ("规则", "出处"), ("措辞", "条目")):

@@ -12,7 +12,7 @@ from fengyun.workbook._forum.bbcode import split_post
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
 from fengyun.workbook._posts.mail import Mail
 from fengyun.workbook._posts.outbox import outbox
-from fengyun.workbook._posts.sent_log import sent_note
+from fengyun.workbook._posts.sent_log import sent_entry
 from fengyun.workbook._posts.wording import Listing, harmless
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
 from support.simulation import simulate
@@ -26,7 +26,8 @@ def post(game, title):
 
 def all_marked(game):
     mail = Mail(game)
-    notes = (sent_note(draft.key.id, draft, mail.parts(draft), 1, game.verdict.now) for draft, _ in mail.public)
+    now = game.verdict.now
+    notes = (sent_entry(draft.key.id, draft, mail.parts(draft), 1, now).note(now) for draft, _ in mail.public)
     return [{"轮次": note.round, "项目": note.item, "内容": note.content} for note in notes]
 
 
@@ -62,7 +63,7 @@ def test_redealing_hidden_roles_changes_nothing_public(rules, seed, rounds, leav
     rng.shuffle(roster)
     redealt = judged(sheets_of(rules, **{**tables, "名单": roster}), now)
     assert public_posts(redealt) == public_posts(game)
-    assert [item for item in outbox(redealt) if not item.to] == [item for item in outbox(game) if not item.to]
+    assert [item for item in outbox(redealt.mail) if not item.to] == [item for item in outbox(game.mail) if not item.to]
 
 
 def test_the_secret_settings_wait_for_the_finale():

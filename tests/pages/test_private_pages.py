@@ -30,7 +30,7 @@ def page(game, name):
 
 
 def notices(game, heading):
-    return {"、".join(item.to): item.text for item in outbox(game) if item.title.startswith(heading)}
+    return {"、".join(item.to): item.text for item in outbox(game.mail) if item.title.startswith(heading)}
 
 
 def test_a_role_notice_names_only_those_whom_the_role_knows():
@@ -79,7 +79,7 @@ def test_the_to_do_list_has_debts_targets_and_non_voters_with_their_deadlines():
 def test_a_new_workbook_has_no_findings_and_says_where_to_begin():
     game = judged(sheets_of("风云76"))
     assert game.findings == ()
-    assert "抽签" in words(page(game, "首页"))
+    assert "报道楼" in words(page(game, "首页"))
 
 
 def test_a_finding_links_to_its_cell_and_suggests_by_sound():

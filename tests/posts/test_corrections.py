@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from fengyun.workbook import _actions
+from support import acting
 from support.outbox import FIRST_VOTE, TEN, Referee, in_round_two
 from support.simulation import simulate
 
@@ -29,7 +29,7 @@ def test_a_changed_result_is_corrected_once_without_repeating_a_living_players_r
     referee.type("投票", 1, 票一="癸")
     (again,) = referee.due
     assert again.id != correction.id and "应为 癸（票杀）" in again.text
-    _actions.undo_sent(referee, referee.now)
+    acting.undo_sent(referee, referee.now)
     assert referee.due == []
 
 

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._posts.outbox import outbox
 from fengyun.workbook._sheets.presets import grid_of
 from fengyun.workbook._storage import clipboard
+from support import acting
 from support.cli import fengyun
 from support.games import SHEETS, judged, sheets_of, words
 from support.outbox import FIRST_VOTE, TEN, Referee, ballots, in_round_two
@@ -40,16 +40,16 @@ def test_the_sign_up_thread_counts_as_sent_once_someone_has_replied_to_it():
 def test_an_evening_goes_result_unions_requests_kill_posts_vote_thread(copied):
     referee = Referee(settings={"第几轮后必联合": 1}, 投票=FIRST_VOTE).close()
     assert referee.genres == ["结果", "联合通知", "约帖", "约帖"]
-    first = _actions.copy_next_post(referee, referee.now)
+    first = acting.copy_next_post(referee, referee.now)
     assert copied[0].startswith("[size=4][b]【诗词32】第1轮结果") and "公开" in first.message
     assert referee.rows("进程")[0]["结果帖时间"] == referee.now
-    assert "私信给丙、丁、甲、乙" in _actions.copy_next_post(referee, referee.now).message
+    assert "私信给丙、丁、甲、乙" in acting.copy_next_post(referee, referee.now).text
     assert all("21:17:05" in item.text for item in referee.send_all())
 
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
     assert referee.genres == ["杀帖"]
-    assert "正文" in _actions.copy_next_post(referee, referee.now).message
-    waiting = _actions.copy_next_post(referee, referee.now)
+    assert "正文" in acting.copy_next_post(referee, referee.now).text
+    waiting = acting.copy_next_post(referee, referee.now)
     assert not waiting.done and "独刺帖 1 篇" in waiting.message and len(copied) == 3
     referee.type("杀帖", 0, 轮次=2, 出帖人="丁", 目标="辛")
     assert referee.genres == ["杀帖", "投票楼"]
@@ -61,7 +61,7 @@ def test_the_vote_thread_does_not_wait_for_ever_and_says_what_is_missing():
     assert referee.due == []
     referee.now += timedelta(hours=1)
     assert referee.genres == ["投票楼"]
-    assert "还差联杀帖 1 篇、独刺帖 1 篇" in _actions.copy_next_post(referee, referee.now).message
+    assert "还差联杀帖 1 篇、独刺帖 1 篇" in acting.copy_next_post(referee, referee.now).text
 
 
 @pytest.mark.parametrize("rules", ["诗词32", "风云76"])
@@ -75,24 +75,24 @@ def test_for_a_referee_who_never_marked_anything_the_result_still_comes_first(ru
 def test_undoing_makes_it_due_again_and_takes_back_only_a_time_that_sending_filled_in():
     referee = Referee(投票=FIRST_VOTE).close()
     before = referee.due
-    _actions.copy_next_post(referee, referee.now)
-    _actions.copy_next_post(referee, referee.now)
-    assert "约帖" in _actions.undo_sent(referee, referee.now).message
-    assert "结果" in _actions.undo_sent(referee, referee.now).message
-    assert referee.due == before and not _actions.undo_sent(referee, referee.now).done
+    acting.copy_next_post(referee, referee.now)
+    acting.copy_next_post(referee, referee.now)
+    assert "约帖" in acting.undo_sent(referee, referee.now).message
+    assert "结果" in acting.undo_sent(referee, referee.now).message
+    assert referee.due == before and not acting.undo_sent(referee, referee.now).done
 
     referee.type("进程", 1, 结果帖时间="21:01:30")
-    _actions.mark_sent(referee, "1-结果", referee.now)
-    _actions.mark_sent(referee, "1-结果", referee.now, undo=True)
+    acting.mark_sent(referee, "1-结果", referee.now)
+    acting.mark_sent(referee, "1-结果", referee.now, undo=True)
     assert referee.rows("进程")[0]["结果帖时间"] == "21:01:30"
 
 
 def test_marking_twice_records_once_and_an_unknown_id_is_refused():
     referee = Referee(投票=FIRST_VOTE).close()
-    _actions.mark_sent(referee, "1-结果", referee.now)
+    acting.mark_sent(referee, "1-结果", referee.now)
     rows = referee.rows("存档")
-    assert _actions.mark_sent(referee, "1-结果", referee.now).done and referee.rows("存档") == rows
-    assert not any(_actions.mark_sent(referee, id, referee.now).done for id in ("9-结果", "1-结果.2", ""))
+    assert acting.mark_sent(referee, "1-结果", referee.now).done and referee.rows("存档") == rows
+    assert not any(acting.mark_sent(referee, id, referee.now).done for id in ("9-结果", "1-结果.2", ""))
 
 
 def test_a_post_that_could_not_be_copied_stays_due(monkeypatch):
@@ -101,7 +101,7 @@ def test_a_post_that_could_not_be_copied_stays_due(monkeypatch):
 
     monkeypatch.setattr(clipboard, "copy_text", busy)
     referee = Referee(投票=FIRST_VOTE).close()
-    outcome = _actions.copy_next_post(referee, referee.now)
+    outcome = acting.copy_next_post(referee, referee.now)
     assert not outcome.done and "占用" in outcome.message
     assert referee.due[0].id == "1-结果" and "结果帖时间" not in referee.rows("进程")[0]
 
@@ -111,10 +111,10 @@ def test_ids_outlast_sorting_and_inserting():
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="辛")
     (sent,) = referee.send_all()
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
-    before = outbox(referee.game)
+    before = outbox(referee.game.mail)
     for name in ("杀帖", "名单", "投票"):
         referee.sheets = {**referee.sheets, name: grid_of(SHEETS[name], referee.rows(name)[::-1])}
-    assert outbox(referee.game) == before
+    assert outbox(referee.game.mail) == before
     assert [item.sent for item in before if item.key.genre == "杀帖"] == [True, False] and before[-2].id == sent.id
 
 
@@ -122,7 +122,7 @@ def test_a_long_post_goes_part_by_part_and_is_not_due_again_when_the_limit_chang
     referee = Referee(settings={"帖子字节上限": 1500}, now=datetime(2026, 1, 3))
     parts = [item.id for item in referee.due if item.key.genre == "开局"]
     assert parts[:2] == ["1-开局", "1-开局.2"]
-    _actions.copy_next_post(referee, referee.now)
+    acting.copy_next_post(referee, referee.now)
     assert referee.due[0].id == "1-开局.2" and "上一帖" in referee.due[0].where
     referee.send_all()
     referee.set_rule("帖子字节上限", 1000)
@@ -144,7 +144,7 @@ def test_a_critical_finding_stands_over_the_result_and_is_said_when_it_is_copied
     problem = referee.game.critical[0].problem
     page = words(referee.pages["公告"])
     assert page.index(problem) < page.index("第1轮结果")
-    message = _actions.copy_next_post(referee, referee.now).message
+    message = acting.copy_next_post(referee, referee.now).text
     assert message.startswith("先别发") and problem in message
 
 
@@ -172,8 +172,8 @@ def test_in_a_format_1_game_the_closed_rounds_count_as_sent_but_the_next_result_
     referee = Referee(rules, {"格式版本": 1}, datetime(2026, 1, 8, 21, 1), **tables)
     for _ in range(2):
         assert {item.key.round for item in referee.due} == {3}
-        _actions.recompute(referee, referee.now)
-    assert all(item.sent for item in outbox(referee.game) if item.key.round < 3)
+        acting.recompute(referee, referee.now)
+    assert all(item.sent for item in outbox(referee.game.mail) if item.key.round < 3)
     assert referee.close().due[0].id == "3-结果"
 
 
@@ -206,22 +206,22 @@ def test_an_error_withholds_the_result():
             投票="轮次,投票人,票一\n1,赓,丁",
         )
     )
-    assert game.errors and not [item for item in outbox(game) if not item.sent]
+    assert game.errors and not [item for item in outbox(game.mail) if not item.sent]
 
 
 def test_an_early_post_on_a_player_who_then_goes_out_holds_up_neither_the_close_nor_the_result(copied):
     referee = Referee("风云76", 投票=FIRST_VOTE, 杀帖=[{"轮次": 2, "出帖人": "甲", "目标": "癸"}])
-    assert "下一轮有 1 处错误" in _actions.resolve(referee, lambda _: True, referee.now).message
+    assert "下一轮有 1 处错误" in acting.resolve(referee, lambda _: True, referee.now).message
     assert [error.code for error in referee.game.errors] == ["already-out"]
-    assert _actions.copy_next_post(referee, referee.now).message.startswith("已复制")
+    assert acting.copy_next_post(referee, referee.now).text.startswith("已复制")
     assert "第1轮结果" in copied[0]
 
 
 def test_a_request_whose_time_has_passed_says_so(copied):
     referee = Referee(投票=FIRST_VOTE).close()
-    _actions.copy_next_post(referee, referee.now)
-    assert "已经过了" not in _actions.copy_next_post(referee, referee.now).message
-    assert "已经过了" in _actions.copy_next_post(referee, referee.now + timedelta(minutes=16)).message
+    acting.copy_next_post(referee, referee.now)
+    assert "已经过了" not in acting.copy_next_post(referee, referee.now).text
+    assert "已经过了" in acting.copy_next_post(referee, referee.now + timedelta(minutes=16)).text
 
 
 def test_after_a_complaint_that_fails_a_post_the_referee_is_sent_to_confirm_the_revival(copied):
@@ -229,7 +229,7 @@ def test_after_a_complaint_that_fails_a_post_the_referee_is_sent_to_confirm_the_
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
     referee.send_all()
     referee.type("杀帖", 1, 举报时间=datetime(2026, 1, 6, 21, 1, 5))
-    assert "在「确认复活」下选「是」" in _actions.copy_next_post(referee, referee.now).message
+    assert "在「确认复活」下选「是」" in acting.copy_next_post(referee, referee.now).text
     referee.type("杀帖", 1, 确认复活="是")
     assert referee.genres == ["复活"]
 

@@ -36,7 +36,7 @@ def example(**tables):
 
 
 def public(referee):
-    return [item for item in outbox(referee.game) if not item.to]
+    return [item for item in outbox(referee.game.mail) if not item.to]
 
 
 def substitute(referee, round, old, new, how="换人"):
@@ -152,4 +152,4 @@ def test_a_refused_text_is_never_published():
     assert "白条" in referee.send_all()[0].text
     referee.type("杀帖", 1, 重写时间="2026-1-6 21:40:01", 重写正文="重" * 76)
     assert [item.key.genre for item in referee.send_all()] == ["重写"]
-    assert "拒收的稿子" not in "".join(item.text for item in outbox(referee.game))
+    assert "拒收的稿子" not in "".join(item.text for item in outbox(referee.game.mail))

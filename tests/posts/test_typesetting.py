@@ -16,7 +16,7 @@ CI = ("漠漠轻寒上小楼。晓阴无赖似穷秋。淡烟流水画屏幽。"
 
 def published(text, rules="诗词32"):
     referee = Referee(rules, 杀帖=[{"轮次": 1, "出帖人": "甲", "目标": "庚", "正文": text}])
-    (post,) = (item for item in outbox(referee.game) if item.key.genre == "杀帖")
+    (post,) = (item for item in outbox(referee.game.mail) if item.key.genre == "杀帖")
     return post.text.partition("\n")[2]
 
 
@@ -54,5 +54,5 @@ def test_a_correction_drops_the_codes_too():
 def test_a_smiley_in_a_name_stays_text_and_the_proof_stays_exact():
     proof = Draw("种子", ("甲",), (Seat("联杀", "Dawn"),)).proof
     referee = Referee(settings={"抽签凭据": proof}, 名单=TEN + "\n笑:D,游侠,", 进程=NO_VOTE, 裁定="轮次,裁定\n1,判平")
-    text = "\n".join(item.text for item in outbox(referee.game) if not item.to)
+    text = "\n".join(item.text for item in outbox(referee.game.mail) if not item.to)
     assert "笑：D" in text and "笑:D" not in text and proof in text

@@ -8,14 +8,14 @@ import pytest
 from fengyun.engine._model.rules import SETTINGS
 from fengyun.engine._model.setting import Group, ValueType
 from fengyun.templates import FOLDER
-from fengyun.workbook import _actions
 from fengyun.workbook._posts.outbox import outbox
+from support import acting
 from support.games import NO_VOTE, found
 from support.outbox import FIRST_VOTE, TEN, Referee, ballots, in_round_two
 
 
 def text_of(referee, genre):
-    return "\n".join(item.text for item in outbox(referee.game) if item.key.genre == genre)
+    return "\n".join(item.text for item in outbox(referee.game.mail) if item.key.genre == genre)
 
 
 @pytest.mark.parametrize("rules", ["诗词32", "风云76"])
@@ -117,7 +117,7 @@ def test_an_adjusted_schedule_is_announced_each_time(opening_marked):
     for row in FIRST_VOTE:
         referee.type("投票", 0, **row)
     referee.close().send_all()
-    assert _actions.adjust_schedule(referee, lambda _: True, referee.now).done
+    assert acting.adjust_schedule(referee, lambda _: True, referee.now).done
     assert "进程调整" in [item.key.genre for item in referee.send_all()]
     referee.type("进程", 3, 截止时间=datetime(2026, 1, 8, 22))
     (again,) = referee.send_all()
@@ -157,7 +157,7 @@ def test_the_finale_explains_where_the_hidden_bombs_floor_led(floor, told):
 def test_nothing_public_shows_the_moment_when_the_hidden_bomb_is_seated():
     def public(sign_ups):
         referee = Referee("风云76", {"暗蛋楼层": 5}, datetime(2026, 1, 4), 报道=sign_ups)
-        return [item for item in outbox(referee.game) if not item.to]
+        return [item for item in outbox(referee.game.mail) if not item.to]
 
     assert public("楼层,马甲\n2,庚") == public("楼层,马甲\n2,庚\n5,辛")
 
@@ -170,6 +170,6 @@ def test_old_wording_gives_way_unless_the_referee_changed_it():
         return Referee(名单=TEN, 措辞=rows, now=datetime(2026, 1, 6) - timedelta(hours=1))
 
     untouched, changed = referee(lambda text: text.replace("\n", "\r\n")), referee(lambda text: text + "钦此")
-    assert outbox(untouched.game) == outbox(Referee(now=untouched.now).game)
+    assert outbox(untouched.game.mail) == outbox(Referee(now=untouched.now).game.mail)
     assert not found(changed.game, "unknown-field")
     assert "全票（必须投票，否则算自杀）：丙" in text_of(changed, "投票楼") and "钦此" in text_of(changed, "身份通知")

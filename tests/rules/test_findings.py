@@ -6,10 +6,10 @@ from typing import get_args
 import pytest
 
 from fengyun.engine._model.codes import Code
-from fengyun.workbook import _actions
+from fengyun.workbook._journal.side_file import side_file
 from fengyun.workbook._sheets.grid import BadCell, Edit, cell_address, edited
 from fengyun.workbook._sheets.schema import HEADER_ROW
-from fengyun.workbook._storage.beside import side_file
+from support import acting
 from support.cli import fengyun
 from support.games import EVENING, NO_VOTE, ONE_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of, words
 
@@ -169,8 +169,8 @@ DAMAGED = {
     "missing-column": ("投票 0 轮次", lambda sheets: edited(sheets, [Edit("投票", 2, 4, None)])),
     "repeated-column": ("投票 0 票一", lambda sheets: edited(sheets, [Edit("投票", 2, 20, "票一")])),
 }
-OF_IMPORTS = ("vanished-ballot", "late-edit", "struck-row")  # in tests/importing
-OF_FILES = ("unusable-file", "archive-unreadable", "archive-unwritable")
+OF_IMPORTS = ("vanished-ballot", "late-edit", "struck-row", "stale-import")  # in tests/importing
+OF_FILES = ("unusable-file", "archive-unreadable", "archive-unwritable", "archive-missing")
 
 
 def game(**differences):
@@ -216,9 +216,9 @@ def test_unusable_file(tmp_path):
 def test_archive_unreadable(tmp_path):
     book = MemoryBook(game(进程=NO_VOTE), tmp_path / "game.xlsx")
     side_file(book.path).write_text("{")
-    assert "archive-unreadable" in [f.code for f in _actions.check(book, EVENING).assessment.findings]
+    assert "archive-unreadable" in [f.code for f in acting.check(book, EVENING).situation.findings]
 
 
 def test_archive_unwritable_still_gives_the_pages():
-    pages = {page.name: words(page) for page in _actions.preview(MemoryBook(game(进程=NO_VOTE)), datetime(2026, 1, 7))}
+    pages = {page.name: words(page) for page in acting.preview(MemoryBook(game(进程=NO_VOTE)), datetime(2026, 1, 7))}
     assert "没能记到" in pages["检查"] and "第1轮结果" in pages["公告"]

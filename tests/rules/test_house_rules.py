@@ -25,7 +25,7 @@ NIGHTS = "轮次,截止时间,每人票数,联杀帖,医帖,已结算\n" + "\n".
 
 
 def said(referee, genre):
-    return "\n".join(item.text for item in outbox(referee.game) if item.key.genre == genre)
+    return "\n".join(item.text for item in outbox(referee.game.mail) if item.key.genre == genre)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_with_no_penalty_nothing_speaks_of_suicide_and_the_absent_raise_no_alarm
     referee = Referee(settings={"不投票的处罚": "无"}, 投票=votes, 杀帖="轮次,出帖人,目标,白条\n1,甲,庚,是")
     referee.type("进程", 1, 联杀帖=1)
     assert referee.game.verdict.open_round.unexcused and not referee.game.verdict.open_round.facing_suicide
-    texts = [item.text for item in outbox(referee.game)]
+    texts = [item.text for item in outbox(referee.game.mail)]
     texts += [said(referee.close(), "结果"), words(results_page(referee.game))]
     assert not [text for text in texts if "自杀" in text or "必须投票" in text or "要投票" in text]
     assert out(referee.game) == {"甲": "判罚", "壬": "票杀"} and not referee.game.critical

@@ -6,8 +6,8 @@ import pytest
 
 from fengyun.engine._advice.forecast import forecast
 from fengyun.engine._advice.todo import tasks
-from fengyun.workbook import _actions
 from fengyun.workbook._pages.home_page import described
+from support import acting
 from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, judge, judged, out, sheets_of
 
 HEAD = "轮次,截止时间,每人票数,票出人数,杀刺帖,决胜轮,已结算,结果帖时间\n1,2026-01-05 21:00:00,0,0,0,,是,21:05:01\n"
@@ -28,8 +28,8 @@ def test_no_post_in_a_deciding_round_is_accepted_once():
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=FINAL, 杀帖="轮次,出帖人,目标\n2,甲,丁"))
     assert proposals(judged(book.sheets, datetime(2026, 1, 5, 21, 10))) == []
     assert (proposals(judged(book.sheets)), out(judged(book.sheets), 2)) == ([("判出局", "乙")], {"丁": "贴杀"})
-    assert out(_actions.accept_ruling(book, lambda _: True, EVENING).assessment, 2) == {"丁": "贴杀", "乙": "判罚"}
-    assert not _actions.accept_ruling(book, lambda _: True, EVENING).done
+    assert out(acting.accept_ruling(book, lambda _: True, EVENING).situation, 2) == {"丁": "贴杀", "乙": "判罚"}
+    assert not acting.accept_ruling(book, lambda _: True, EVENING).done
 
 
 @pytest.mark.parametrize(
@@ -40,8 +40,8 @@ def test_white_can_no_longer_win(white, lost):
     book = MemoryBook(sheets_of(名单=f"马甲,身份\n甲,联杀\n乙,联杀\n{white}", 进程=FINAL.removesuffix("是")))
     assert (("判负", "白") in proposals(judged(book.sheets))) == lost
     if lost:
-        _actions.accept_ruling(book, lambda _: True, EVENING)
-        closed = _actions.resolve(book, lambda _: True, datetime(2026, 1, 6, 21)).assessment
+        acting.accept_ruling(book, lambda _: True, EVENING)
+        closed = acting.resolve(book, lambda _: True, datetime(2026, 1, 6, 21)).situation
         assert (closed.verdict.ending.winner, closed.critical, out(closed, 2)) == ("黑", (), {})
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fengyun.engine._model.rulebook import Weight
-from fengyun.workbook import _actions
 from fengyun.workbook._results import result_of
+from support import acting
 from support.games import MemoryBook, judged, sheets_of
 from support.simulation import LONG_AFTER, simulate
 
@@ -68,9 +68,9 @@ def test_later_rounds_never_change_earlier_ones(game, rounds):
 @given(games, st.integers(1, 6), st.booleans())
 def test_a_second_recompute_changes_nothing(game, rounds, leave_open):
     book = MemoryBook(sheets_of(game[0], **simulate(*game, rounds=rounds, leave_open=leave_open)))
-    _actions.recompute(book, LONG_AFTER)
+    acting.recompute(book, LONG_AFTER)
     first = book.sheets, dict(book.pages)
-    _actions.recompute(book, LONG_AFTER.replace(hour=5))
+    acting.recompute(book, LONG_AFTER.replace(hour=5))
     assert (book.sheets, book.pages) == first
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from fengyun.workbook import _actions
 from fengyun.workbook._sheets.demo import demo_sheets
+from support import acting
 from support.games import NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judge, judged, out, sheets_of, words
 from support.outbox import in_round_two
 from support.slips import SLIPS, outcomes
@@ -43,7 +43,7 @@ def test_a_slip_that_changes_the_exits_draws_an_alarm(rules, seed):
 def test_a_clean_evening_and_the_demo_raise_none():
     questions = []
     for rules in ("诗词32", "风云76"):
-        assert _actions.resolve(evening(rules), questions.append, NIGHT).assessment.critical == ()
+        assert acting.resolve(evening(rules), questions.append, NIGHT).situation.critical == ()
     assert [question for question in questions if "注意" in question or "要紧" in question] == []
     assert judged(demo_sheets(), datetime(2026, 2, 1)).critical == ()
 
@@ -59,7 +59,7 @@ class TestAMakeUpDatedAYearLate:
 
     def test_it_is_in_the_closing_question_and_over_the_result(self):
         book, questions = self.book(), []
-        outcome = _actions.resolve(book, lambda question: not questions.append(question), NIGHT)
+        outcome = acting.resolve(book, lambda question: not questions.append(question), NIGHT)
         assert "杀帖 H3" in questions[0] and "先别发" in outcome.message
         page = words(book.pages["公告"])
         assert page.index("杀帖 H3") < page.index("第1轮结果")
@@ -69,7 +69,7 @@ class TestAMakeUpDatedAYearLate:
         book.type("进程", 1, 已结算="是")
         book.type("进程", 2, 联杀帖=1)
         book.type("杀帖", 0, 轮次=2, 出帖人="乙", 目标="己")
-        _actions.recompute(book, NIGHT)
+        acting.recompute(book, NIGHT)
         assert "杀帖 H3" in words(book.pages["公告"])
         for voter in "乙丙己":
             assert alarms(book) == ["misread-time"]
@@ -78,9 +78,9 @@ class TestAMakeUpDatedAYearLate:
 
     def test_acknowledged_it_is_quiet_until_its_cell_changes(self):
         book = self.book()
-        assert not _actions.acknowledge(book, lambda _: False, NIGHT).done
-        assert not _actions.acknowledge(book, yes, NIGHT, keys=["杀帖!H4"]).done
-        assert _actions.acknowledge(book, yes, NIGHT, keys=["杀帖!h3"]).done and alarms(book) == []
+        assert not acting.acknowledge(book, lambda _: False, NIGHT).done
+        assert not acting.acknowledge(book, yes, NIGHT, keys=["杀帖!H4"]).done
+        assert acting.acknowledge(book, yes, NIGHT, keys=["杀帖!h3"]).done and alarms(book) == []
         row = book.rows("杀帖")[0]
         book.type("杀帖", 0, **row, 备注="挪到了下一行")
         book.type("杀帖", 1, **dict.fromkeys(row))
@@ -99,13 +99,13 @@ def test_a_time_with_no_date_is_doubted_only_where_the_evening_is_likelier(typed
 def test_a_victim_who_was_never_told_is_offered_an_excuse():
     book = evening(补帖时间=None)
     assert (alarms(book, datetime(2026, 1, 6, 20, 50)), alarms(book)) == ([], ["untold-revival"])
-    assert _actions.accept_ruling(book, yes, NIGHT).done and alarms(book) == []
-    assert out(_actions.resolve(book, yes, NIGHT).assessment) == {"甲": "判罚", "戊": "票杀"}
+    assert acting.accept_ruling(book, yes, NIGHT).done and alarms(book) == []
+    assert out(acting.resolve(book, yes, NIGHT).situation) == {"甲": "判罚", "戊": "票杀"}
 
 
 def test_a_rename_that_keeps_the_old_name_as_an_alias_changes_nothing_on_record():
     book = evening()
-    _actions.resolve(book, yes, NIGHT)
+    acting.resolve(book, yes, NIGHT)
     book.type("名单", 5, 马甲="戊戌")
     book.type("名单", 5, 别名="戊")
     assert alarms(book) == []
@@ -114,10 +114,10 @@ def test_a_rename_that_keeps_the_old_name_as_an_alias_changes_nothing_on_record(
 def test_the_deal_goes_on_record_with_the_first_entry_and_the_hidden_bomb_with_it():
     sign_ups = "楼层,马甲\n5,丁\n6,戊"
     book = MemoryBook(sheets_of("风云76", {"暗蛋楼层": 5}, 名单=SEVEN, 进程=OPEN_VOTE, 报道=sign_ups))
-    _actions.recompute(book, NIGHT)
+    acting.recompute(book, NIGHT)
     book.type("名单", 6, 身份="剑侠")
     book.type("投票", 0, 轮次=1, 投票人="甲", 票一="丙")
-    assert _actions.recompute(book, NIGHT).assessment.critical == ()
+    assert acting.recompute(book, NIGHT).situation.critical == ()
     book.type("报道", 1, 已编辑="是")
     (finding,) = judged(book.sheets, NIGHT).critical
     assert str(finding.place) == "报道 E3" and "是丁，现在却是戊" in finding.message
@@ -149,9 +149,9 @@ def test_a_text_that_carries_a_header_or_an_alias(text, leaks):
 
 def test_export_warns_when_a_published_result_has_changed(tmp_path):
     book = MemoryBook(sheets_of(名单=SEVEN, 进程=NO_VOTE, 裁定="轮次,裁定,对象\n1,判负,黑"), tmp_path / "game.xlsx")
-    _actions.recompute(book, NIGHT)
+    acting.recompute(book, NIGHT)
     book.type("裁定", 1, 对象="白")
-    assert "先别分享" in _actions.export_review(book, NIGHT).message
+    assert "先别分享" in acting.export_review(book, NIGHT).message
 
 
 @pytest.mark.parametrize(
@@ -201,25 +201,25 @@ def test_a_row_under_the_next_round_is_still_critical_at_the_close_and_after_it(
     else:
         book.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")
     assert alarms(book) == ["unplayed"]
-    _actions.resolve(book, lambda question: not questions.append(question), NIGHT)
+    acting.resolve(book, lambda question: not questions.append(question), NIGHT)
     assert f"要紧（{sheet} A3）" in questions[0] and alarms(book) == ["unplayed"]
 
 
 def test_rows_of_rounds_that_play_had_reached_raise_none_when_an_earlier_one_is_reopened():
     book, now = MemoryBook(demo_sheets()), datetime(2026, 1, 11, 21, 20)
-    _actions.recompute(book, now)
-    assert _actions.reopen(book, yes, now, first=2).assessment.critical == ()
+    acting.recompute(book, now)
+    assert acting.reopen(book, yes, now, first=2).situation.critical == ()
     for _ in range(5):
-        closed = _actions.resolve(book, yes, now)
-        assert closed.done and closed.assessment.critical == ()
+        closed = acting.resolve(book, yes, now)
+        assert closed.done and closed.situation.critical == ()
 
 
 @pytest.mark.parametrize(("now", "expected"), [(NIGHT, ["unplayed"]), (datetime(2026, 1, 7, 12), [])])
 def test_a_row_under_the_round_after_a_reopened_one_is_a_slip_only_until_the_result_is_out(now, expected):
     book = evening()
-    _actions.resolve(book, yes, NIGHT)
+    acting.resolve(book, yes, NIGHT)
     book.type("裁定", 0, 轮次=2, 裁定="判出局", 对象="己")
-    _actions.reopen(book, yes, now)
+    acting.reopen(book, yes, now)
     assert alarms(book, now) == expected
 
 
@@ -234,7 +234,7 @@ def test_a_ruling_for_the_next_round_raises_none_once_the_result_is_sent():
 )
 def test_a_change_to_a_role_once_play_has_begun(role, change):
     book = evening()
-    _actions.recompute(book, NIGHT)
+    acting.recompute(book, NIGHT)
     book.type("身份", [row["身份"] for row in book.rows("身份")].index(role) + 1, **change)
     (finding,) = judged(book.sheets, NIGHT).critical
     assert finding.place.sheet == "身份" and f"{role}的「{next(iter(change))}」" in finding.message

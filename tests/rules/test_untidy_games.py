@@ -155,7 +155,7 @@ def test_a_substitute_is_told_to_vote_until_he_has(penalty, ending):
     referee.type("换人", 0, 轮次=2, 原马甲="丁", 新马甲="子", 方式="换人")
 
     def notice():
-        return next(item.text for item in outbox(referee.game) if item.key.genre == "接替通知")
+        return next(item.text for item in outbox(referee.game.mail) if item.key.genre == "接替通知")
 
     assert f"不再作数。请你在 1月7日 21:00 前{ending}" in notice()
     referee.type("投票", 0, 轮次=2, 投票人="子", 票一="辛")

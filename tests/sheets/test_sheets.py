@@ -169,7 +169,7 @@ def test_a_missing_column_is_named():
 
 def test_a_newer_format_and_too_many_players_are_refused():
     with pytest.raises(UnusableError, match="升级"):
-        judged(sheets_of(settings={"格式版本": 3}))
+        judged(sheets_of(settings={"格式版本": 4}))
     with pytest.raises(UnusableError, match="上限"):
         judged(sheets_of(名单=[{"马甲": f"玩家{n}"} for n in range(501)]))
 

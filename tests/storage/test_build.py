@@ -13,11 +13,11 @@ from openpyxl.utils import range_boundaries
 
 from fengyun.engine._model.columns import Kind
 from fengyun.workbook._render.page import PageBuilder
+from fengyun.workbook._render.toolbars import BUTTON_ROWS, BUTTONS
 from fengyun.workbook._sheets import limits
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import (
-    BUTTON_ROW,
     HEADER_ROW,
     INPUT_SHEETS,
     NAME_HEADINGS,
@@ -26,7 +26,7 @@ from fengyun.workbook._sheets.schema import (
     setting_choices,
 )
 from fengyun.workbook._storage.build.new_workbook import TAB_ORDER, build, page_workbook
-from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons, modules_of
+from fengyun.workbook._storage.build.vba import macros_on_buttons, modules_of
 from fengyun.workbook._storage.file_book import FileBook
 from fengyun.workbook._storage.interpreter import interpreter_key
 
@@ -140,17 +140,19 @@ def test_text_stays_text(tmp_path_factory, texts):
 
 def test_each_button_has_its_macro(path):
     source = modules_of(path)["Buttons"]
-    for toolbar in TOOLBARS:
-        macros = {button.macro for line in toolbar.lines for button in line}
-        assert macros_on_buttons(path, toolbar.sheet) == macros
+    for sheet, buttons in BUTTONS.items():
+        macros = {button.macro for button in buttons}
+        assert macros_on_buttons(path, sheet) == macros
         assert all(f"Public Sub {macro}()" in source for macro in macros)
 
 
 def test_the_home_buttons_stay_put_within_their_row(path):
     drawing = ZipFile(path).read("xl/drawings/vmlDrawing1.vml").decode()
     anchors = [anchor.split(", ") for anchor in re.findall("<x:Anchor>(.*?)<", drawing)]
-    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == sum(map(len, TOOLBARS[0].lines))
-    assert {int(anchor[side]) + 1 for anchor in anchors for side in (2, 6)} == {BUTTON_ROW}
+    assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == len(BUTTONS["首页"])
+    rows = [(row.row, row.row) for row in BUTTON_ROWS if row.sheet == "首页" for _ in row.buttons]
+    assert [(int(anchor[2]) + 1, int(anchor[6]) + 1) for anchor in anchors] == rows
+    assert drawing.count('size="480"') == 1
 
 
 def test_xlwings_is_embedded_unchanged_and_every_sheet_has_its_module(path, workbook):

@@ -13,14 +13,15 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from pyopenvba import ExcelFile
 
 from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._journal.entries import Note
 from fengyun.workbook._render.page import PageBuilder
-from fengyun.workbook._sheets.archive import Note
+from fengyun.workbook._render.toolbars import BUTTONS
 from fengyun.workbook._sheets.grid import BadCell, Edit, edited
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import FORMAT
 from fengyun.workbook._storage.beside import Beside
 from fengyun.workbook._storage.build.new_workbook import build
-from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons
+from fengyun.workbook._storage.build.vba import macros_on_buttons
 from fengyun.workbook._storage.doctor import diagnose
 from fengyun.workbook._storage.file_book import FileBook, read_any
 from fengyun.workbook._storage.upgrade.upgrading import upgrade
@@ -60,7 +61,7 @@ def upgraded(path, change=None):
 def test_an_xlsx_gains_buttons_and_pages_and_loses_nothing(old):
     out, notes = upgraded(old)
     assert FileBook(out).read() == FileBook(old).read()
-    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
+    assert len(macros_on_buttons(out, "首页")) == len(BUTTONS["首页"])
     assert read_any(out)["首页"].rows == {1: {1: 4}}
     assert not notes
 
@@ -74,7 +75,7 @@ def test_buttons_come_back_after_libreoffice_has_saved_the_file(tmp_path):
     assert any("LibreOffice 保存过" in line for line in diagnose(tmp_path / "saved" / path.name).lines)
     out, notes = upgraded(tmp_path / "saved" / path.name)
     assert FileBook(out).read() == FileBook(path).read()
-    assert len(macros_on_buttons(out, "首页")) == sum(map(len, TOOLBARS[0].lines))
+    assert len(macros_on_buttons(out, "首页")) == len(BUTTONS["首页"])
     assert openpyxl.load_workbook(out).sheetnames == openpyxl.load_workbook(path).sheetnames
     assert not notes
 
@@ -99,7 +100,7 @@ def test_a_rearranged_sheet_keeps_every_cell_and_is_typed_where_its_columns_now_
 
 
 def test_rounds_recorded_beside_the_old_file_come_along(old):
-    Beside(old).keep([Note(1, "出局", "甲", "2026-01-06 21:05:00")])
+    Beside(old).keep([Note(1, "出局", "甲", datetime(2026, 1, 6, 21, 5))])
     out, _ = upgraded(old)
     assert FileBook(out).read()["存档"].rows[3] == {1: 1, 2: "出局", 3: "甲", 4: datetime(2026, 1, 6, 21, 5)}
 

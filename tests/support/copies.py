@@ -5,7 +5,8 @@ from pathlib import Path
 from unittest import mock
 
 from fengyun.workbook._actions import merging
-from support.games import EVENING, SEVEN, MemoryBook, sheets_of
+from support import acting
+from support.games import EVENING, SEVEN, MemoryBook, judged, sheets_of
 
 TWO_ROUNDS = "轮次,截止时间,每人票数,票出人数,已结算\n1,2026-01-06 21:00:00,1,1,\n2,2026-01-07 21:00:00,1,1,"
 
@@ -25,10 +26,10 @@ class Copies:
         self.book, self.now, self.questions = MemoryBook(ours), now, []
 
     def compare(self):
-        return self._run(merging.compare)
+        return self._run(lambda book, other, now: merging.compare(judged(book.sheets, now), other))
 
     def merge(self, yes=True):
-        return self._run(merging.merge, lambda question: self.questions.append(question) or yes)
+        return self._run(acting.merge, lambda question: self.questions.append(question) or yes)
 
     def _run(self, action, *args):
         with mock.patch.object(merging, "FileBook", lambda _: MemoryBook(self.theirs)):

@@ -29,7 +29,8 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.merge import MergedCellRange
 
 from fengyun.macros import buttons
-from fengyun.workbook._storage.build.vba import TOOLBARS, macros_on_buttons, modules_of
+from fengyun.workbook._render.toolbars import BUTTONS
+from fengyun.workbook._storage.build.vba import macros_on_buttons, modules_of
 from fengyun.workbook._storage.live.live_book import LiveBook
 from fengyun.workbook._storage.live.xlwings_import import import_xlwings
 
@@ -408,7 +409,7 @@ class Book(Com):
         self.sheets = [Sheet(self, sheet.title).load(sheet, results) for sheet in written]
         self.macros = modules_of(path).get("Buttons", "") if path.suffix == ".xlsm" else ""
         for sheet in self.sheets:
-            if self.macros and sheet.name in [toolbar.sheet for toolbar in TOOLBARS]:
+            if self.macros and sheet.name in BUTTONS:
                 sheet.shapes = [Shape(sheet, BUTTON) for _ in macros_on_buttons(path, sheet.name)]
         excel.opened.append(path)
 

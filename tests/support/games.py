@@ -5,12 +5,11 @@ import re
 from datetime import date, datetime
 from pathlib import Path
 
-from fengyun.workbook._sheets.assessment import assess
 from fengyun.workbook._sheets.grid import edited
 from fengyun.workbook._sheets.presets import grid_of, preset_sheets
 from fengyun.workbook._sheets.schema import INPUT_SHEETS, RULES
 from fengyun.workbook._sheets.table import open_table
-from fengyun.workbook._storage.beside import Beside
+from fengyun.workbook._situation.situation import situation_of
 
 START = date(2026, 1, 6)
 EVENING = datetime(2026, 1, 6, 20, 0)
@@ -53,7 +52,7 @@ def sheets_of(rules="诗词32", settings=None, **tables):
 
 
 def judged(sheets, now=EVENING):
-    return assess(sheets, Beside(NOWHERE), now)
+    return situation_of(sheets, NOWHERE, now)
 
 
 def judge(rules="诗词32", settings=None, now=EVENING, **tables):

@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from fengyun.workbook import _actions
-from fengyun.workbook._posts.outbox import due_posts
+from support import acting
 from support.games import MemoryBook, judged, sheets_of
 
 TEN = """马甲,身份,代号
@@ -46,25 +45,25 @@ class Referee(MemoryBook):
 
     @property
     def due(self):
-        return due_posts(self.game)
+        return self.game.due
 
     @property
     def genres(self):
         return [str(item.key.genre) for item in self.due]
 
     def close(self):
-        assert _actions.resolve(self, lambda _: True, self.now).done
+        assert acting.resolve(self, lambda _: True, self.now).done
         return self
 
     def reopen(self):
-        assert _actions.reopen(self, lambda _: True, self.now).done
+        assert acting.reopen(self, lambda _: True, self.now).done
 
     def send_all(self):
         """Gives what was sent."""
         sent = []
         while due := self.due:
             assert (due[0].to, due[0].text) not in [(item.to, item.text) for item in sent]
-            assert _actions.mark_sent(self, due[0].id, self.now).done
+            assert acting.mark_sent(self, due[0].id, self.now).done
             sent.append(due[0])
         return sent
 

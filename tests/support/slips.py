@@ -3,9 +3,9 @@
 import random
 from datetime import timedelta
 
-from fengyun.workbook import _actions
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.schema import HEADER_ROW
+from support import acting
 from support.games import MemoryBook, judged, sheets_of
 from support.simulation import simulate
 
@@ -32,7 +32,7 @@ class Evening:
             if judged_post.state == "失效":
                 tables["杀帖"][judged_post.post.source.row - HEADER_ROW - 1]["确认复活"] = "是"
         self.book = MemoryBook(sheets_of(rules, **tables))
-        self.clean = _actions.recompute(self.book, self.now).assessment
+        self.clean = acting.recompute(self.book, self.now).situation
 
     def pick(self, sheet, wanted=lambda row: True):
         """One of tonight's rows, and its number among the entries. LookupError if there is none."""

@@ -8,11 +8,11 @@ from datetime import datetime
 import pytest
 
 from fengyun.macros._desk import programs
-from fengyun.workbook._actions import preview
 from fengyun.workbook._actions.creating import create
+from fengyun.workbook._journal.side_file import side_file
 from fengyun.workbook._sheets.grid import Edit
-from fengyun.workbook._storage.beside import side_file
 from fengyun.workbook._storage.file_book import FileBook
+from support.acting import preview
 from support.forum import PLAYERS, copied
 from support.games import sheets_of, words
 
@@ -130,10 +130,9 @@ def test_windows_is_given_the_pages_path_and_not_a_file_url(tmp_path, monkeypatc
     assert opened == [tmp_path / "看板（保密）.html"]
 
 
-def test_no_hint_points_to_a_button(tmp_path):
-    create(tmp_path / "新.xlsx", sheets_of())
-    for path in (tmp_path / "新.xlsx", game(tmp_path / "局.xlsx", [ballot(NAMES[0])])):
-        assert [line for text in shown(path).values() for line in text.splitlines() if "点「" in line] == []
+def test_the_page_says_what_stands_in_for_the_buttons(tmp_path):
+    home = shown(game(tmp_path / "局.xlsx", [ballot(NAMES[0])]))["首页"]
+    assert "保存工作簿就是「重新计算」" in home and "其他按钮都在看板里" in home
 
 
 def test_sign_ups_can_be_pasted_after_the_draw(tmp_path):

@@ -1,18 +1,21 @@
-"""What the referee can do. A button and its command call the same action, which reads once and writes once."""
+"""What the referee can do. An action takes a situation and gives edits, or a question; `perform` writes them."""
 
-from .closing import adjust_schedule, reopen, resolve
+from .closing import adjust_schedule, read_and_resolve, reopen, resolve
 from .dealing import draw
 from .deciding import accept_ruling, acknowledge
 from .exporting import export_review
 from .importing import import_ballots, import_either, import_sign_ups
 from .merging import compare, merge
-from .outcome import Confirm, HeldBook, Outcome
+from .outcome import Action, Asking, Outcome
+from .performing import Confirm, follow, perform
 from .sending import copy_next_post, mark_sent, undo_sent
+from .stepping import take_step
 from .viewing import check, pages_of, preview, recompute
 
 __all__ = [
+    "Action",
+    "Asking",
     "Confirm",
-    "HeldBook",
     "Outcome",
     "accept_ruling",
     "acknowledge",
@@ -22,15 +25,19 @@ __all__ = [
     "copy_next_post",
     "draw",
     "export_review",
+    "follow",
     "import_ballots",
     "import_either",
     "import_sign_ups",
     "mark_sent",
     "merge",
     "pages_of",
+    "perform",
     "preview",
+    "read_and_resolve",
     "recompute",
     "reopen",
     "resolve",
+    "take_step",
     "undo_sent",
 ]

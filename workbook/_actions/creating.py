@@ -5,17 +5,18 @@ from pathlib import Path
 
 from ...engine._model.rules import BEIJING, Rules
 from .._errors import UnusableError
+from .._journal.side_file import side_file
 from .._pages.tabs import tabs_needed
-from .._sheets.archive import archive_edits
+from .._sheets.archiving import archive_edits
 from .._sheets.assessment import assess
 from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
 from .._sheets.readers.rules_sheet import setting_edits
-from .._storage.beside import Beside, side_file
+from .._storage.beside import Beside
 from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
-from . import pages_of
+from .viewing import pages_of
 
 
 def tomorrow_in_beijing() -> date:
@@ -49,5 +50,6 @@ def create(path: Path, sheets: Sheets) -> None:
     if side_file(path).exists() and not path.exists():
         raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
     game = assess(sheets, Beside(path))
-    sheets, hidden = edited(sheets, archive_edits(sheets, game.notes_due())), set(TAB_ORDER) - tabs_needed(game)
+    sheets = edited(sheets, archive_edits(sheets, (entry.note(game.verdict.now) for entry in game.entries_due)))
+    hidden = set(TAB_ORDER) - tabs_needed(game)
     create_file(path, build(sheets, pages_of(sheets, path), macros=path.suffix.lower() == ".xlsm", hidden=hidden))

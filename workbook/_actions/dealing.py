@@ -1,36 +1,32 @@
 """抽签: dealing roles and code names onto the roster."""
 
 import secrets
-from datetime import datetime
 
 from ...engine._model.rules import Rules
 from ...engine._play.draw import draw_lots, read_proof
 from .._sheets.readers.rules_sheet import setting_edits
 from .._sheets.schema import NOTICES, ROSTER
 from .._sheets.table import writable_table
-from .._storage.book import Book
-from .outcome import Outcome, applied, assess_book, finish, refuse, summary
+from .._situation.situation import Situation
+from .outcome import Outcome, applied, refuse, summary
 
 _SHORTEST_SAFE_SEED = 12  # characters; a shorter one might be found by trying seeds against the fingerprint
 
 
-def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Outcome:
-    before = assess_book(book, now)
+def draw(before: Situation, seed: str | None = None) -> Outcome:
     roster, rules = before.reading.roster, before.verdict.game.rules
     if roster.dealt or any(player.code_name for player in roster.players.values()):
-        return refuse(book, before, "名单上已经有身份或代号，抽签不会覆盖。要重抽，请先自己清空这两列。")
+        return refuse(before, "名单上已经有身份或代号，抽签不会覆盖。要重抽，请先自己清空这两列。")
     if before.set_up_errors:
-        return refuse(book, before, f"不能抽签：{summary(before)}")
+        return refuse(before, f"不能抽签：{summary(before)}")
     # The seed of an earlier draw would deal the same roles again, which may be the very ones that leaked.
     earlier = read_proof(rules.proof)
     typed = "" if earlier and earlier.seed == rules.seed else rules.seed
     if seed and typed and seed != typed:
-        return refuse(book, before, "「规则」表里已经有另一个抽签种子。请清掉它，或者就用它来抽。")
+        return refuse(before, "「规则」表里已经有另一个抽签种子。请清掉它，或者就用它来抽。")
     chosen = "".join((seed or typed).split()) or secrets.token_hex(16)
     if not (lots := draw_lots(chosen, roster.players, before.verdict.game.roles)):
-        return refuse(
-            book, before, f"名单上只有 {len(roster.players)} 人，不够分。请添上玩家，或在「身份」表减少人数。"
-        )
+        return refuse(before, f"名单上只有 {len(roster.players)} 人，不够分。请添上玩家，或在「身份」表减少人数。")
 
     table = writable_table(before.sheets, ROSTER)
     edits = setting_edits(
@@ -44,4 +40,4 @@ def draw(book: Book, now: datetime | None = None, seed: str | None = None) -> Ou
     message = (
         f"已给 {len(lots.names)} 人{short}抽好身份，通知在「私信」表。{weak}指纹已写入开局公告：{lots.fingerprint}"
     )
-    return finish(book, applied(before, edits), message, NOTICES, edits=edits)
+    return applied(before, edits).saying(message, NOTICES)

@@ -1,51 +1,73 @@
-"""The referee's answer to what the program has put to him: a critical finding, or a proposed ruling."""
+"""The referee's answer to what the program has put to him: a critical finding, a ruling or a revival."""
 
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Sequence
 
-from ...engine._advice.todo import tasks
+from ...engine._advice.todo import tasks, unconfirmed_failures
+from ...engine._model.findings import Finding, Place
 from ...engine._model.names import fold
 from ...engine._model.phrasing import listed
-from .._sheets.archive import CHECKED_ITEM, Note, archive_edits
-from .._sheets.schema import RULINGS
+from ...engine._model.verdict import ProposedRuling
+from .._journal.entries import Acknowledged
+from .._sheets.schema import ANNOUNCEMENTS, POSTS, RULINGS, YES
 from .._sheets.table import writable_table
-from .._storage.book import Book
-from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse, summary
+from .._situation.remarks import Question, Remark, alarm
+from .._situation.situation import Situation
+from .outcome import Asking, Outcome, applied, if_agreed, one_by_one, refuse, summary
 
 
-def acknowledge(book: Book, confirm: Confirm, now: datetime | None = None, keys: Collection[str] = ()) -> Outcome:
+def acknowledge(before: Situation, keys: Collection[str] = ()) -> Outcome | Asking:
     """Ask about each critical finding, or about those that `keys` names by key or by cell, as in 杀帖!H5."""
-    before = assess_book(book, now)
-    wanted, notes = {fold(key).replace("!", "") for key in keys}, []
-    for finding in before.critical:
-        key = before.key_of(finding)
-        if wanted and wanted.isdisjoint((key, fold(str(finding.place)))):
-            continue
-        if confirm(f"{finding.place}：{finding.problem}{finding.stakes}\n\n已经核对过，确实没有错，不用再提醒？"):
-            content = f"{key} {finding.place} {finding.problem}"
-            notes.append(
-                Note(finding.round or len(before.verdict.rounds) or 1, CHECKED_ITEM, content, str(before.verdict.now))
-            )
-    if not notes:
-        return refuse(book, before, "没有确认任何提醒。" if before.critical else "现在没有要紧的提醒。")
-    edits = archive_edits(before.sheets, notes)
-    after = applied(before, edits)
-    return finish(book, after, f"已确认 {len(notes)} 条提醒；那一格再有改动，还会提醒。{summary(after)}", edits=edits)
+    wanted = {fold(key).replace("!", "") for key in keys}
+    named = [f for f in before.critical if not wanted or wanted & {before.key_of(f), fold(str(f.place))}]
+
+    def entry(finding: Finding) -> Acknowledged:
+        round = finding.round or len(before.verdict.rounds) or 1
+        return Acknowledged(round, before.key_of(finding), f"{finding.place} {finding.problem}")
+
+    def record(findings: Sequence[Finding]) -> Outcome:
+        if not findings:
+            return refuse(before, "没有确认任何提醒。" if before.critical else "现在没有要紧的提醒。")
+        outcome = applied(before, entries=list(map(entry, findings)))
+        return outcome.saying(f"已确认 {len(findings)} 条提醒；那一格再有改动，还会提醒。{summary(outcome.situation)}")
+
+    return one_by_one([(Question("已经核对过，确实没有错，不用再提醒？", (alarm(f),)), f) for f in named], record)
 
 
-def accept_ruling(book: Book, confirm: Confirm, now: datetime | None = None, subjects: Collection[str] = ()) -> Outcome:
+def accept_ruling(before: Situation, subjects: Collection[str] = ()) -> Outcome | Asking:
     """Ask about each ruling that the to-do list proposes, or about those on the given subjects."""
-    before = assess_book(book, now)
-    table, edits, accepted = writable_table(before.sheets, RULINGS), [], []
-    proposals = [(task, task.ruling) for task in tasks(before.verdict) if task.ruling and not before.errors]
-    for task, ruling in proposals:
-        name = f"第{ruling.round}轮{ruling.subject}{ruling.kind}"
-        if (not subjects or ruling.subject in subjects) and confirm(f"{task.text}\n\n裁定{name}？"):
-            accepted.append(name)
+    proposals = [(task.text, task.ruling) for task in tasks(before.verdict) if task.ruling and not before.errors]
+    offers = [
+        (Question(f"裁定{_named(ruling)}？", (Remark(text),)), ruling)
+        for text, ruling in proposals
+        if not subjects or ruling.subject in subjects
+    ]
+
+    def record(rulings: Sequence[ProposedRuling]) -> Outcome:
+        if not rulings:
+            return refuse(before, "没有采纳任何裁定。" if proposals else "现在没有可以采纳的裁定。")
+        table, edits = writable_table(before.sheets, RULINGS), []
+        for each in rulings:
             edits += table.append(
-                {"轮次": ruling.round, "裁定": ruling.kind.value, "对象": ruling.subject, "理由": ruling.reason}
+                {"轮次": each.round, "裁定": each.kind.value, "对象": each.subject, "理由": each.reason}
             )
-    if not edits:
-        return refuse(book, before, "没有采纳任何裁定。" if proposals else "现在没有可以采纳的裁定。")
-    after = applied(before, edits)
-    return finish(book, after, f"已记到「裁定」表：{listed(accepted)}。{summary(after)}", edits=edits)
+        outcome = applied(before, edits)
+        return outcome.saying(f"已记到「裁定」表：{listed(map(_named, rulings))}。{summary(outcome.situation)}")
+
+    return one_by_one(offers, record)
+
+
+def _named(ruling: ProposedRuling) -> str:
+    return f"第{ruling.round}轮{ruling.subject}{ruling.kind}"
+
+
+def confirm_revival(before: Situation, place: Place | None = None) -> Outcome | Asking:
+    """For the failed post whose 确认复活 is at `place`, or else for the first."""
+    failures = {judged.post.source.at("确认复活"): judged for judged in unconfirmed_failures(before.verdict)}
+    if not (judged := failures.get(place) if place else next(iter(failures.values()), None)):
+        return refuse(before, "现在没有要确认的复活。")
+    post = judged.post
+    edits = writable_table(before.sheets, POSTS).set(post.source.row, {"确认复活": YES})
+    what = f"{post.author}{judged.verb or '贴'}{post.target}的帖子"
+    question = Question("确认这一帖失效，并发出公告？", (Remark(f"{what}{judged.reason}。"),))
+    outcome = applied(before, edits).saying(f"已确认{what}失效。请发出公告。", ANNOUNCEMENTS)
+    return if_agreed(question, outcome, before, "没有确认，一切照旧。")

@@ -11,16 +11,18 @@ from ...engine._model.names import fold
 from ...engine._model.phrasing import listed
 from .._errors import UnusableError
 from .._sheets.assessment import Assessment
-from .._sheets.dates import as_stamp
+from .._sheets.dates import Stamp, as_stamp
 from .._sheets.filled_rows import Record, Typed, columns_of, records, table_of
 from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.schedule_sheet import quota_columns
 from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROLES, ROSTER, SCHEDULE, InputSheet
+from .._sheets.stamps import agree
 from .._sheets.table import Table, choice_word, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
-from .._storage.book import Book
-from .outcome import Confirm, Outcome, applied, assess_book, finish, refuse
+from .._situation.remarks import Question, Remark, caution
+from .._situation.situation import Situation
+from .outcome import Asking, Outcome, applied, if_agreed, refuse
 
 # A cell with one of these errors means nothing, so it is not written. Any other error may be meant, and is asked about.
 _MEANINGLESS = ("missing-value", "unreadable", "unknown-name", "ambiguous-name", "unknown-round", "ambiguous-time")
@@ -39,62 +41,58 @@ class CellError(UnusableError):
         self.heading = heading
 
 
-def enter(book: Book, sheet: InputSheet, typed: Typed, confirm: Confirm, now: datetime | None = None) -> Outcome:
+def enter(before: Situation, sheet: InputSheet, typed: Typed) -> Outcome | Asking:
     """Add a row, unless it is there already."""
-    before = assess_book(book, now)
     table = table_of(before.sheets, sheet)
     filled = {heading: text for heading, text in _tidied(typed).items() if text}
     if not filled.keys() - {"轮次"}:
         raise CellError("还什么都没有填。", None)
     if twin := _twin(before, sheet, filled):
-        return refuse(book, before, f"「{sheet.name}」表第 {twin.row} 行已经有这一条了，没有再记一遍。")
+        return refuse(before, f"「{sheet.name}」表第 {twin.row} 行已经有这一条了，没有再记一遍。")
     edits = table.append(_stored(sheet, table, filled))
     row = edits[-1].row
     edits += _quota_column(before, sheet, filled)
     change = _Change(table, edits, row, table.columns, _round_of(filled))
-    return _settle(book, before, change, confirm, f"已记在「{sheet.name}」表第 {row} 行。")
+    return _settle(before, change, f"已记在「{sheet.name}」表第 {row} 行。")
 
 
-def amend(
-    book: Book, sheet: InputSheet, mark: str, typed: Typed, confirm: Confirm, now: datetime | None = None
-) -> Outcome:
+def amend(before: Situation, sheet: InputSheet, mark: str, typed: Typed) -> Outcome | Asking:
     """Change those cells of a row that were typed differently. The others keep their formulas and formats."""
-    before = assess_book(book, now)
     table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
     changed = {heading: text for heading, text in _tidied(typed).items() if text != record.shown.get(heading, "")}
     if not changed:
-        return finish(book, before, "没有改动。")
+        return Outcome(before, "没有改动。")
     edits = table.set(record.row, _stored(sheet, table, changed)) + _quota_column(before, sheet, changed)
     told = "；".join(
         f"{heading}「{excerpt(text)}」" if text else f"{heading}已清空" for heading, text in changed.items()
     )
     change = _Change(table, edits, record.row, changed)
-    return _settle(book, before, change, confirm, f"已改好「{sheet.name}」表第 {record.row} 行：{told}。")
+    return _settle(before, change, f"已改好「{sheet.name}」表第 {record.row} 行：{told}。")
 
 
-def remove(book: Book, sheet: InputSheet, mark: str, confirm: Confirm, now: datetime | None = None) -> Outcome:
+def remove(before: Situation, sheet: InputSheet, mark: str) -> Outcome | Asking:
     """Empty a row. The rows below it stay where they are."""
-    before = assess_book(book, now)
     table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
     edits = table.set(record.row, dict.fromkeys(record.shown))
-    content = "\n".join(f"{heading}：{excerpt(text, 60)}" for heading, text in record.shown.items() if text)
-    change = _Change(table, edits, record.row, (), question=f"删掉「{sheet.name}」表的这一行？\n\n{content}")
-    return _settle(book, before, change, confirm, f"已删掉「{sheet.name}」表第 {record.row} 行。")
+    content = (Remark(f"{heading}：{excerpt(text, 60)}") for heading, text in record.shown.items() if text)
+    change = _Change(
+        table, edits, record.row, (), question=Question(f"删掉「{sheet.name}」表的这一行？", tuple(content))
+    )
+    return _settle(before, change, f"已删掉「{sheet.name}」表第 {record.row} 行。")
 
 
-def add_players(book: Book, text: str, now: datetime | None = None) -> Outcome:
+def add_players(before: Situation, text: str) -> Outcome:
     """Put names on the roster before the draw. They stand one to a line, or with 顿号 or commas between them."""
-    before = assess_book(book, now)
     roster = before.reading.roster
     if roster.dealt:
-        return refuse(book, before, "已经分过身份了。要添人，请到「记录」的「名单」里添一行，连身份一起填上。")
+        return refuse(before, "已经分过身份了。要添人，请到「记录」的「名单」里添一行，连身份一起填上。")
     names = {fold(name): name.strip() for name in re.split(r"[\n\t、，,；;]", text) if not is_blank(name)}
     if not (new := [name for name in names.values() if not roster.names.match(name)]):
-        return refuse(book, before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
+        return refuse(before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
     table = table_of(before.sheets, ROSTER)
     edits = [edit for name in new for edit in table.append(_tidied({"马甲": name}))]
     message = f"添了 {len(new)} 人，名单上现在有 {len(roster.players) + len(new)} 人。"
-    return finish(book, applied(before, edits), message, edits=edits)
+    return applied(before, edits).saying(message)
 
 
 def _quota_column(before: Assessment, sheet: InputSheet, typed: Typed) -> list[Edit]:
@@ -136,7 +134,7 @@ def _round_of(typed: Typed) -> int | None:
 
 
 def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | None:
-    """The row that already says this. A voter may go back to an earlier choice, at another time."""
+    """The row that already says this. The same names at another time are another ballot."""
     players = assessment.reading.roster.players.values()
     signers = {fold(player.code_name): player.name for player in players if player.code_name}
 
@@ -148,11 +146,14 @@ def _twin(assessment: Assessment, sheet: InputSheet, typed: Typed) -> Record | N
 
     rows = records(assessment.sheets, sheet)
     if sheet is BALLOTS:
-        his = [row for row in rows if meaning(row.shown, ["投票人"]) == meaning(typed, ["投票人"])]
         time = maybe(as_stamp, typed.get("时间"))
-        rows = [row for row in his if row is his[-1] or maybe(as_stamp, row.shown.get("时间")) == time]
+        rows = [row for row in rows if _same_time(maybe(as_stamp, row.shown.get("时间")), time)]
     identity = _IDENTITY.get(sheet.name, sheet.headings)
     return next((row for row in rows if meaning(row.shown, identity) == meaning(typed, identity)), None)
+
+
+def _same_time(one: Stamp | None, other: Stamp | None) -> bool:
+    return one == other or agree(one, other)
 
 
 def _marked(sheets: Sheets, sheet: InputSheet, mark: str) -> Record:
@@ -172,15 +173,16 @@ class _Change:
     row: int
     headings: Collection[Heading]  # the cells that must be readable afterwards
     round: int | None = None  # of a new row
-    question: str = ""  # asked in any case
+    question: Question | None = None  # asked in any case
 
     def is_in_row(self, finding: Finding) -> bool:
         place = finding.place
         return place.sheet == self.table.name and cell_address(place.cell or "A0")[0] == self.row
 
 
-def _settle(book: Book, before: Assessment, change: _Change, confirm: Confirm, message: str) -> Outcome:
-    after, table = applied(before, change.edits), change.table
+def _settle(before: Situation, change: _Change, message: str) -> Outcome | Asking:
+    outcome, table = applied(before, change.edits), change.table
+    after = outcome.situation
     cells = {table.place(change.row, heading): heading for heading in change.headings if heading in table.columns}
     for error in after.errors:
         if error.place in cells and error.code in _MEANINGLESS:
@@ -190,8 +192,9 @@ def _settle(book: Book, before: Assessment, change: _Change, confirm: Confirm, m
     cautions = [f.message for f in news if f in after.drift or (f.level is Level.ERROR and f.place in cells)]
     if change.round and change.round <= len(before.verdict.closed_rounds):
         cautions.insert(0, f"第{change.round}轮已经结算了。")
-    question = "\n\n".join((change.question or "仍要这样记吗？", *(f"注意：{caution}" for caution in cautions)))
-    if (change.question or cautions) and not confirm(question):
-        return refuse(book, before, "没有改动。")
-    outcome = finish(book, after, message, edits=change.edits)
-    return replace(outcome, details="\n".join((message, *(f.message for f in news if change.is_in_row(f)))))
+    outcome = outcome.saying(message, remarks=(Remark(f.message) for f in news if change.is_in_row(f)))
+    if not (change.question or cautions):
+        return outcome
+    question = change.question or Question("仍要这样记吗？")
+    question = replace(question, remarks=(*question.remarks, *map(caution, cautions)))
+    return if_agreed(question, outcome, before, "没有改动。")

@@ -5,33 +5,33 @@ The forum readers are imported where they are used, so that a plain recompute do
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from ...engine._model.findings import Finding
+from ...engine._model.history import LastRead
 from ...engine._model.records import Channel, Round
 from .._errors import UnusableError
+from .._journal.entries import ChannelRead, JournalEntry, SignUpFloors, VoteFloors
 from .._posts.outbox import outbox
 from .._render.page import Page
-from .._sheets.archive import Note, archive_edits
-from .._sheets.assessment import Assessment
-from .._sheets.grid import Edit, edited
-from .._sheets.paste_sheet import emptying, resetting_options, stale_options
-from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS, SCHEDULE
-from .._sheets.table import excerpt, open_table
-from .._sheets.values import as_text
+from .._sheets.grid import Edit
+from .._sheets.paste_sheet import emptying
+from .._sheets.schema import IMPORT_REPORT, PASTE_FIRST_ROW, RESULTS
+from .._sheets.table import excerpt
+from .._situation.next_step import addresses_of, read_so_far
+from .._situation.remarks import urgent
+from .._situation.situation import Situation
 from .._storage import clipboard
-from .._storage.book import Book
 from .._storage.clipboard import Copied
-from .outcome import Outcome, applied, assess_book, finish, summary
+from .board_access import Progress, fetcher
+from .outcome import Outcome, applied, refuse, summary
 
 if TYPE_CHECKING:
-    from .._importing import FloorsRead, Material, Origin, Paste, Plan
+    from .._importing import Material, Origin, Paste, Plan
 
-# The items of 存档 that keep the floors read. The sign-up thread's stands under round 1.
-_VOTE_FLOORS, _SIGN_UP_FLOORS = "已读投票楼", "已读报道楼"
+    _Planner = Callable[[Situation, Sequence[Material], Paste, datetime | None], Plan]
 
 
 @dataclass(frozen=True)
@@ -44,228 +44,206 @@ class _Input:
 
 
 def import_ballots(
-    book: Book,
-    now: datetime | None = None,
+    before: Situation,
     sources: Sequence[Origin] = (),
     *,
     round: int | None = None,
     channel: Channel | None = None,
     last_floor: int | None = None,
     or_clipboard: bool = False,
+    at: datetime | None = None,
+    progress: Progress | None = None,
 ) -> Outcome:
-    """`or_clipboard` lets the clipboard be read if no source is named and 粘贴 is empty, as a button does."""
-    from .._importing import Paste
+    """`or_clipboard` lets the clipboard be read if no source is named and 粘贴 is empty, as a button does.
 
-    before = assess_book(book, now)
-    paste, stale = (Paste(None), _Input()) if sources else _paste(before)
-    voting_in = _round(before, paste.round if round is None else round)
-    given = _input(before, sources, paste, voting_in, or_clipboard=or_clipboard)
-    plan = _ballot_plan(before, given.materials, voting_in, channel or paste.channel, last_floor or paste.last_floor)
-    return _apply(book, before, plan, (*given.edits, *stale.edits), given.remark + stale.remark)
+    `at` is when the sources were pasted, if that was not just now.
+    """
+    from .._importing import Paste, planning
+
+    paste, left_over = (Paste(None), planning.LeftOver()) if sources else planning.paste_of(before)
+    asked = Paste(
+        None, paste.round if round is None else round, channel or paste.channel, last_floor or paste.last_floor
+    )
+    voting_in = planning.round_for_import(before, _last_round(before) if asked.round is None else asked.round)
+    addresses = {} if sources or paste.material else _addresses(voting_in)
+    given = _input(before, sources, paste, addresses, progress, or_clipboard=or_clipboard)
+    given = replace(given, edits=(*given.edits, *left_over.edits), remark=given.remark + left_over.remark)
+    return _planned(before, planning.ballot_plan, given, asked, at)
+
+
+def read_addresses(before: Situation, addresses: Mapping[Channel, str], progress: Progress | None = None) -> Outcome:
+    """Import the open round's own pages, and nothing else."""
+    from .._importing import Paste, planning
+
+    materials = _materials(before, list(addresses.values()), progress)
+    return _apply(before, planning.ballot_plan(before, materials, Paste(None)))
 
 
 def import_sign_ups(
-    book: Book, now: datetime | None = None, sources: Sequence[Origin] = (), *, or_clipboard: bool = False
+    before: Situation, sources: Sequence[Origin] = (), *, or_clipboard: bool = False, progress: Progress | None = None
 ) -> Outcome:
-    from .._importing import Paste
+    from .._importing import Paste, planning
 
-    before = assess_book(book, now)
-    given = _input(before, sources, Paste(None) if sources else _paste(before)[0], None, or_clipboard=or_clipboard)
-    plan = _sign_up_plan(before, given.materials)
+    paste = Paste(None) if sources else planning.paste_of(before)[0]
+    thread = before.verdict.game.rules.sign_up_thread
+    given = _input(
+        before, sources, paste, {Channel.BOARD: thread} if thread else {}, progress, or_clipboard=or_clipboard
+    )
+    plan = planning.sign_up_plan(before, given.materials)
     # The wrong button would otherwise leave a lasting doubt for every ballot.
     ballots = sum(not item.place and any(verb in item.post.text for verb in "票投") for item in plan.lines)
     if ballots > max(2, len(plan.lines) // 2):
         raise UnusableError("这像是投票楼，不是报道楼，没有导入。要导入投票，请点「导入投票」。")
-    return _apply(book, before, plan, given.edits, given.remark)
+    return _apply(before, plan, given.edits, given.remark)
 
 
 def import_either(
-    book: Book,
-    now: datetime | None = None,
+    before: Situation,
     sources: Sequence[Origin] = (),
     *,
     round: int | None = None,
-    channel: Channel | None = None,
-    last_floor: int | None = None,
+    at: datetime | None = None,
+    progress: Progress | None = None,
 ) -> Outcome:
     """Import the sources as ballots or as sign-ups, whichever they are: a paste into a page does not say."""
-    from .._importing import Paste
+    from .._importing import Paste, planning
 
-    before = assess_book(book, now)
-    materials = _materials(before, sources)
-    return _apply(book, before, _likelier_plan(before, materials, Paste(None, round, channel, last_floor)), (), "")
-
-
-def pasted_plan(assessment: Assessment, round: int | None = None) -> Plan | None:
-    """What importing 粘贴 would do. `round` stands in for a blank 导入到第几轮."""
-    paste, stale = _paste(assessment)
-    if not paste.material:
-        return None
-    plan = _likelier_plan(assessment, [paste.material], replace(paste, round=paste.round or round))
-    return replace(plan, summary=stale.remark + plan.summary, warns=True) if stale.remark else plan
+    return _planned(
+        before, planning.likelier_plan, _Input(_materials(before, sources, progress)), Paste(None, round), at
+    )
 
 
-def pasted_page(assessment: Assessment) -> Page:
+def _last_round(situation: Situation) -> int | None:
+    """Once the game is over, that round's pages can still be read, to see whether it lacked a ballot."""
+    return len(situation.verdict.rounds) if situation.verdict.ending else None
+
+
+def _planned(before: Situation, planner: _Planner, given: _Input, asked: Paste, at: datetime | None) -> Outcome:
+    """Import into the round that was asked for, unless the materials are those of the round just closed."""
+    from .late_ballots import closed_rounds_plan, lacking
+
+    try:
+        plan = planner(before, given.materials, asked, at)
+    except UnusableError:
+        if not (earlier := closed_rounds_plan(before, given.materials, asked, at)):
+            raise
+        if missed := lacking(before, earlier):
+            return refuse(before, missed)
+        if before.verdict.is_past(len(before.verdict.closed_rounds)) or not (reads := list(_reads(before, earlier))):
+            raise
+        outcome = applied(before, given.edits, reads)
+        return outcome.saying(f"这是第{earlier.round}轮的票，结算时都已算上。{summary(outcome.situation)}")
+    earlier = closed_rounds_plan(before, given.materials, asked, at) if plan.lacking_in else None
+    if not earlier or earlier.round != plan.lacking_in or not (missed := lacking(before, earlier)):
+        return _apply(before, plan, given.edits, given.remark)
+    if len(earlier.new_rows) >= len(plan.new_rows):
+        return refuse(before, missed)
+    return replace(_apply(before, plan, given.edits, given.remark), remarks=[urgent(missed)])
+
+
+def pasted_page(situation: Situation) -> Page:
     """The 导入 page for a referee without macros, who copies the new rows into the sheet himself."""
+    from .._importing.planning import pasted_plan
     from .._pages.import_page import import_page
 
     try:
-        plan = pasted_plan(assessment)
+        plan = pasted_plan(situation)
     except UnusableError as refusal:
         return import_page(None, problem=str(refusal))
     return import_page(plan, preview=bool(plan))
 
 
-def _likelier_plan(assessment: Assessment, materials: Sequence[Material], asked: Paste) -> Plan:
-    """Sign-ups before the draw. After it ballots, unless more of the posts are sign-ups."""
-    from .._importing import Fate
-
-    sign_ups = _sign_up_plan(assessment, materials)
-    if not assessment.reading.roster.dealt:
-        return sign_ups
-    ballots = _ballot_plan(assessment, materials, _round(assessment, asked.round), asked.channel, asked.last_floor)
-    taken = (item for item in sign_ups.lines if item.place)
-    texts = sum(bool(item.post.text) and not item.post.listed for item in taken)
-    votes = sum(bool(item.read) or item.fate is Fate.DUPLICATE for item in ballots.lines)
-    return sign_ups if texts > votes else ballots
-
-
-def _paste(assessment: Assessment) -> tuple[Paste, _Input]:
-    """The 粘贴 sheet without the options that are left over from a closed round, and what is to be said of those."""
-    from .._importing import from_paste
-
-    sheets = assessment.sheets
-    stale = stale_options(sheets, assessment.reading.archive, len(assessment.verdict.closed_rounds))
-    edits = resetting_options(sheets, stale)
-    problems: list[Finding] = []
-    paste = from_paste(edited(sheets, edits), problems)
-    if problems:
-        raise UnusableError(f"{problems[0].place}：{problems[0].message}")
-    left_over = "".join(f"「{heading}」" for heading in stale)
-    remark = f"「粘贴」表的{left_over}还是上一轮填的，没有照办；本轮也要用的，请清空、保存后重新填。" if stale else ""
-    return paste, _Input(edits=edits, remark=remark)
-
-
 def _input(
-    assessment: Assessment, sources: Sequence[Origin], paste: Paste, round: Round | None, *, or_clipboard: bool
+    before: Situation,
+    sources: Sequence[Origin],
+    paste: Paste,
+    addresses: Mapping[Channel, str],
+    progress: Progress | None,
+    *,
+    or_clipboard: bool,
 ) -> _Input:
     from .._importing import from_what_is_at_hand
 
-    names = assessment.reading.roster.names
     if sources:
-        return _Input(_materials(assessment, sources))
+        return _Input(_materials(before, sources, progress))
     if paste.material:
-        return _Input([paste.material], emptying(assessment.sheets), "「粘贴」表已清空。")
-    address = _address(assessment, round) if round else ""
-    if not (address or or_clipboard):
+        return _Input([paste.material], emptying(before.sheets), "「粘贴」表已清空。")
+    if not (addresses or or_clipboard):
         raise UnusableError(
             f"「粘贴」表是空的。请把要导入的内容贴到第 {PASTE_FIRST_ROW} 行起的空白处，"
             "或者写明文件、帖子的网址，或者加上 --clipboard 读剪贴板。"
         )
 
     def read_clipboard() -> Copied:
-        return _not_our_own(assessment, clipboard.read_clipboard())
+        return _not_our_own(before, clipboard.read_clipboard())
 
-    gathered = from_what_is_at_hand(address, names, read_clipboard if or_clipboard else None)
-    return _Input(gathered.materials, remark=gathered.remark)
+    names, fetch = before.reading.roster.names, fetcher(before, progress)
+    first, *others = addresses.values() or [""]
+    gathered = from_what_is_at_hand(first, names, fetch, read_clipboard if or_clipboard else None)
+    return _Input([*gathered.materials, *_materials(before, others, progress)], remark=gathered.remark)
 
 
-def _materials(assessment: Assessment, sources: Sequence[Origin]) -> list[Material]:
+def _materials(situation: Situation, sources: Sequence[Origin], progress: Progress | None) -> list[Material]:
     from .._importing import from_origins
 
-    checked = [_not_our_own(assessment, each) if isinstance(each, Copied) else each for each in sources]
-    return from_origins(checked, assessment.reading.roster.names)
+    checked = [_not_our_own(situation, each) if isinstance(each, Copied) else each for each in sources]
+    return from_origins(checked, situation.reading.roster.names, fetcher(situation, progress))
 
 
-def _not_our_own(assessment: Assessment, copied: Copied) -> Copied:
+def _not_our_own(situation: Situation, copied: Copied) -> Copied:
     """What 复制下一帖 left on the clipboard lists names and times, and would pass for a table of ballots."""
     words = "".join(copied.text.split())
-    for item in outbox(assessment) if words and not copied.html else ():
+    if copied.html or not words:
+        return copied
+    for item in outbox(situation.mail):
         if words in ("".join(item.text.split()), "".join(item.bbcode.split())):
             raise UnusableError(f"剪贴板里还是刚才复制的「{item.title}」。请先在论坛页面全选、复制，再导入。")
     return copied
 
 
-def _address(assessment: Assessment, round: Round) -> str:
-    entries = open_table(assessment.sheets, SCHEDULE, []) or ()
-    row = next(entry for entry in entries if entry.source.row == round.source.row)
-    address = as_text(row.cells.get("投票楼", ""))
-    if address and not address.lower().startswith(("http://", "https://")):
-        remedy = "请从浏览器的地址栏复制，以 http:// 或 https:// 开头；或者清空这一格。"
-        raise UnusableError(f"{row.source.at('投票楼')}：「{excerpt(address)}」不是网址。{remedy}")
-    return address
+def _addresses(round: Round) -> dict[Channel, str]:
+    addresses = addresses_of(round)
+    for channel, address in addresses.items():
+        if not address.lower().startswith(("http://", "https://")):
+            place = round.source.at("投票楼" if channel is Channel.BOARD else "投票机")
+            remedy = "请从浏览器的地址栏复制，以 http:// 或 https:// 开头；或者清空这一格。"
+            raise UnusableError(f"{place}：「{excerpt(address)}」不是网址。{remedy}")
+    return addresses
 
 
-def _round(assessment: Assessment, number: int | None) -> Round:
-    """The round to import into, if the game is fit for an import."""
-    if not assessment.reading.roster.players:
-        raise UnusableError("名单还是空的，认不出票上的名字。请先填好名单。")
-    if flaws := assessment.set_up_errors:
-        raise UnusableError(f"请先改正这处错误再导入。{flaws[0].place}：{flaws[0].message}")
-    rounds = assessment.reading.schedule.rounds
-    if number is None:
-        if not assessment.verdict.ending and (current := next((r for r in rounds if not r.closed), None)):
-            return current
-        raise UnusableError("现在没有正在进行的轮次。要补录以前的票，请写明导入到第几轮。")
-    if not 0 < number <= len(rounds):
-        raise UnusableError(f"「进程」表里没有第{number}轮，或者那一行有错。请核对轮次。")
-    return rounds[number - 1]
-
-
-def _ballot_plan(
-    assessment: Assessment, materials: Sequence[Material], round: Round, channel: Channel | None, last_floor: int | None
-) -> Plan:
-    from .._importing import plan_ballots
-
-    return plan_ballots(
-        materials,
-        assessment.sheets,
-        round=round,
-        names=assessment.reading.roster.names,
-        rules=assessment.reading.game.rules,
-        channel=channel,
-        last_floor=last_floor,
-        floors_before=_floors_read(assessment, round.number),
-    )
-
-
-def _sign_up_plan(assessment: Assessment, materials: Sequence[Material]) -> Plan:
-    from .._importing import plan_sign_ups
-
-    roster = assessment.reading.roster
-    return plan_sign_ups(
-        materials,
-        assessment.sheets,
-        names=roster.names,
-        rules=assessment.reading.game.rules,
-        start_roster=not roster.dealt,
-        floors_before=_floors_read(assessment, None),
-    )
-
-
-def _floors_entry(round: int | None) -> tuple[int, str]:
-    return (round, _VOTE_FLOORS) if round else (1, _SIGN_UP_FLOORS)
-
-
-def _floors_read(assessment: Assessment, round: int | None) -> FloorsRead:
-    from .._importing import FloorsRead
-
-    number, item = _floors_entry(round)
-    return FloorsRead.parse(assessment.reading.archive.latest(item).get(number, ""))
-
-
-def _apply(book: Book, before: Assessment, plan: Plan, paste_edits: Sequence[Edit], remark: str) -> Outcome:
+def _apply(before: Situation, plan: Plan, paste_edits: Sequence[Edit] = (), remark: str = "") -> Outcome:
     from .._importing import doubt_edits
     from .._pages.import_page import import_page, plan_text
 
     edits = [*plan.edits, *paste_edits, *doubt_edits(before.sheets, plan, before.reading.roster.names)]
-    if plan.floors != _floors_read(before, plan.round):
-        note = Note(*_floors_entry(plan.round), str(plan.floors), str(before.verdict.now))
-        edits += archive_edits(before.sheets, [note])
-    after = applied(before, edits)
-    plan = replace(plan, summary=plan.summary + remark)
-    quiet = plan.round and plan.edits and not (plan.needs_look or plan.warns or plan.differences or after.errors)
-    sheet = RESULTS if quiet and any(r.count and r.count.tally for r in after.verdict.rounds[-1:]) else IMPORT_REPORT
-    message = plan.summary + summary(after)
-    outcome = finish(book, after, message, sheet, edits=edits, pages=[import_page(plan)], voting=bool(plan.round))
-    return replace(outcome, details=plan_text(plan), imported_to=plan.sheet)
+    outcome = applied(before, edits, list(_entries(before, plan)))
+    after = outcome.situation
+    result = next((result for result in after.verdict.rounds if result.round.number == plan.round), None)
+    read = read_so_far(after.verdict, result) if result else ""
+    plan = replace(plan, summary=plan.summary + remark + (read and f"{read}。"))
+    troubled = plan.needs_look or plan.warns or plan.differences or after.errors
+    has_a_count = result and result.count and result.count.tally
+    outcome = outcome.saying(
+        plan.summary + summary(after), RESULTS if plan.edits and has_a_count and not troubled else IMPORT_REPORT
+    )
+    return replace(outcome, pages=[import_page(plan)], report=plan_text(plan))
+
+
+def _entries(before: Situation, plan: Plan) -> Iterator[JournalEntry]:
+    from .._importing.planning import floors_read
+
+    if plan.floors != floors_read(before, plan.round):
+        yield VoteFloors(plan.round, str(plan.floors)) if plan.round else SignUpFloors(1, str(plan.floors))
+    yield from _reads(before, plan)
+
+
+def _reads(before: Situation, plan: Plan) -> Iterator[ChannelRead]:
+    """A channel that brought ballots goes on record even if nothing shows how far it was read."""
+    if not plan.round:
+        return
+    known = before.verdict.game.history.reads.get(plan.round, {})
+    reads = {channel: LastRead() for channel in plan.channels if channel not in known}
+    reads |= {read.channel: LastRead(read.time, read.pasted) for read in plan.reads}
+    for channel, read in reads.items():
+        if read != known.get(channel):
+            yield ChannelRead(plan.round, channel, read)

@@ -1,62 +1,88 @@
-"""How every action ends: its edits, the archive and all the output sheets go into the book in one write."""
+"""What an action gives for a situation: the edits that it would make, or first a question."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from ...engine._model.findings import Level
-from .._pages.all_pages import all_pages
-from .._pages.tabs import tabs_needed
+from ...engine._model.findings import Level, Place
+from .._journal.entries import ArchiveLost, JournalEntry, Reopened
 from .._render.page import Page
-from .._sheets.archive import archive_edits
-from .._sheets.assessment import Assessment, assess
-from .._sheets.grid import Edit, Sheets, edited
+from .._sheets.archiving import archive_edits
+from .._sheets.assessment import Assessment
+from .._sheets.grid import Edit, edited
 from .._sheets.schema import CHECKS, HOME
-from .._storage.beside import Beside
-from .._storage.book import Book
+from .._situation.record_findings import lacks_archive
+from .._situation.remarks import Question, Remark
+from .._situation.situation import Situation, situation_of
 
-Confirm = Callable[[str], bool]  # shows a question and gives the referee's answer
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    message: str  # for the referee; 首页 shows it too
-    done: bool  # False if the action was refused or declined
-    sheet: str  # the one to bring to the front
-    assessment: Assessment
-    details: str = ""  # for a terminal, which has no sheet to look at
-    imported_to: str = ""  # the sheet that an import was for
+    situation: Situation  # as it is with the edits
+    message: str = ""  # for the referee; 首页 shows it too
+    place: Place = Place(HOME)  # to bring to the front  # noqa: RUF009 (it is frozen)
+    edits: Sequence[Edit] = ()
+    done: bool = True  # False if the action was refused or declined
+    remarks: Sequence[Remark] = ()
+    pages: Sequence[Page] = ()  # besides those that every action redraws
+    report: str = ""  # takes the message's place in a terminal, which has no sheet to look at
+    obstacle: Situation | None = None  # what a refused action would have brought, where that is why it was refused
+    then: "Callable[[Situation], Outcome | Asking | None] | None" = None  # what follows once this is written
+
+    def saying(self, message: str, sheet: str = HOME, remarks: Iterable[Remark] = ()) -> "Outcome":
+        return replace(self, message=message, place=Place(sheet), remarks=tuple(remarks))
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.message, *(remark.text for remark in self.remarks)))
 
 
-def assess_book(book: Book, now: datetime | None = None) -> Assessment:
-    return assess(book.read(), Beside(book.path), now)
+@dataclass(frozen=True)
+class Asking:
+    question: Question
+    answered: "Callable[[bool], Outcome | Asking]"
 
 
-def applied(before: Assessment, edits: Sequence[Edit]) -> Assessment:
-    return assess(edited(before.sheets, edits), before.around, before.verdict.now) if edits else before
+Action = Callable[[Situation], Outcome | Asking]
 
 
-def finish(
-    book: Book,
-    after: Assessment,
-    message: str,
-    sheet: str = HOME,
-    *,
-    edits: Sequence[Edit] = (),
-    pages: Sequence[Page] = (),
-    done: bool = True,
-    voting: bool = False,
-) -> Outcome:
-    """`after` already reflects the edits."""
-    notes = (*after.reading.archive.waiting, *after.notes_due(voting=voting))
-    edits = (*edits, *archive_edits(after.sheets, notes))
-    book.write(edits, (*all_pages(after, message), *pages), {sheet, *tabs_needed(after)})
-    return Outcome(message, done, sheet, after)
+def applied(before: Situation, edits: Iterable[Edit] = (), entries: Sequence[JournalEntry] = ()) -> Outcome:
+    """A 重开 that was typed goes on record first, since the edits may overwrite it."""
+    edits = list(edits)
+    reopenings = [entry for entry in before.entries_due if isinstance(entry, Reopened) and entry not in entries]
+    if entries or reopenings:
+        edits += recording(before, (*reopenings, *entries))
+    if not edits:
+        return Outcome(before)
+    return Outcome(situation_of(edited(before.sheets, edits), before.path, before.now), edits=edits)
 
 
-def refuse(book: Book, assessment: Assessment, message: str) -> Outcome:
-    return finish(book, assessment, message, CHECKS if assessment.errors else HOME, done=False)
+def recording(situation: Situation, entries: Sequence[JournalEntry]) -> list[Edit]:
+    """The edits that put the entries on 存档, after those that waited beside the file."""
+    notes = [*situation.reading.journal.waiting, *(entry.note(situation.now) for entry in entries)]
+    if notes and lacks_archive(situation):
+        notes.insert(0, ArchiveLost(1, "原来的「存档」表不见了，从这里重新记起").note(situation.now))
+    return archive_edits(situation.sheets, notes)
+
+
+def refuse(situation: Situation, message: str) -> Outcome:
+    return Outcome(situation, message, Place(CHECKS if situation.errors else HOME), done=False)
+
+
+def if_agreed(question: Question, outcome: Outcome, before: Situation, declined: str) -> Asking:
+    return Asking(question, lambda yes: outcome if yes else refuse(before, declined))
+
+
+def one_by_one(
+    offers: Sequence[tuple[Question, T]], then: Callable[[Sequence[T]], Outcome], taken: Sequence[T] = ()
+) -> Outcome | Asking:
+    """Ask about each offer, and go on with those that were taken."""
+    if not offers:
+        return then(taken)
+    (question, offer), *rest = offers
+    return Asking(question, lambda yes: one_by_one(rest, then, (*taken, offer) if yes else taken))
 
 
 def summary(assessment: Assessment) -> str:
@@ -71,27 +97,4 @@ def summary(assessment: Assessment) -> str:
 def critical_summary(assessment: Assessment) -> str:
     if assessment.drift:
         return "注意：已发布的结果被改动了，请看「检查」表。"
-    return f"注意：有 {len(assessment.critical)} 处像是填错了，请看「检查」表。"
-
-
-@dataclass
-class HeldBook:
-    """A book whose write waits for `release`, so that a refusal, or a mere look, leaves the file untouched."""
-
-    book: Book
-    edits: Sequence[Edit] = field(default=(), init=False)
-    pages: Sequence[Page] = field(default=(), init=False)
-    show: Collection[str] = field(default=(), init=False)
-
-    @property
-    def path(self) -> Path:
-        return self.book.path
-
-    def read(self) -> Sheets:
-        return self.book.read()
-
-    def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
-        self.edits, self.pages, self.show = edits, pages, show
-
-    def release(self) -> None:
-        self.book.write(self.edits, self.pages, self.show)
+    return f"注意：有 {len(assessment.critical)} 处要紧的提醒，请看「检查」表。"

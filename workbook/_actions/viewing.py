@@ -1,65 +1,43 @@
 """The actions that decide nothing: they only bring the output up to date."""
 
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
+from ...engine._model.findings import Place
 from .._pages.all_pages import all_pages
-from .._pages.buttonless import without_buttons
 from .._render.page import Page
-from .._sheets.assessment import Assessment, assess
 from .._sheets.grid import Sheets
 from .._sheets.schema import CHECKS, HOME, RESULTS
-from .._storage.beside import Beside
-from .._storage.book import Book
+from .._situation.saved_as import newer_copy
+from .._situation.situation import Situation, situation_of
 from .importing import pasted_page
-from .outcome import Outcome, assess_book, finish, summary
-from .saved_as import missing_record, newer_copy, word_of_the_record
-from .unimported import minding_the_paste
+from .outcome import Outcome, summary
 
 
-def check(book: Book, now: datetime | None = None) -> Outcome:
-    assessment = assess_book(book, now)
-    return finish(book, assessment, _message(assessment), CHECKS)
+def check(situation: Situation) -> Outcome:
+    return Outcome(situation, _message(situation), Place(CHECKS))
 
 
-def recompute(book: Book, now: datetime | None = None) -> Outcome:
-    assessment = assess_book(book, now)
-    worrying = assessment.errors or assessment.critical
-    return finish(
-        book, assessment, _message(assessment), CHECKS if worrying else RESULTS if assessment.verdict.rounds else HOME
-    )
+def recompute(situation: Situation) -> Outcome:
+    calm = RESULTS if situation.verdict.rounds else HOME
+    return Outcome(situation, _message(situation), Place(CHECKS if situation.alarms else calm))
 
 
-def _message(assessment: Assessment) -> str:
-    return f"各表已更新。{summary(assessment)}"
+def _message(situation: Situation) -> str:
+    return f"各表已更新。{summary(situation)}"
 
 
-def preview(book: Book, now: datetime | None = None) -> tuple[Page, ...]:
+def preview(situation: Situation) -> tuple[Page, ...]:
     """The output of a book that may not be written."""
-    assessment = look(book, now)
-    message = summary(assessment)
-    if copy := newer_copy(assessment):
-        message = f"旁边的「{copy.name}」也是这一局，而且保存得更晚；这一页显示的仍是「{book.path.name}」。{message}"
-    return tuple(map(without_buttons, (*all_pages(assessment, message, watched=True), pasted_page(assessment))))
-
-
-def look(book: Book, now: datetime | None = None) -> Assessment:
-    """Assess a book without writing it. What the archive should gain is kept beside it."""
-    assessment, beside = assess_book(book, now), Beside(book.path)
-    failures = []
-    if recovered := missing_record(assessment):
-        failures = beside.keep(recovered)
-        assessment = assess(assessment.sheets, beside, now)
-    assessment = minding_the_paste(assessment)
-    if notes := assessment.notes_due():
-        failures = beside.keep(notes)
-    return replace(assessment, findings=(*assessment.findings, *word_of_the_record(assessment), *failures))
+    message = summary(situation)
+    if copy := newer_copy(situation):
+        shown = f"这一页显示的仍是「{situation.path.name}」"
+        message = f"旁边的「{copy.name}」也是这一局，而且保存得更晚；{shown}。{message}"
+    return (*all_pages(situation, message, watched=True), pasted_page(situation))
 
 
 def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:
     """The output for a file that is about to be made."""
     from .._pages.import_page import import_page
 
-    assessment = assess(sheets, Beside(path))
-    return (*all_pages(assessment, _message(assessment)), import_page(None))
+    situation = situation_of(sheets, path)
+    return (*all_pages(situation, _message(situation)), import_page(None))

@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from .._errors import UnusableError
 from .addresses import first_page, first_page_as_written
-from .addresses import is_thread_address as is_thread_address
 from .board_errors import SessionExpired, Unreachable
 from .bookmarklet import BOOKMARKLET_NAME
 from .connection import Connection, Fetched

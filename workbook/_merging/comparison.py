@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from ...engine._model.findings import Place
+
+
+class Line(NamedTuple):
+    text: str
+    urgent: bool = False  # it is about who goes out
 
 
 @dataclass(frozen=True)
@@ -67,18 +73,24 @@ class Comparison:
         return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。不要的行，添入后删掉，就不会再添。"
 
     @property
-    def text(self) -> str:
+    def lines(self) -> Iterator[Line]:
         """What matters most comes first, since a dialog may show only the top."""
         sections = {
             "出局名单": [line for exits in self.exits for line in _exit_lines(exits)],
-            "请留意": list(self.remarks),
-            "只有对方有，可以添入": [f"对方 {row.place}　{row.content}" for row in self.new],
-            "只有对方有，不会添入": list(_held_lines(self.held)),
-            "两份填得不同，要改请自己改": list(map(_cell, self.differences)),
-            "只有本表有": [f"{row.place}　{row.content}" for row in self.only_here],
+            "请留意": list(map(Line, self.remarks)),
+            "只有对方有，可以添入": [Line(f"对方 {row.place}　{row.content}") for row in self.new],
+            "只有对方有，不会添入": list(map(Line, _held_lines(self.held))),
+            "两份填得不同，要改请自己改": [Line(_cell(cell)) for cell in self.differences],
+            "只有本表有": [Line(f"{row.place}　{row.content}") for row in self.only_here],
         }
-        blocks = ("\n　".join((f"【{title}】", *lines)) for title, lines in sections.items() if lines)
-        return "\n\n".join((self.headline, *blocks))
+        for title, lines in sections.items():
+            if lines:
+                yield Line(f"【{title}】")
+                yield from (line._replace(text=f"　{line.text}") for line in lines)
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.headline, *(line.text for line in self.lines)))
 
 
 def _held_lines(held: tuple[LoneRow, ...]) -> Iterator[str]:
@@ -92,16 +104,16 @@ def _cell(cell: CellDifference) -> str:
     return f"{cell.here}　{cell.what}：本表{ours}，对方（{cell.there}）{theirs}。"
 
 
-def _exit_lines(exits: RoundExits) -> Iterator[str]:
+def _exit_lines(exits: RoundExits) -> Iterator[Line]:
     round = f"第{exits.round}轮"
     if exits.changes:
-        yield f"{round}的出局名单会变！现在：{_named(exits.now)}。添入后：{_named(exits.merged)}。"
+        yield Line(f"{round}的出局名单会变！现在：{_named(exits.now)}。添入后：{_named(exits.merged)}。", urgent=True)
     elif exits.now is None:
-        yield f"{round}的出局名单还算不出，请先改正「检查」表里的错误。"
+        yield Line(f"{round}的出局名单还算不出，请先改正「检查」表里的错误。")
     else:
-        yield f"{round}的出局名单不变：{_named(exits.now)}。"
+        yield Line(f"{round}的出局名单不变：{_named(exits.now)}。")
     if exits.theirs is not None and exits.theirs != exits.merged:
-        yield f"对方算出的{round}却是：{_named(exits.theirs)}。请核对下面列出的不同之处。"
+        yield Line(f"对方算出的{round}却是：{_named(exits.theirs)}。请核对下面列出的不同之处。", urgent=True)
 
 
 def _named(exits: tuple[str, ...] | None) -> str:

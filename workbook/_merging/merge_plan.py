@@ -9,7 +9,7 @@ from ...engine._model.names import in_name_order
 from ...engine._model.rules import SETTINGS, Rules
 from ...engine._model.setting import Setting
 from .._errors import UnusableError
-from .._sheets.archive import Note
+from .._journal.entries import JournalEntry
 from .._sheets.assessment import Assessment
 from .._sheets.dates import Stamp
 from .._sheets.grid import Edit
@@ -20,7 +20,7 @@ from .._sheets.table import Table, excerpt, open_table
 from .comparison import CellDifference, Comparison, LoneRow, RoundExits
 from .copy_rows import CopyRow, RowReader
 from .likeness import Pair, key_of
-from .merge_log import mark_of, merge_notes, merged_marks
+from .merge_log import mark_of, merge_entries, merged_marks
 from .row_pairing import pair_rows
 from .same_game import why_another_game
 from .trial_merge import admit
@@ -36,13 +36,13 @@ _LEAD_IN = 6  # characters shown before the point at which two long texts part
 class MergePlan:
     comparison: Comparison
     edits: list[Edit]
-    notes: list[Note]  # for 存档
+    entries: list[JournalEntry]
 
 
 def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
     other = theirs.around.path.name
     _refuse_strangers(ours, theirs)
-    reader, merged_before = RowReader((ours, theirs)), merged_marks(ours.reading.archive)
+    reader, merged_before = RowReader((ours, theirs)), merged_marks(ours.reading.journal)
     new: list[CopyRow] = []
     only_here: list[CopyRow] = []
     held: dict[CopyRow, str] = {}
@@ -72,7 +72,7 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
         exits=tuple(_exits(ours, trial.after, theirs)),
         remarks=tuple(_remarks(ours, trial.after, theirs)),
     )
-    return MergePlan(comparison, trial.edits, merge_notes(added, other, ours.verdict.now))
+    return MergePlan(comparison, trial.edits, list(merge_entries(added, other)))
 
 
 def _refuse_strangers(ours: Assessment, theirs: Assessment) -> None:

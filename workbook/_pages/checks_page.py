@@ -21,7 +21,7 @@ def checks_page(assessment: Assessment) -> Page:
     page = PageBuilder(CHECKS, (8, 8, 13, 58, 44))
     page.heading(
         "检查",
-        "「错误」必须改正才能结算；「要紧」像是填错了，关系到谁出局或会泄密，发帖前务必核对；「提醒」看一眼即可。点蓝色的位置可跳到那一格。",
+        "「错误」必须改正才能结算；「要紧」像是填错或漏了，关系到谁出局或会泄密，发帖前务必核对；「提醒」看一眼即可。点蓝色的位置可跳到那一格。",
     )
     current = [finding for finding in assessment.findings if not assessment.is_settled(finding)]
     settled = [finding for finding in assessment.findings if assessment.is_settled(finding)]

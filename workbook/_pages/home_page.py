@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...engine._advice.forecast import Forecast, Planned, forecast
+from ...engine._advice.forecast import Forecast, Planned, forecast, unforeseen
 from ...engine._advice.todo import tasks
 from ...engine._model.findings import Place
-from ...engine._model.phrasing import listed, when
+from ...engine._model.phrasing import when
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
+from .._render.toolbars import GROUPS
 from .._sheets.assessment import Assessment
-from .._sheets.schema import BUTTON_ROW_HEIGHT, FORMAT, HOME, OUTPUT_SHEETS
+from .._sheets.schema import HOME, OUTPUT_SHEETS
+from .._situation.situation import Situation
 from .parts import alarms, head_count, link_cell
 
 _WIDTHS = (12, 17, 26, 8, 26, 8, 14)
@@ -19,14 +21,15 @@ _BLOCKED = (
     "点按钮前先按回车，结束单元格的编辑。"
 )
 _WITHOUT_MACROS = "用 WPS 或不能启用宏时：双击桌面上的「风云」，或本文件旁边的「打开看板」，在网页里点同样的按钮。"
-_OLDER = "旧版的工作簿没有「复制下一帖」等新按钮。请改用看板（fengyun desk），或用 fengyun upgrade 补上。"
+_OLDER = "旧版的工作簿没有「下一步」等新按钮。请改用看板（fengyun desk），或用 fengyun upgrade 补上。"
 _NO_BUTTONS = "这个文件没有按钮。下文说到的按钮都在看板里：双击桌面上的「风云」，或本文件旁边的「打开看板」。"
 _WATCHED = (
     "这个页面只能看：保存工作簿就是「重新计算」；在「进程」表的「已结算」下选「是」并保存，就是「结算本轮」。\n"
     "要导入，先贴到「粘贴」表并保存，再把本页「导入」里整理好的行复制到「投票」或「报道」表。\n"
-    "下文说的「看板」是有按钮的网页：双击桌面上的「风云」，或运行 fengyun desk。"
+    "要发帖，用「公告」「私信」页上的复制按钮。其他按钮都在看板里：双击桌面上的「风云」，或运行 fengyun desk。"
 )
-_FILL_ROSTER = "填上玩家的马甲；或点「复制下一帖」发出报道楼，报齐后在浏览器里全选、复制，点「导入报道」。"
+_FIRST_WITH_NEXT_STEP = 3  # format
+_BUTTON_HEIGHT, _GROUP_HEIGHT = 72, 27
 _MESSAGE_HEIGHT = 54  # roomy, because a button's failure is written there too
 _GUIDE = (
     ("杀帖", "每轮的杀帖、白条、举报、补帖"),
@@ -56,32 +59,34 @@ _GUIDE = (
 _HIDDEN = "暂时用不到的表隐藏着，点链接即可打开。点了没反应时，右键点下方任一表名，选「取消隐藏」。"
 
 
-def home_page(assessment: Assessment, message: str, *, watched: bool) -> Page:
+def home_page(situation: Situation, message: str, *, watched: bool) -> Page:
     """`watched` is for the web page, where the workbook's buttons cannot be pressed."""
-    verdict = assessment.verdict
-    page = PageBuilder(HOME, _WIDTHS)
+    verdict, page = situation.verdict, PageBuilder(HOME, _WIDTHS)
     title = f"{verdict.game.rules.edition} · 哨子工作簿"
-    if watched:
-        page.heading(title, _WATCHED)
-    elif assessment.around.path.suffix.lower() == ".xlsm":
-        is_old = (verdict.game.rules.format or 1) < FORMAT
-        page.heading(title, f"{_BLOCKED}\n{_OLDER if is_old else _WITHOUT_MACROS}")
-        page.gap(BUTTON_ROW_HEIGHT)
+    message_cell = Cell(message, Style.WARN_TEXT, len(_WIDTHS))
+    step = (Cell(situation.step.text, Style.STEP, 4), link_cell(situation.step.place))
+    has_buttons = not watched and situation.path.suffix.lower() == ".xlsm"
+    if has_buttons and (verdict.game.rules.format or 1) >= _FIRST_WITH_NEXT_STEP:
+        page.heading(title, f"{_BLOCKED}\n{_WITHOUT_MACROS}")
+        page.row(Cell("", Style.TEXT, 2), *step, height=_BUTTON_HEIGHT)
+        page.row(message_cell, height=_MESSAGE_HEIGHT)
+        page.gap(8)
+        for group in GROUPS:
+            page.row(Cell(group.label, Style.NOTE), height=_GROUP_HEIGHT)
     else:
-        page.heading(title, _WITHOUT_MACROS)
-        page.row(Cell(_NO_BUTTONS, Style.NOTE, len(_WIDTHS)), height=BUTTON_ROW_HEIGHT)
-    page.row(Cell(message, Style.WARN_TEXT, len(_WIDTHS)), height=None if watched else _MESSAGE_HEIGHT)
+        without_buttons = _WATCHED if watched else _NO_BUTTONS
+        page.heading(title, f"{_BLOCKED}\n{_OLDER}" if has_buttons else without_buttons)
+        page.gap(_BUTTON_HEIGHT if has_buttons else 6)
+        page.row(message_cell, height=None if watched else _MESSAGE_HEIGHT)
+        page.row(Cell("下一步", Style.BAND, 2), *step)
     page.gap(8)
-    alarms(page, assessment)
-    page.line(state_of(assessment), Style.BAND_GOOD if verdict.ending else Style.BAND)
-    page.section("下一步")
-    for n, (step, sheet) in enumerate(_next_steps(assessment), 1):
-        page.row(Cell(n, Style.NAME), Cell(step, span=5), link_cell(Place(sheet)))
-    _tasks(page, assessment)
-    if not assessment.errors and (ahead := forecast(verdict)):
-        _forecast(page, ahead, under_way=verdict.under_way)
+    alarms(page, situation)
+    page.line(state_of(situation), Style.BAND_GOOD if verdict.ending else Style.BAND)
+    _tasks(page, situation)
+    if not situation.errors and (ahead := forecast(verdict)):
+        _forecast(page, ahead, unforeseen(verdict.game.rules), under_way=verdict.under_way)
     if not watched:
-        _guide(page, assessment)
+        _guide(page, situation)
     return page.build()
 
 
@@ -108,38 +113,6 @@ def state_of(assessment: Assessment) -> str:
     return "暂时算不了结果" if assessment.errors else "还没有开局"
 
 
-def _next_steps(assessment: Assessment) -> list[tuple[str, str]]:
-    verdict, roster = assessment.verdict, assessment.reading.roster
-    if assessment.errors:
-        return [("照「检查」表改正错误，再点「重新计算」。", "检查")]
-    if verdict.ending:
-        return [
-            ("点「复制下一帖」，发出最后一轮的结果和大结局。", "公告"),
-            ("点「导出复盘」，得到一份可以分享的文件。", "复盘"),
-        ]
-    if not roster.dealt:
-        hidden = [role.name for role in verdict.game.roles if role.disguise]
-        return [
-            ("核对每轮的截止时间。", "进程"),
-            (f"看一遍规则，标 ◇ 的可以改{f'；填上{listed(hidden)}的楼层' if hidden else ''}。", "规则"),
-            *([] if roster.players else [(_FILL_ROSTER, "名单")]),
-            ("点「抽签」分配身份；也可以自己填上身份和代号，再点「重新计算」。", "名单"),
-        ]
-    if not (result := verdict.open_round):
-        return [("进程已经打完，胜负未分：点「采纳进程」加赛一轮，或在「裁定」表判定胜负。", "进程")]
-    steps = [("点「复制下一帖」，贴到论坛或私信；再点，直到没有该发的。", "公告")] if not result.ballots else []
-    if not result.ballots and any(result.round.quotas.values()):
-        steps.append(("把收到的杀帖录入「杀帖」表，再点「复制下一帖」发出杀帖和投票楼。", "杀帖"))
-    if not result.ballots and result.round.votes_each:
-        steps.append(("把投票楼的网址填在本轮的「投票楼」下；要登录才能看的论坛不用填。", "进程"))
-    if result.round.votes_each:
-        how = "点「导入投票」；没填网址的，先在浏览器里全选、复制投票记录。"
-        if verdict.game.rules.board_ballots_void:
-            how = "在投票机的页面全选、复制，再点「导入投票」。"
-        steps.append((f"{when(result.round.deadline)} 截止后，{how}", "投票"))
-    return [*steps, ("点「结算本轮」，核对名单后确认，再点「复制下一帖」发出结果。", "公告")]
-
-
 def _tasks(page: PageBuilder, assessment: Assessment) -> None:
     verdict = assessment.verdict
     if todo := tasks(verdict):
@@ -162,10 +135,10 @@ def described(round: Planned) -> str:
     return "，".join((*(f"{verb} {size}" for verb, size in posts if size), vote))
 
 
-def _forecast(page: PageBuilder, ahead: Forecast, *, under_way: bool) -> None:
+def _forecast(page: PageBuilder, ahead: Forecast, unforeseen: str, *, under_way: bool) -> None:
     if not ahead.plan and not ahead.proposal:
         return
-    page.section(f"进程推算（从{'本轮结束后预计' if under_way else '现在'}的 {ahead.alive} 人算起，不计烟花和自杀）")
+    page.section(f"进程推算（从{'本轮结束后预计' if under_way else '现在'}的 {ahead.alive} 人算起，不计{unforeseen}）")
     page.header("轮次", ("照现在的进程", 2), "剩余", "建议改为", ("剩余", 2))
     rounds = ahead.proposal or ahead.plan
     for n, round in enumerate(rounds):

@@ -3,21 +3,20 @@
 from itertools import groupby
 
 from ...engine._model.phrasing import listed
-from .._posts.mail import Mail
 from .._posts.outbox import in_order, items_of
 from .._posts.timing import State
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
-from .._sheets.assessment import Assessment
 from .._sheets.schema import NOTICES
+from .._situation.situation import Situation
 from .parts import alarms
 
 
-def notices_page(assessment: Assessment) -> Page:
+def notices_page(situation: Situation) -> Page:
     page = PageBuilder(NOTICES, (26, 84, 9))
     page.heading("私信", "本表保密。点「复制下一帖」逐条复制，单独发给左边的每个人。")
-    alarms(page, assessment)
-    mail = Mail(assessment)
+    alarms(page, situation)
+    mail = situation.mail
     drafts = in_order(mail.private, State.DUE)
     drafts += sorted(
         in_order(mail.private, State.SENT, State.PAST), key=lambda pair: (-pair[0].key.round, pair[0].title)

@@ -43,7 +43,7 @@ def alarms(page: PageBuilder, assessment: Assessment) -> None:
 def critical_banner(page: PageBuilder, assessment: Assessment) -> None:
     if not (findings := assessment.critical):
         return
-    what = "已发布的结果被改动了" if assessment.drift else f"有 {len(findings)} 处像是填错了"
+    what = "已发布的结果被改动了" if assessment.drift else f"有 {len(findings)} 处要紧的提醒"
     page.line(f"先别发！{what}，请先核对。", Style.BAND_ALERT)
     for finding in findings[:_MOST_IN_A_BANNER]:
         page.line(f"{finding.place}：{finding.message}", Style.BAD_TEXT, finding.place)

@@ -14,6 +14,7 @@ from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._sheets.assessment import Assessment
 from .._sheets.schema import RESULTS
+from .._situation.next_step import read_so_far
 from .parts import alarms, effect_of, head_count, of_side, role_cell
 
 _POST_STYLES = {PostState.STANDS: Style.MID, PostState.PENDING: Style.WARN}
@@ -51,7 +52,7 @@ def _round(page: PageBuilder, verdict: Verdict, result: RoundResult, *, held_up:
     is_final = result.closed and (not on_record or on_record.is_like(result.published))
     _exits(page, game, result, is_final=is_final)
     if result.count:
-        _tally(page, result, result.count)
+        _tally(page, result, result.count, read_so_far(verdict, result))
         _uncounted(page, verdict, result, result.count, held_up=held_up)
     elif round.votes_each:
         page.line("胜负已分，本轮不再投票。", Style.NOTE)
@@ -81,9 +82,11 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult, *, is_final: bool
         page.line(sentence, Style.WARN_TEXT)
 
 
-def _tally(page: PageBuilder, result: RoundResult, count: Count) -> None:
+def _tally(page: PageBuilder, result: RoundResult, count: Count, read: str) -> None:
     counted = sum(ballot.weight is not Weight.NONE for ballot in count.ballots)
-    page.section(f"计票　每人 {result.round.votes_each} 票，票出 {result.round.places} 人；有效票 {counted} 张")
+    page.section(
+        f"计票　每人 {result.round.votes_each} 票，票出 {result.round.places} 人；有效票 {counted} 张　{read}".strip()
+    )
     if count.tally:
         page.header("名次", "马甲", "全票", "半票", "投票人（按先后）")
     for rank, line in enumerate(count.tally, 1):

@@ -10,14 +10,12 @@ from ...engine._model.phrasing import listed, when
 from ...engine._play.public_view import PublicGame
 from .._forum.bbcode import Block
 from .announcements import IOU_LABEL, survivors
-from .draft import Draft, Fact, Facts, Genre, Key
+from .draft import Draft, Fact, Facts, Genre, Key, Trait
 from .programme import SCHEDULE_LABEL
 from .sent_log import Mark, SentLog
 from .typesetting import typeset
 from .wording import Fields, Wording
 
-# These name a signature and a target. If one of the two is mended, it is still the same post.
-_OF_A_KILL_POST = (Genre.KILL, Genre.COMPLAINT, Genre.MAKEUP, Genre.REWRITE)
 _UNITS = {"得票": " 票", "半票": " 张"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
@@ -68,7 +66,7 @@ class Corrector:
 
 def _is_mended(old: Key, new: Key) -> bool:
     same_kind = (old.round, old.genre) == (new.round, new.genre)
-    return same_kind and old.genre in _OF_A_KILL_POST and not old.about.isdisjoint(new.about)
+    return same_kind and old.has(Trait.OF_A_KILL_POST) and not old.about.isdisjoint(new.about)
 
 
 def _short(title: str) -> str:

@@ -3,47 +3,76 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Flag, StrEnum, auto
+from typing import NamedTuple, Self
 
 from .._forum.bbcode import Block, Part, message, split_post
+
+
+class Trait(Flag):
+    """What a kind of post does otherwise than the usual, which is to be due until its round is closed."""
+
+    NONE = 0
+    NEW_THREAD = auto()  # else it follows the thread that it concerns
+    AFTER_ITS_ROUND = auto()  # it belongs between its round and the next
+    WITH_A_RESULT = auto()  # it is due once its round is closed, and until the next is
+    BEFORE_PLAY = auto()  # it is due until round 1 has a ballot
+    OF_THE_SET_UP = auto()  # an error in any round may make it read differently
+    BEFORE_THE_DRAW = auto()  # it can be written while nobody has a role
+    NEEDS_THE_DRAW = auto()  # it waits for the roles
+    BY_FIRST_NAME = auto()  # it names a seat as the roster does, whoever holds it now
+    OF_A_KILL_POST = auto()  # it names a signature and a target; if one of the two is mended, it is the same post
+    WAITS_FOR_SAVES = auto()  # which may spare a bomb from being shown
+    BY_THE_CLOCK = auto()  # it may follow from an hour having passed
+    SNAPSHOT = auto()  # it was true when it was sent, and is never withdrawn
+    LASTING = auto()  # it can be withdrawn even after its round
+    KEPT_IN_VIEW = auto()  # the others leave 公告 a round after their own
+
+
+_VERDICT = Trait.AFTER_ITS_ROUND | Trait.WITH_A_RESULT | Trait.LASTING
+_PRELUDE = Trait.BEFORE_PLAY | Trait.BY_FIRST_NAME | Trait.LASTING
+_ON_A_POST = Trait.OF_A_KILL_POST | Trait.WAITS_FOR_SAVES
 
 
 class Genre(StrEnum):
     """The kinds of post, in the order in which they go out. Each is an entry of 措辞, and 存档 keeps its name."""
 
-    RESULT = "结果"
-    FINALE = "大结局"
-    CORRECTION = "更正"
-    OPENING = "开局"
-    ROLE = "身份通知"
-    SIGN_UP = "报道楼"
-    SIGN_UP_COMPLAINT = "报道举报"
-    ROLL_CALL = "未报道"
-    UNION = "联合通知"
+    traits: Trait
+
+    def __new__(cls, name: str, traits: Trait = Trait.NONE) -> Self:
+        genre = str.__new__(cls, name)
+        genre._value_, genre.traits = name, traits
+        return genre
+
+    RESULT = "结果", _VERDICT | Trait.KEPT_IN_VIEW
+    FINALE = "大结局", _VERDICT
+    CORRECTION = "更正", Trait.AFTER_ITS_ROUND
+    OPENING = "开局", _PRELUDE | Trait.NEW_THREAD | Trait.OF_THE_SET_UP | Trait.NEEDS_THE_DRAW | Trait.KEPT_IN_VIEW
+    ROLE = "身份通知", _PRELUDE | Trait.NEEDS_THE_DRAW
+    SIGN_UP = "报道楼", _PRELUDE | Trait.NEW_THREAD | Trait.OF_THE_SET_UP | Trait.BEFORE_THE_DRAW
+    SIGN_UP_COMPLAINT = "报道举报", Trait.BY_FIRST_NAME | Trait.BEFORE_THE_DRAW
+    ROLL_CALL = "未报道", Trait.SNAPSHOT
+    UNION = "联合通知", _VERDICT
     SUBSTITUTION = "换人"
-    SUBSTITUTE = "接替通知"
+    SUBSTITUTE = "接替通知", Trait.BY_FIRST_NAME
     TEAMMATES = "同伴换人"
     REQUEST = "约帖"
-    ANSWER = "查验结果"
-    SCHEDULE = "进程调整"
-    KILL = "杀帖"
+    ANSWER = "查验结果", Trait.SNAPSHOT
+    SCHEDULE = "进程调整", Trait.SNAPSHOT
+    KILL = "杀帖", _ON_A_POST | Trait.LASTING
     FORFEIT = "放弃贴杀"
-    COMPLAINT = "举报"
-    MAKEUP = "补帖"
-    REWRITE = "重写"
-    LAPSE = "救帖失效"
-    REVIVAL = "复活"
+    COMPLAINT = "举报", _ON_A_POST
+    MAKEUP = "补帖", _ON_A_POST
+    REWRITE = "重写", _ON_A_POST
+    LAPSE = "救帖失效", Trait.BY_THE_CLOCK
+    REVIVAL = "复活", Trait.WAITS_FOR_SAVES | Trait.BY_THE_CLOCK
     RULING = "裁定"
-    VOTE = "投票楼"
-    COUNT = "票况"
+    VOTE = "投票楼", Trait.NEW_THREAD
+    COUNT = "票况", Trait.SNAPSHOT
 
     @property
     def rank(self) -> int:
         return list(Genre).index(self)
-
-
-BEFORE_PLAY = (Genre.OPENING, Genre.ROLE, Genre.SIGN_UP)
 
 
 class Key(NamedTuple):
@@ -52,6 +81,9 @@ class Key(NamedTuple):
     round: int  # 1 for what goes out before the game
     genre: Genre
     about: frozenset[str] = frozenset()  # what tells it from the round's others of its genre; public if the post is
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.genre.traits
 
     @property
     def id(self) -> str:

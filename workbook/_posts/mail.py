@@ -10,7 +10,7 @@ from .._sheets.assessment import Assessment
 from .._sheets.schema import BALLOTS
 from .announcements import Announcer
 from .corrections import Corrector
-from .draft import Draft, Genre, Key
+from .draft import Draft, Key, Trait
 from .notices import Notifier
 from .programme import programme_drafts
 from .rule_sentences import how_to_vote
@@ -67,9 +67,9 @@ class Mail:
     def _is_in_doubt(self, key: Key) -> bool:
         """An error, or a roster with no roles, may be all that makes the post read differently."""
         errors = self.assessment.errors
-        if not self.assessment.verdict.rounds and key.genre not in (Genre.SIGN_UP, Genre.SIGN_UP_COMPLAINT):
+        if not self.assessment.verdict.rounds and not key.has(Trait.BEFORE_THE_DRAW):
             return True
-        return bool(errors if key.genre in (Genre.OPENING, Genre.SIGN_UP) else self.assessment.errors_in(key.round))
+        return bool(errors if key.has(Trait.OF_THE_SET_UP) else self.assessment.errors_in(key.round))
 
 
 def _publishable(assessment: Assessment) -> PublicGame:

@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ...engine._advice.todo import unconfirmed_failures
-from ...engine._model.phrasing import listed, when
-from .._sheets.assessment import Assessment
-from .draft import Draft, Genre, Key
+from ...engine._model.phrasing import listed
+from .announcements import IOU_LABEL
+from .draft import Draft, Key, Trait
 from .mail import Mail
 from .sent_log import Mark
-from .timing import State, Timing
-
-_NEW_THREADS = (Genre.OPENING, Genre.SIGN_UP, Genre.VOTE)
-_VERDICTS = (Genre.RESULT, Genre.FINALE, Genre.CORRECTION, Genre.UNION)
+from .timing import State
 
 
 @dataclass(frozen=True)
@@ -27,6 +23,7 @@ class Item:
     state: State
     key: Key
     part: int  # counted from 1
+    lacks_text: bool = False  # the workbook does not have the player's text that belongs in it
 
     @property
     def sent(self) -> bool:
@@ -38,12 +35,11 @@ class Item:
             return f"{'分别' if len(self.to) > 1 else ''}私信给{listed(self.to)}"
         if self.part > 1:
             return "公开，跟在上一帖后面"
-        return "公开，在版面另开一楼" if self.key.genre in _NEW_THREADS else "公开，发到版面"
+        return "公开，在版面另开一楼" if self.key.has(Trait.NEW_THREAD) else "公开，发到版面"
 
 
-def outbox(assessment: Assessment) -> list[Item]:
+def outbox(mail: Mail) -> list[Item]:
     """What counts as sent, then what was marked as sent, as it read then, and last what is due."""
-    mail = Mail(assessment)
     marked = {mark.id: _as_sent(mark) for mark in mail.log.marks}
     drafts = in_order(mail.public + mail.private, State.PAST, State.SENT, State.DUE)
     items = [item for draft, state in drafts for item in items_of(mail, draft, state)]
@@ -51,10 +47,6 @@ def outbox(assessment: Assessment) -> list[Item]:
     with_marks = {mark.key for mark in mail.log.marks}
     past = [item for item in items if item.sent and item.key not in with_marks]
     return [*past, *(item for id, item in marked.items() if id not in due), *due.values()]
-
-
-def due_posts(assessment: Assessment) -> list[Item]:
-    return list(due_in(Mail(assessment)))
 
 
 def due_in(mail: Mail) -> Iterator[Item]:
@@ -69,45 +61,19 @@ def in_order(drafts: Iterable[tuple[Draft, State]], *states: State) -> list[tupl
         key, is_due = pair[0].key, pair[1] is State.DUE
         if is_due:
             return True, key.genre.rank, key.round
-        return False, key.round + (key.genre in _VERDICTS), key.genre.rank
+        return False, key.round + key.has(Trait.AFTER_ITS_ROUND), key.genre.rank
 
     return sorted((pair for pair in drafts if pair[1] in states), key=place)
 
 
 def items_of(mail: Mail, draft: Draft, state: State) -> Iterator[Item]:
+    lacks_text = draft.facts.get("正文") == () and not draft.facts.get(IOU_LABEL) and not draft.corrects
     for number, part in enumerate(mail.parts(draft), 1):
         id = draft.key.id + (f".{number}" if number > 1 else "")
         own = State.SENT if mail.log.has(draft.key, number) else state
-        yield Item(id, part.title, draft.to, "\n".join(part.plain), "\n".join(part.bbcode), own, draft.key, number)
+        text, bbcode = "\n".join(part.plain), "\n".join(part.bbcode)
+        yield Item(id, part.title, draft.to, text, bbcode, own, draft.key, number, lacks_text)
 
 
 def _as_sent(mark: Mark) -> Item:
     return Item(mark.id, mark.title, mark.to, mark.text, mark.bbcode, State.SENT, mark.key, mark.part)
-
-
-def cautions(assessment: Assessment, *items: Item) -> list[str]:
-    """What the referee should know before these go out. It may hold secrets."""
-    found, verdict = [], assessment.verdict
-    only_results = items and all(item.key.genre is Genre.RESULT for item in items)
-    if errors := assessment.errors_in(len(verdict.closed_rounds)) if only_results else assessment.errors:
-        found.append(f"工作簿里有 {len(errors)} 处错误，请先看「检查」表：{errors[0].problem}（{errors[0].place}）")
-    found += (f"{finding.problem}{finding.stakes}（{finding.place}）" for finding in assessment.critical)
-    timing = Timing(assessment)
-    for genre in (Genre.KILL, Genre.VOTE):
-        if any(item.key.genre is genre for item in items) and (missing := timing.missing_posts(genre)):
-            found.append(f"{missing}；不是放弃的话，请先补录，再发{genre}。")
-    if verdict.open_round and any(item.key.genre is Genre.REQUEST for item in items):
-        if (due := verdict.game.targets_due(verdict.open_round.round)) and due < verdict.now:
-            found.append(f"约帖里的时限 {when(due)} 已经过了。要宽限，请改了时限再发，收到后裁定「杀帖有效」。")
-    return found
-
-
-def awaited(mail: Mail) -> str:
-    """A sentence on the next post that is not due yet, if there is one."""
-    if unconfirmed := next(unconfirmed_failures(mail.assessment.verdict), None):
-        return f"有一篇帖子已经失效，在「确认复活」下选「是」，才会有公告（{unconfirmed.post.source.at('确认复活')}）。"
-    for draft, _ in in_order(mail.public, State.WAITING):
-        if draft.key.genre is not Genre.COUNT:
-            reason = mail.timing.reason_to_wait(draft.key)
-            return f"「{draft.key.genre}」还要等一等：{reason}。不想等的，可以在看板的「公告」页复制。"
-    return ""

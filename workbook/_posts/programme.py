@@ -11,7 +11,7 @@ from ...engine._model.rules import SETTINGS
 from ...engine._play.owed_sign_ups import owed_sign_ups
 from ...engine._play.public_view import seats
 from .._forum.bbcode import Block, Listing
-from .._sheets.archive import ANNOUNCE_ITEM, PLAN_ITEM
+from .._journal.entries import RoundPlan, ToAnnounce
 from .._sheets.assessment import Assessment
 from .draft import Draft, Fact, Facts, Genre, Key, named, stated
 from .rule_sentences import rules_in_sentences, sign_up_terms
@@ -95,9 +95,10 @@ def _adjustment(assessment: Assessment, wording: Wording, log: SentLog, number: 
         skipped = number if log.has(Key(number, Genre.VOTE)) else number - 1
         changed = announced[-1].facts[SCHEDULE_LABEL][skipped:] != _plans(rounds)[skipped:]
     else:
-        notes = [note for note in assessment.reading.archive.on_sheet if note.round == number]
-        plans = {note.content for note in notes if note.item == PLAN_ITEM}
-        changed = len(plans) > 1 or any((n.item, n.content) == (ANNOUNCE_ITEM, PLAN_ITEM) for n in notes)
+        journal = assessment.reading.journal
+        plans = {entry.content() for entry in journal.of(RoundPlan) if entry.round == number}
+        adjusted = [entry.round for entry in journal.of(ToAnnounce) if entry.text == ToAnnounce.SCHEDULE]
+        changed = len(plans) > 1 or number in adjusted
     if changed:
         earlier = {mark.key for mark in announced if mark.key.genre is Genre.SCHEDULE}
         key = Key(number, Genre.SCHEDULE, frozenset([f"第{len(earlier) + 1}次"]))

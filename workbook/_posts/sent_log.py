@@ -1,6 +1,5 @@
-"""What was sent, and how it read, as entries of 存档. Each holds one line of JSON."""
+"""What was sent, and how it read, as entries of 存档."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -11,11 +10,11 @@ from typing import Any
 
 from ...engine._model.seats import Seats
 from .._forum.bbcode import Part
-from .._sheets.archive import ANNOUNCE_ITEM, DECLARED, OUTCOME, SENT_ITEM, UNSENT_ITEM, Archive, Note
+from .._journal.entries import ResultPart, Sent, ToAnnounce
 from .._sheets.limits import TEXT_LENGTH
-from .._sheets.readers.archive_sheet import read_history
+from .._sheets.readers.archive_sheet import published
 from .._sheets.readers.game import Reading
-from .draft import BEFORE_PLAY, Draft, Fact, Facts, Genre, Key, of_each
+from .draft import Draft, Fact, Facts, Genre, Key, Trait, of_each
 
 
 @dataclass(frozen=True)
@@ -75,19 +74,21 @@ def read_sent_log(reading: Reading) -> SentLog:
     taken = {*reading.game.players.all_names, *(player.signature for player in players)}
     renamed = {alias: p.name for p in players for alias in p.aliases if alias not in taken}
     marks: list[Mark] = []
-    for note, record in reading.archive.sent:
+    for entry in reading.journal.sent:
         with suppress(ValueError, LookupError, TypeError, AttributeError):  # the cell was typed over
-            marks.append(_mark(note, record, renamed, reading.game.players))
+            marks.append(_mark(entry, renamed, reading.game.players))
     return SentLog(marks, list(_older_results(reading)))
 
 
 def _older_results(reading: Reading) -> Iterator[Mark]:
     """The results that an earlier version put on record. One that has changed since is owed a 更正 like any other."""
-    entries = (*reading.archive.on_sheet, *reading.archive.waiting)
-    since = next((note.time for note in entries if note.item == ANNOUNCE_ITEM), None)
-    notes = tuple(note for note in takewhile(lambda note: note.time != since, entries) if note.item in OUTCOME)
-    history = read_history(Archive(notes, ()), reading.game.rules, reading.roster.names, ())
-    for number, result in history.published.items():
+    first_marked = next((entry.time for entry in reading.journal.of(ToAnnounce)), None)
+    older: dict[int, list[ResultPart]] = {}
+    for entry in takewhile(lambda entry: entry.time != first_marked, reading.journal.entries):
+        if isinstance(entry, ResultPart):
+            older.setdefault(entry.round, []).append(entry)
+    for number, parts in older.items():
+        result = published(parts, reading.roster.names)
         facts = {
             "出局": of_each((name, cause) for name, (_, cause) in result.exits.items()),
             "身份": of_each((name, role) for name, (role, _) in result.exits.items()),
@@ -98,7 +99,7 @@ def _older_results(reading: Reading) -> Iterator[Mark]:
         yield Mark(key.id, key, 1, 1, f"第{number}轮结果", datetime.min, facts)
 
 
-def sent_note(id: str, draft: Draft, parts: list[Part], number: int, now: datetime) -> Note:
+def sent_entry(id: str, draft: Draft, parts: list[Part], number: int, time: datetime) -> Sent:
     """For the part of that number, counted from 1."""
     part = parts[number - 1]
     keys = {"帖": draft.key, "原帖": draft.corrects, "改为": draft.becomes}
@@ -108,39 +109,33 @@ def sent_note(id: str, draft: Draft, parts: list[Part], number: int, now: dateti
         "发给": draft.to,
         "分帖": [number, len(parts)],
         **{name: [key.round, key.genre, *sorted(key.about)] for name, key in keys.items() if key},
-        **({DECLARED: dict(draft.declares)} if draft.declares else {}),
+        **({Sent.DECLARED: dict(draft.declares)} if draft.declares else {}),
         "事实": {label: [[fact.value, *fact.names] for fact in facts] for label, facts in draft.facts.items()},
     }
     wording = {"文字": "\n".join(part.plain), "论坛代码": "\n".join(part.bbcode)}
-    return Note(draft.key.round, SENT_ITEM, next(_fitting(record | wording, record, record | {"事实": {}})), str(now))
+    entries = (Sent(draft.key.round, each, time=time) for each in (record | wording, record, record | {"事实": {}}))
+    return next(entry for entry in entries if _fits_a_cell(entry.content()))
 
 
-def unsent_note(mark: Mark, now: datetime) -> Note:
-    return Note(mark.key.round, UNSENT_ITEM, mark.id, str(now))
-
-
-def _fitting(*records: Mapping[str, object]) -> Iterator[str]:
-    """Those that fit in a cell, which counts UTF-16 units."""
-    for record in records:
-        line = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
-        if len(line.encode("utf-16-le", "replace")) <= 2 * TEXT_LENGTH:
-            yield line
+def _fits_a_cell(text: str) -> bool:
+    return len(text.encode("utf-16-le", "replace")) <= 2 * TEXT_LENGTH
 
 
 def _as_drafted(seats: Seats, genre: Genre, round: int, name: str) -> str:
-    """A name as today's draft of the post has it, so that a substitution alone changes no fact."""
-    if genre in (*BEFORE_PLAY, Genre.SIGN_UP_COMPLAINT, Genre.SUBSTITUTE):
+    """The name that a fresh draft of the post would give this seat, so that a substitution alone brings no 更正."""
+    if Trait.BY_FIRST_NAME in genre.traits:
         return seats.first_name(name)
     if genre is Genre.RESULT:  # it may name a dismissed account, for its void ballot
         return seats.account_in(round, name)
     return seats.name_in(round, name)
 
 
-def _mark(note: Note, record: Mapping[str, Any], renamed: Mapping[str, str], seats: Seats) -> Mark:
+def _mark(entry: Sent, renamed: Mapping[str, str], seats: Seats) -> Mark:
+    record = entry.record
     subject = Genre(record.get("原帖", record["帖"])[1])
 
     def today(names: list[Any]) -> tuple[str, ...]:
-        return tuple(_as_drafted(seats, subject, note.round, renamed.get(name, str(name))) for name in names)
+        return tuple(_as_drafted(seats, subject, entry.round, renamed.get(name, str(name))) for name in names)
 
     def key(name: str) -> Key:
         round, genre, *about = record[name]
@@ -156,7 +151,7 @@ def _mark(note: Note, record: Mapping[str, Any], renamed: Mapping[str, str], sea
         part,
         parts,
         str(record["标题"]),
-        datetime.fromisoformat(note.time) if note.time else datetime.min,
+        entry.time,
         facts,
         to=tuple(renamed.get(name, str(name)) for name in record["发给"]),
         text=str(record.get("文字", "")),

@@ -8,16 +8,11 @@ from functools import cached_property
 from ...engine._model.phrasing import listed, when
 from ...engine._model.records import Channel
 from ...engine._play.quotas import Allowance, allowances
-from .._sheets.archive import ANNOUNCE_ITEM, OUTCOME, RESULT
+from .._journal.entries import ToAnnounce
 from .._sheets.assessment import Assessment
-from .draft import BEFORE_PLAY, Genre, Key
+from .draft import Genre, Key, Trait
 from .sent_log import Mark
 
-_WITH_A_RESULT = (Genre.RESULT, Genre.FINALE, Genre.UNION)
-_WITH_KILL_POSTS = (Genre.KILL, Genre.COMPLAINT, Genre.MAKEUP, Genre.REWRITE, Genre.REVIVAL)
-# These were true when they were sent, and are never withdrawn.
-_SNAPSHOTS = (Genre.COUNT, Genre.ROLL_CALL, Genre.SCHEDULE, Genre.ANSWER)
-_KEPT_AFTER_ITS_ROUND = (*_WITH_A_RESULT, *BEFORE_PLAY, Genre.KILL)
 _HEAD_START = timedelta(minutes=30)  # before the first round opens
 _PATIENCE = timedelta(hours=1)  # after a result, for kill posts that may never come
 
@@ -39,13 +34,14 @@ class Timing:
         return State.WAITING if self.reason_to_wait(key) else State.DUE
 
     def _is_past(self, key: Key) -> bool:
-        if key.genre in _WITH_A_RESULT:
+        if key.has(Trait.WITH_A_RESULT):
             return key.round < self._closed or key.round not in self.results_to_announce
         if key.genre is Genre.ANSWER:
             return key.round < self._closed
         if key.genre is Genre.SIGN_UP and self.assessment.verdict.game.sign_ups:
             return True
-        if key.genre in (*BEFORE_PLAY, Genre.REQUEST) and key.round in self._voting:
+        precedes_the_vote = key.has(Trait.BEFORE_PLAY) or key.genre is Genre.REQUEST
+        if precedes_the_vote and key.round in self._voting:
             return True
         return key.round in self._once_closed
 
@@ -53,9 +49,10 @@ class Timing:
         verdict = self.assessment.verdict
         if key.genre is Genre.COUNT:
             return "票况想发才发"
-        if key.genre in (Genre.OPENING, Genre.ROLE) and not verdict.rounds:
+        if key.has(Trait.NEEDS_THE_DRAW) and not verdict.rounds:
             return "还没有分配身份"
-        if key.genre not in (*_WITH_KILL_POSTS, Genre.VOTE) or key.round in self._voting:
+        opens_the_round = key.has(Trait.WAITS_FOR_SAVES) or key.genre is Genre.VOTE
+        if not opens_the_round or key.round in self._voting:
             return ""
         opens = verdict.game.rounds[0].opens
         if key.round == 1 and verdict.now < opens - _HEAD_START:
@@ -66,17 +63,18 @@ class Timing:
     def was_mistake(self, mark: Mark) -> bool:
         """A post that was sent has no draft any more: say whether that is because it should never have gone out."""
         verdict, key = self.assessment.verdict, mark.key
-        if key.genre in _SNAPSHOTS or (key.genre in (Genre.REVIVAL, Genre.LAPSE) and verdict.now < mark.time):
+        if key.has(Trait.SNAPSHOT) or (key.has(Trait.BY_THE_CLOCK) and verdict.now < mark.time):
             return False
         if key.round <= self._closed:
-            return key.genre in _KEPT_AFTER_ITS_ROUND
+            return key.has(Trait.LASTING)
         if key.round > max(len(verdict.rounds), 1):  # either the game ended before it, or an earlier round is reopened
-            return bool(verdict.ending) and key.genre in _WITH_A_RESULT
-        return key.genre not in _WITH_A_RESULT  # those wait until the round is closed again
+            return bool(verdict.ending) and key.has(Trait.WITH_A_RESULT)
+        return not key.has(Trait.WITH_A_RESULT)  # those wait until the round is closed again
 
     def missing_posts(self, genre: Genre) -> str:
         """Those that the genre waits for. A kill post waits for a save, which may spare its bomb from being shown."""
-        awaited = (each for each in self._owed if genre is Genre.VOTE or (each.verb and genre in _WITH_KILL_POSTS))
+        saves = [each for each in self._owed if each.verb and Trait.WAITS_FOR_SAVES in genre.traits]
+        awaited = self._owed if genre is Genre.VOTE else saves
         missing = listed(f"{each.quota} {each.owed} 篇" for each in awaited)
         return missing and f"「杀帖」表里还差{missing}"
 
@@ -102,9 +100,8 @@ class Timing:
     @cached_property
     def results_to_announce(self) -> set[int]:
         """The rounds closed by a version that keeps an outbox. An older one's results count as sent."""
-        archive = self.assessment.reading.archive
-        notes = (*archive.on_sheet, *archive.waiting, *self.assessment.notes_due())
-        return {note.round for note in notes if (note.item, note.content) == (ANNOUNCE_ITEM, RESULT)}
+        entries = (*self.assessment.reading.journal.entries, *self.assessment.entries_due)
+        return {each.round for each in entries if isinstance(each, ToAnnounce) and each.text == ToAnnounce.RESULT}
 
     @cached_property
     def _closed(self) -> int:
@@ -114,8 +111,7 @@ class Timing:
     def _once_closed(self) -> set[int]:
         """The rounds that have been closed, even if an error now holds them up or they have been reopened."""
         reading = self.assessment.reading
-        on_record = {note.round for note in reading.archive.on_sheet if note.item in OUTCOME}
-        return on_record | {round.number for round in reading.schedule.rounds if round.closed}
+        return reading.journal.ever_closed | {round.number for round in reading.schedule.rounds if round.closed}
 
     @cached_property
     def _voting(self) -> set[int]:

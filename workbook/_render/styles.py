@@ -65,6 +65,7 @@ class Style(Enum):
     BAD_TEXT = replace(_CELL, color=RED, fill="FCE9E7")
     WARN = replace(_MID, bold=True, color=AMBER, fill="FFF4D6")
     WARN_TEXT = replace(_CELL, color=AMBER, fill="FFF4D6")
+    STEP = replace(_CELL, size=11, bold=True, color=NAVY, fill="E7F0FA")
     GOOD = replace(_MID, bold=True, color=GREEN, fill="E5F4EA")
     GOOD_TEXT = replace(_CELL, color=GREEN, fill="E5F4EA")
     COOL = replace(_MID, color=BLUE, fill="E7F0FA")

@@ -1,19 +1,21 @@
-"""Everything that the input sheets amount to. Every action starts here."""
+"""Everything that the input sheets amount to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from ...engine._model.findings import Finding, Level
 from ...engine._model.verdict import Verdict
 from ...engine._pipeline import judge
-from .archive import Note, notes_due
+from .._journal.entries import Acknowledged, JournalEntry
+from .archiving import entries_due
 from .finding_key import finding_key
 from .grid import Sheets, cell_address
-from .paste_sheet import option_notes
+from .paste_sheet import option_entries
 from .readers.game import Reading, read_game
 from .readers.wording_sheet import read_wording
-from .schema import INPUT_SHEETS, ROLES, ROSTER, RULES
+from .schema import INPUT_SHEETS, PASTE, ROLES, ROSTER, RULES
 from .surroundings import Surroundings
 
 _SHEET_ORDER = {sheet.name: n for n, sheet in enumerate(INPUT_SHEETS)}
@@ -30,6 +32,10 @@ class Assessment:
     acknowledged: frozenset[Finding]  # those of them that would else be critical
 
     @property
+    def alarms(self) -> tuple[Finding, ...]:
+        return (*self.errors, *self.critical)
+
+    @cached_property
     def errors(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.level is Level.ERROR)
 
@@ -49,13 +55,20 @@ class Assessment:
         """What the referee should look at before anything is published, and has not acknowledged."""
         return tuple(finding for finding in self.findings if finding.critical)
 
+    @property
+    def round_of_the_paste(self) -> int | None:
+        """The round whose ballots still lie on 粘贴."""
+        return next((error.round for error in self.errors if error.place.sheet == PASTE.name), None)
+
     def key_of(self, finding: Finding) -> str:
         return finding_key(self.sheets, finding)
 
-    def notes_due(self, *, voting: bool = False) -> list[Note]:
-        archive, verdict = self.reading.archive, self.verdict
-        options = option_notes(self.sheets, archive, len(verdict.closed_rounds) + 1, verdict.now)
-        return notes_due(archive, verdict, self.reading.schedule.reopened, voting=voting) + options
+    @cached_property
+    def entries_due(self) -> tuple[JournalEntry, ...]:
+        """What the journal should gain."""
+        journal, verdict = self.reading.journal, self.verdict
+        options = option_entries(self.sheets, journal, len(verdict.closed_rounds) + 1)
+        return (*entries_due(journal, verdict, self.reading.schedule.reopened), *options)
 
     def errors_in(self, round: int) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.errors if finding.holds_up(round))
@@ -67,14 +80,18 @@ class Assessment:
         return finding in self.acknowledged or 0 < (finding.round or 0) <= len(self.verdict.closed_rounds)
 
 
-def assess(sheets: Sheets, around: Surroundings, now: datetime | None = None) -> Assessment:
+def assess(
+    sheets: Sheets, around: Surroundings, now: datetime | None = None, known: Iterable[Finding] = ()
+) -> Assessment:
+    """`known` holds what was found outside the game's own sheets. An error among them holds its round open too."""
     found: list[Finding] = []
     reading = read_game(sheets, around, now, found)
     wording = read_wording(sheets, found)
+    found += known
     verdict = judge(reading.game, reading.now, found)
     # `found` again, because a tune book's file is read, and found faulty, only when a poem needs it.
     findings = _one_alarm_a_cell(verdict, dict.fromkeys((*verdict.findings, *found)))
-    keys = reading.archive.acknowledged
+    keys = {entry.key for entry in reading.journal.of(Acknowledged)}
     seen = {f: replace(f, critical=False) for f in findings if f.critical and keys and finding_key(sheets, f) in keys}
     findings = sorted((seen.get(finding, finding) for finding in findings), key=_urgency)
     return Assessment(sheets, around, reading, verdict, wording, tuple(findings), frozenset(seen.values()))

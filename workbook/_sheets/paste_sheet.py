@@ -1,17 +1,22 @@
 """The 粘贴 sheet: where its options stand, whatever the referee has inserted, and keeping it fit for the next paste."""
 
-from collections.abc import Collection, Mapping
-from datetime import datetime
+from collections.abc import Collection, Iterator, Mapping
 
 from ...engine._model.columns import Heading
 from ...engine._model.names import fold
-from .archive import NOTHING, Archive, Note
+from .._journal.entries import NOTHING, ChannelOption, LastFloorOption, PasteOption, RoundOption
+from .._journal.journal import Journal
 from .grid import Edit, Grid, Sheets, Value
 from .schema import HEADER_ROW, PASTE, PASTE_FIRST_ROW
 from .table import excerpt
 from .values import as_text, is_blank
 
 ROUND, CHANNEL, LAST_FLOOR = PASTE.headings
+_ENTRIES: Mapping[Heading, type[PasteOption]] = {
+    ROUND: RoundOption,
+    CHANNEL: ChannelOption,
+    LAST_FLOOR: LastFloorOption,
+}
 
 
 def find_headings(rows: Mapping[int, Mapping[int, Value]]) -> tuple[int, dict[Heading, int]]:
@@ -47,21 +52,21 @@ def resetting_options(sheets: Sheets, headings: Collection[Heading] = PASTE.head
     return [Edit(PASTE.name, *cell, None) for heading, (cell, _) in _options(sheets).items() if heading in headings]
 
 
-def option_notes(sheets: Sheets, archive: Archive, round: int, now: datetime) -> list[Note]:
+def option_entries(sheets: Sheets, journal: Journal, round: int) -> Iterator[PasteOption]:
     """Log the round in which each option took its value, since a round that is closed by typing 是 resets nothing."""
-    filled, notes = _options(sheets), []
-    for heading in PASTE.headings:
+    filled = _options(sheets)
+    for heading, kind in _ENTRIES.items():
         typed = filled[heading][1] if heading in filled else NOTHING
-        if typed != _last_logged(archive, heading)[1]:
-            notes.append(Note(round, heading, typed, str(now)))
-    return notes
+        if typed != _last_logged(journal, heading).text:
+            yield kind(round, typed)
 
 
-def stale_options(sheets: Sheets, archive: Archive, closed: int) -> list[Heading]:
+def stale_options(sheets: Sheets, journal: Journal, closed: int) -> Iterator[Heading]:
     """The options that have stood unchanged since a round that is now closed."""
-    logged = {heading: _last_logged(archive, heading) for heading in PASTE.headings}
-    unchanged = (heading for heading, (_, typed) in _options(sheets).items() if typed == logged[heading][1])
-    return [heading for heading in unchanged if logged[heading][0] <= closed]
+    for heading, (_, typed) in _options(sheets).items():
+        logged = _last_logged(journal, heading)
+        if typed == logged.text and logged.round <= closed:
+            yield heading
 
 
 def _options(sheets: Sheets) -> dict[Heading, tuple[tuple[int, int], str]]:
@@ -72,5 +77,5 @@ def _options(sheets: Sheets) -> dict[Heading, tuple[tuple[int, int], str]]:
     return {h: ((top + 1, c), excerpt(as_text(below[c]))) for h, c in columns.items() if not is_blank(below.get(c))}
 
 
-def _last_logged(archive: Archive, heading: Heading) -> tuple[int, str]:
-    return next(reversed(archive.latest(heading).items()), (0, NOTHING))
+def _last_logged(journal: Journal, heading: Heading) -> PasteOption:
+    return journal.last(_ENTRIES[heading]) or PasteOption(0, NOTHING)

@@ -9,7 +9,7 @@ from ...engine._model.rules import SETTINGS
 from ...engine._model.seats import Handover
 from ...engine._powers import power_columns
 
-FORMAT = 2
+FORMAT = 3
 YES = "是"
 CLAUSE = "条文·"  # a row of 规则 named 条文·烟花 holds the rulebook's clause on that topic
 REOPEN = "重开"  # typed under 已结算, it reopens a round where no button can be pressed
@@ -21,8 +21,7 @@ NAME_HEADINGS = tuple(
 # A new input sheet has its hint in row 1 and its header in row 2.
 HEADER_ROW = 2
 
-# 首页 keeps this row empty for the buttons, and shows the last action's message, or its failure, in this cell.
-BUTTON_ROW, BUTTON_ROW_HEIGHT = 3, 72
+# 首页 shows the last action's message, or its failure, in this cell.
 MESSAGE_CELL = "A4"
 
 
@@ -82,15 +81,15 @@ POSTS = InputSheet(
         Column("目标", Kind.PLAYER, 13),
         Column("提交时间", Kind.TIME, 23, "交来贴杀人选的时间。" + _WHEN),
         Column("正文", Kind.LONG_TEXT, 44, "双击单元格后再粘贴，全文才会留在一格里。留空则不检查。"),
-        Column("白条", Kind.FLAG, 7, "先报目标、后补正文的，选「是」。"),
+        Column("白条", Kind.FLAG, 7, "是不是先报目标、后补正文？"),
         Column("举报时间", Kind.TIME, 23, "被举报的时间。" + _WHEN),
         Column("补帖时间", Kind.TIME, 23, "补交白条的时间。" + _WHEN),
         Column("补帖正文", Kind.LONG_TEXT, 36),
         Column("重写时间", Kind.TIME, 23, "被举报后交来重写稿的时间。" + _WHEN),
         Column("重写正文", Kind.LONG_TEXT, 36),
-        Column("确认复活", Kind.FLAG, 10, "逾期未补、要在结算前公告被贴人复活时，选「是」。", required=False),
+        Column("确认复活", Kind.FLAG, 10, "逾期未补的，要不要在结算前就公告被贴人复活？", required=False),
         _HEARING,
-        Column("拒收", Kind.FLAG, 7, "哨子认为不合格而退回的，选「是」；没有重写就以白条论。", required=False),
+        Column("拒收", Kind.FLAG, 7, "是不是因为不合格被哨子退回了？没有重写就以白条论。", required=False),
         Column("举报原文", Kind.LONG_TEXT, 36, "被举报抄袭的，把出处原文贴在这里，再看「结果」表。", required=False),
         _REMARK,
     ),
@@ -106,8 +105,8 @@ BALLOTS = InputSheet(
         Column("票一", Kind.PLAYER, 14),
         Column("票二", Kind.PLAYER, 14),
         Column("方式", Kind.TEXT, 9, "留空即投票机。", tuple(Channel)),
-        Column("已编辑", Kind.FLAG, 8, "投票帖被编辑过，选「是」。"),
-        Column("作废", Kind.FLAG, 7, "选「是」则此票不计，但投票人不算自杀。"),
+        Column("已编辑", Kind.FLAG, 8, "投票帖是不是被编辑过？"),
+        Column("作废", Kind.FLAG, 7, "作废的票不计，但投票人不算自杀。"),
         _REMARK,
         _IMPORTED,
     ),
@@ -122,7 +121,7 @@ DOUBTS = InputSheet(
         Column("马甲", Kind.TEXT, 14),
         Column("正文", Kind.LONG_TEXT, 36),
         Column("说明", Kind.LONG_TEXT, 56),
-        Column("已核对", Kind.FLAG, 8, "看过了、不用录的，选「是」。"),
+        Column("已核对", Kind.FLAG, 8, "是不是看过了、不用录？"),
         _IMPORTED,
     ),
     required=False,

@@ -6,7 +6,7 @@ from typing import Protocol
 from ...engine._model.findings import Finding, Place
 from ...engine._model.rulebook import GoverningBook
 from ...engine.prosody import TuneBook
-from .archive import Note
+from .._journal.entries import Note
 
 
 class Surroundings(Protocol):

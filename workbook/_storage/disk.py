@@ -97,6 +97,22 @@ def keep_backup(path: Path, data: bytes) -> None:
     _drop_old_backups(path)
 
 
+def write_private(file: Path, data: bytes, like: Path) -> None:
+    """Swap in a file that holds a game's secrets, for no more readers than the workbook `like` has."""
+    mode = 0o600
+    with suppress(OSError):
+        mode |= like.stat().st_mode & 0o044
+        if file.read_bytes() == data and not file.stat().st_mode & 0o044 & ~mode:
+            return
+    draft = file.with_name(f".fengyun-{_key(file.name)}-{os.getpid()}.tmp")
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            stream.write(data)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def create(path: Path, data: bytes) -> None:
     taken = UnusableError("已经存在，没有覆盖它。请换一个文件名，或先把它移走。")
     with _locked(path):

@@ -15,9 +15,10 @@ from importlib import metadata
 from pathlib import Path
 
 from .._errors import UnusableError
+from .._render.toolbars import BUTTONS
 from .._sheets.grid import Edit, Grid
 from .._sheets.values import as_text
-from .build.vba import CONFIG_SHEET, ERROR_SHEET, TOOLBARS, macros_on_buttons, modules_of, settings
+from .build.vba import CONFIG_SHEET, ERROR_SHEET, macros_on_buttons, modules_of, settings
 from .disk import read_shared
 from .file_book import FileBook, read_any
 from .interpreter import INSTALLED, installed_python, interpreter_key
@@ -111,11 +112,11 @@ def _buttons(path: Path, button_macros: str) -> _Check:
     if _PROPERTIES in archive and b"<Application>LibreOffice" in archive.read_small(_PROPERTIES):
         return _State.FAULT, f"文件被 LibreOffice 保存过，按钮和宏的连接已被改动。{_UPGRADE}"
     newer = []
-    for toolbar in TOOLBARS:
-        present = macros_on_buttons(path, toolbar.sheet)
-        absent = [button for line in toolbar.lines for button in line if button.macro not in present]
+    for sheet, buttons in BUTTONS.items():
+        present = macros_on_buttons(path, sheet)
+        absent = [button for button in buttons if button.macro not in present]
         if lost := [button.caption for button in absent if f"Sub {button.macro}(" in button_macros]:
-            return _State.FAULT, f"「{toolbar.sheet}」表上少了按钮：{'、'.join(lost)}。{_UPGRADE}"
+            return _State.FAULT, f"「{sheet}」表上少了按钮：{'、'.join(lost)}。{_UPGRADE}"
         newer += [button.caption for button in absent]
     if newer:
         return _State.WELL, f"按钮齐全。新版另有{'、'.join(dict.fromkeys(newer))}；想用的话，{_UPGRADE}"

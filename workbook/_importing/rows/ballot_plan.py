@@ -102,6 +102,7 @@ def plan_ballots(
         doubts=tuple(_doubts(sources, judged, lines, round_rows, last_floor)),
         floors=floors,
         missing_floors=missing,
+        channels=frozenset(each.ballot.channel for each in incoming) - {Channel.PROXY},
         reads=() if _is_another_thread(judged, round_rows) else reads_of(tonights, judge, at, highest),
         lacking_in=round.number - 1 if round.number > 1 and any(each.early for each in judged) else None,
     )

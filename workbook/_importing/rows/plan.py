@@ -83,6 +83,7 @@ class Plan:
     doubts: tuple[Doubt, ...] = ()
     floors: FloorsRead = field(default_factory=FloorsRead)  # by this import and the earlier ones
     missing_floors: frozenset[int] | None = None  # None if this import brings no numbered floors
+    channels: frozenset[Channel] = frozenset()  # of the ballots that it brought
     reads: tuple[Read, ...] = ()  # at most one a channel
     lacking_in: int | None = None  # the round before, if the source has ballots from before this one that it lacks
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
-from ..._forum.fetching import NO_POSTS, FetchError, from_address, is_thread_address
+from ..._forum.addresses import is_thread_address
+from ..._forum.fetching import NO_POSTS, FetchError
 from ..._forum.forum_post import Route
 from ..._forum.material import Material, refuse_over
 from ..._forum.threads.thread_html import has_structure
@@ -18,6 +19,7 @@ from .recognising import Shape, not_recognised, shape_of
 from .source_files import from_file
 
 Origin = Path | str | Copied  # a str is an http(s) address
+Fetch = Callable[[str], list[Material]]  # the pages at an address
 
 _CLIPBOARD = "剪贴板"
 
@@ -28,30 +30,32 @@ class Gathered:
     remark: str = ""  # where they came from, if the referee did not say
 
 
-def from_origins(origins: Sequence[Origin], names: NameBook) -> list[Material]:
+def from_origins(origins: Sequence[Origin], names: NameBook, fetch: Fetch) -> list[Material]:
     materials: list[Material] = []
     for origin in origins:
         if isinstance(origin, Copied):
-            materials += _from_copied(origin, names)
+            materials += _from_copied(origin, names, fetch)
         else:
-            materials += _fetched(origin, names) if isinstance(origin, str) else [from_file(origin)]
+            materials += _fetched(origin, names, fetch) if isinstance(origin, str) else [from_file(origin)]
     return materials
 
 
-def from_what_is_at_hand(address: str, names: NameBook, read_clipboard: Callable[[], Copied] | None) -> Gathered:
+def from_what_is_at_hand(
+    address: str, names: NameBook, fetch: Fetch, read_clipboard: Callable[[], Copied] | None
+) -> Gathered:
     """The round's thread if it has an address, else the clipboard.
 
     A copy of the thread may be hours old, so it stands in only if the board refuses. A machine's table comes too.
     """
     if not address and read_clipboard:
-        return Gathered(_from_copied(read_clipboard(), names), "读的是剪贴板。")
+        return Gathered(_from_copied(read_clipboard(), names, fetch), "读的是剪贴板。")
     copied, shape = None, Shape.OTHER
     if read_clipboard:
         with suppress(UnusableError):
             copied = _material(read_clipboard())
             shape = shape_of(copied, names)
     try:
-        pages = _fetched(address, names)
+        pages = _fetched(address, names, fetch)
     except FetchError as failure:
         if not copied or shape is Shape.OTHER:
             raise
@@ -61,17 +65,17 @@ def from_what_is_at_hand(address: str, names: NameBook, read_clipboard: Callable
     return Gathered(pages, f"读的是投票楼的 {len(pages)} 页。")
 
 
-def _fetched(address: str, names: NameBook) -> list[Material]:
-    pages = [replace(page, route=Route.FETCHED) for page in from_address(address)]
+def _fetched(address: str, names: NameBook, fetch: Fetch) -> list[Material]:
+    pages = [replace(page, route=Route.FETCHED) for page in fetch(address)]
     if shape_of(pages[0], names) is Shape.OTHER:
         raise FetchError(f"读不了 {excerpt(address, 60)}：{NO_POSTS}。")
     return pages
 
 
-def _from_copied(copied: Copied, names: NameBook) -> list[Material]:
+def _from_copied(copied: Copied, names: NameBook, fetch: Fetch) -> list[Material]:
     """A clipboard may hold anything, a password included, and what is no source must not reach the workbook."""
     if is_thread_address(copied.text):
-        return _fetched(copied.text, names)
+        return _fetched(copied.text, names, fetch)
     material = _material(copied)
     if shape_of(material, names) is Shape.OTHER:
         raise not_recognised(_CLIPBOARD)

@@ -1,97 +1,97 @@
-"""The entries of 存档 as values, so that no change of wording, and no new setting, looks like a change of fact."""
+"""The journal as the engine's History, so that neither a new wording nor a new setting looks like a change of fact."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from ....engine._model.columns import Heading, OwnHeading
-from ....engine._model.history import History, Published
+from ....engine._model.history import History, LastRead, Published
 from ....engine._model.names import NameBook
 from ....engine._model.rules import SETTINGS, Rules
 from ....engine._model.setting import Setting
-from ..archive import (
-    AND,
-    DEAL_ITEM,
-    DECLARED,
-    LEFT_OUT_ITEM,
-    NOTHING,
-    OF_ROLE,
-    OUTCOME,
-    PLAN_ITEM,
-    RULES_ITEM,
-    TERMS_ITEM,
-    Archive,
-)
+from ..._journal import entries
+from ..._journal.entries import NOTHING, ResultPart, RoleTerms, Sent
+from ..._journal.journal import Journal
 from ..values import Unreadable
 from .rules_sheet import parse_setting
 
-_EXIT = re.compile(r"(.+?)（([^（）]*(?:（[^（）]*）)?[^（）]*)，(\w+)）(?:；|$)")
-_SEAT = re.compile(r"(.+?)：([^：；「]+)(?:「(.*?)」)?(?:；|$)")
-_VOTES = re.compile(r"(.+?) (\d+) 票(?:加 (\d+) 张?半票)?(?:；|$)")
 
-
-def read_history(archive: Archive, rules: Rules, names: NameBook, reopened: Collection[int]) -> History:
-    def today(name: str) -> str:
-        """A name that has been respelt, and kept as an alias, is the same player."""
-        return matches[0] if len(matches := names.match(name)) == 1 else name
-
-    exits, revived, tallies, winners = ({n: _content(c) for n, c in archive.latest(item).items()} for item in OUTCOME)
-    published = {
-        number: Published(
-            exits={today(name): (role, cause) for name, role, cause in _EXIT.findall(exits.get(number, ""))},
-            revived=tuple(today(name) for name in revived.get(number, "").split(AND) if name),
-            tally={
-                today(name): (int(full), int(half or 0)) for name, full, half in _VOTES.findall(tallies.get(number, ""))
-            },
-            winner=winners.get(number, ""),
-        )
-        for number in archive.published.difference(reopened)
-    }
-    in_force = [_rules(content, rules) for content in archive.latest(RULES_ITEM).values()]
-    plans = {number: _plan(content) for number, content in archive.latest(PLAN_ITEM).items()}
-    deal = {
-        today(name): (role, code)
-        for text in archive.latest(DEAL_ITEM).values()
-        for name, role, code in _SEAT.findall(text)
-    }
-    terms: dict[str, dict[Heading, str]] = {}
-    for name, value in _named(archive.latest(TERMS_ITEM).get(1, "")).items():
-        role, _, heading = name.rpartition(OF_ROLE)
-        terms.setdefault(role, {})[OwnHeading(heading)] = value
-    terms.pop("", None)
+def read_history(journal: Journal, rules: Rules, names: NameBook, reopened: Collection[int]) -> History:
+    today = partial(_today, names)
+    results = {number: parts for number, parts in journal.published.items() if number not in reopened}
+    in_force, deal = journal.last(entries.RulesInForce), journal.last(entries.Deal)
     declared: dict[int, dict[str, bool]] = {}
-    for note, record in archive.sent:
-        if isinstance(said := record.get(DECLARED), dict):
-            declared.setdefault(note.round, {}).update({today(name): bool(out) for name, out in said.items()})
-    doubts = ((note.round, *note.content.partition("：")) for note in archive.on_sheet if note.item == LEFT_OUT_ITEM)
-    left_out = ((number, today(name), words) for number, name, _, words in doubts)
-    recorded = in_force[-1] if in_force else None
-    return History(published, recorded, plans, deal, terms, declared, tuple(left_out), archive.last_closed)
+    for sent in journal.sent:
+        if isinstance(said := sent.record.get(Sent.DECLARED), dict):
+            declared.setdefault(sent.round, {}).update({today(name): bool(out) for name, out in said.items()})
+    doubts = journal.of(entries.LeftOut)
+    return History(
+        published={number: published(parts, names) for number, parts in results.items()},
+        rules=_rules(in_force.values, rules) if in_force else None,
+        plans={number: _plan(entry.values) for number, entry in journal.by_round(entries.RoundPlan).items()},
+        deal={today(name): seat for name, seat in deal.seats.items()} if deal else {},
+        terms=_terms(journal.last(RoleTerms)),
+        declared=declared,
+        left_out=tuple((each.round, today(name), words) for each in doubts for name, words in each.values.items()),
+        last_closed=max(journal.ever_closed, default=0),
+        closed_at={part.round: part.time for part in reversed(journal.of(ResultPart))},
+        reads=_reads(journal.of(entries.ChannelRead)),
+    )
 
 
-def _content(text: str) -> str:
-    return "" if text == NOTHING else text
+def published(parts: Iterable[ResultPart], names: NameBook) -> Published:
+    today, result = partial(_today, names), Published({}, (), {}, "")
+    for part in parts:
+        match part:
+            case entries.Exits():
+                result = replace(result, exits={today(name): fate for name, fate in part.exits.items()})
+            case entries.Revivals():
+                result = replace(result, revived=tuple(map(today, part.names)))
+            case entries.Votes():
+                result = replace(result, tally={today(name): votes for name, votes in part.tally.items()})
+            case entries.Victory():
+                result = replace(result, winner="" if part.text == NOTHING else part.text)
+    return result
 
 
-def _named(content: str) -> dict[str, str]:
-    return {name: typed for name, _, typed in (part.partition("：") for part in content.split(AND))}
+def _today(names: NameBook, name: str) -> str:
+    """A name that has been respelt, and kept as an alias, is the same player."""
+    return matches[0] if len(matches := names.match(name)) == 1 else name
 
 
-def _rules(content: str, today: Rules) -> dict[Setting[Any], object]:
+def _rules(recorded: Mapping[str, str], today: Rules) -> dict[Setting[Any], object]:
     """A setting that the entry lacks was blank or, if it has a default, did not yet exist."""
-    recorded, values = _named(content), {}
+    values, in_force = {}, today.in_force
     for name, setting in SETTINGS.items():
         with suppress(Unreadable):
-            if typed := recorded.get(name, setting.default if setting in today.in_force else ""):
+            if typed := recorded.get(name, setting.default if setting in in_force else ""):
                 values[setting] = parse_setting(setting, typed)
     return values
 
 
-def _plan(content: str) -> dict[str, object]:
+def _plan(recorded: Mapping[str, str]) -> dict[str, object]:
     plan: dict[str, object] = {}
-    for name, typed in _named(content).items():
+    for name, typed in recorded.items():
         with suppress(ValueError):
             plan[name] = int(typed) if typed.isdigit() else datetime.fromisoformat(typed)
     return plan
+
+
+def _terms(entry: RoleTerms | None) -> dict[str, dict[Heading, str]]:
+    terms: dict[str, dict[Heading, str]] = {}
+    if entry:
+        for name, value in entry.values.items():
+            role, _, heading = name.rpartition(RoleTerms.OF_ROLE)
+            terms.setdefault(role, {})[OwnHeading(heading)] = value
+    return terms
+
+
+def _reads(recorded: Iterable[entries.ChannelRead]) -> dict[int, dict[str, LastRead]]:
+    """An old page that is imported after a fresh one takes nothing away."""
+    reads: dict[int, dict[str, LastRead]] = {}
+    for entry in sorted(recorded, key=lambda entry: entry.reached.time or datetime.min):
+        reads.setdefault(entry.round, {})[entry.channel] = entry.reached
+    return reads

@@ -9,7 +9,8 @@ from ....engine._model.records import Game
 from ....engine._model.rulebook import Side
 from ....engine._model.rules import Rules
 from ....engine.prosody import Standard
-from ..archive import Archive, read_archive
+from ..._journal.journal import Journal
+from ..archiving import read_journal
 from ..doubt_sheet import warn_of_doubts
 from ..grid import Sheets
 from ..schema import ROSTER, SCHEDULE
@@ -31,7 +32,7 @@ class Reading:
     game: Game  # without rounds until the rules and the roster are sound
     roster: Roster
     schedule: Schedule
-    archive: Archive
+    journal: Journal
     now: datetime
 
 
@@ -47,7 +48,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
     problems = findings if roster.players or sound else []
     roster = with_substitutions(sheets, roster, schedule, problems)
     near = schedule.rounds[0].deadline if schedule.rounds else now
-    archive = read_archive(sheets, around.waiting_notes(findings))
+    journal = read_journal(sheets, around.waiting_notes(findings))
     game = Game(
         rules,
         roles,
@@ -58,7 +59,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
         read_ballots(sheets, roster, schedule, problems),
         read_rulings(sheets, roster, schedule, problems),
         standard,
-        read_history(archive, rules, roster.names, schedule.reopened),
+        read_history(journal, rules, roster.names, schedule.reopened),
     )
     warn_of_doubts(sheets, roster.names, findings)
     sound = sound and all(finding.code not in UNREADABLE_SHEET for finding in findings)
@@ -68,7 +69,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
         findings += idle_roles(game, roster.dealt)
     if not sound or obstacles or not roster.dealt:
         game = replace(game, rounds=(), posts=(), ballots=(), rulings=())
-    return Reading(game, roster, schedule, archive, now)
+    return Reading(game, roster, schedule, journal, now)
 
 
 def _standard(sheets: Sheets, around: Surroundings, rules: Rules, findings: list[Finding]) -> Standard:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..._render.page import Page
 from ..._render.styles import GREEN, NAVY
 from ..._sheets.grid import Sheets
-from ..._sheets.schema import ANNOUNCEMENTS, BUTTON_ROW, BUTTON_ROW_HEIGHT, HOME, INPUT_SHEETS, OUTPUT_SHEETS
+from ..._sheets.schema import ANNOUNCEMENTS, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
 from ..page_digests import digest_of, digests_text
 from ..xlsx.package import Package
@@ -26,7 +26,6 @@ _TABS_FIRST = (
 )
 TAB_ORDER = tuple(dict.fromkeys((*_TABS_FIRST, *OUTPUT_SHEETS, *(sheet.name for sheet in INPUT_SHEETS))))
 _INPUT_TAB = "E8B04A"
-_HOME_WIDTHS = (110.0,)
 # Column widths count this font's digits. They are 7 pixels everywhere, whereas the theme's font varies by language.
 _MEASURING_FONT = {"font_name": "Arial", "font_size": 10}
 
@@ -88,7 +87,8 @@ def _workbook(out: BytesIO, *, date1904: bool = False) -> "Workbook":
 
 def _size_home(home: "Worksheet", pages: Sequence[Page]) -> None:
     """A file anchors its buttons to cells, so those cells need their final sizes before the buttons are placed."""
-    widths = next((page.widths for page in pages if page.name == HOME), _HOME_WIDTHS)
-    for column, width in enumerate(widths):
-        home.set_column(column, column, width)
-    home.set_row(BUTTON_ROW - 1, BUTTON_ROW_HEIGHT)
+    for page in (page for page in pages if page.name == HOME):
+        for column, width in enumerate(page.widths):
+            home.set_column(column, column, width)
+        for number, row in enumerate(page.rows):
+            home.set_row(number, row.height)

@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
 from importlib import metadata, resources
 from io import BytesIO
 from pathlib import Path
@@ -12,7 +11,8 @@ from zipfile import ZipFile
 
 from ..._errors import UnusableError
 from ..._render.styles import FONT
-from ..._sheets.schema import BUTTON_ROW, HOME, MESSAGE_CELL, PASTE, PASTE_FIRST_ROW
+from ..._render.toolbars import BUTTON_ROWS, BUTTONS, NEXT_STEP
+from ..._sheets.schema import HOME, MESSAGE_CELL
 from ..disk import read_shared
 from ..interpreter import INSTALLED, interpreter_key, own_interpreter
 from ..page_digests import DIGESTS_CELL
@@ -32,53 +32,7 @@ WORKBOOK_EVENTS = (  # the code of the ThisWorkbook module
 )
 
 
-@dataclass(frozen=True)
-class Button:
-    caption: str
-    macro: str  # a Sub in macros/Buttons.bas
-
-
-_IMPORT_BALLOTS = Button("导入投票", "OnImportBallots")
-_IMPORT_SIGN_UPS = Button("导入报道", "OnImportSignUps")
-_RESOLVE = Button("结算本轮", "OnResolve")
-
-
-@dataclass(frozen=True)
-class Toolbar:
-    sheet: str
-    row: int
-    lines: tuple[tuple[Button, ...], ...]
-
-
-TOOLBARS = (
-    Toolbar(
-        HOME,
-        BUTTON_ROW,
-        (
-            # An evening, from left to right. Below it, what is needed once a game or seldom.
-            (
-                _IMPORT_BALLOTS,
-                Button("检查", "OnCheck"),
-                Button("确认提醒", "OnAcknowledge"),
-                Button("重新计算", "OnRecompute"),
-                _RESOLVE,
-                Button("复制下一帖", "OnCopyNextPost"),
-                Button("撤销已发", "OnUndoSent"),
-            ),
-            (
-                _IMPORT_SIGN_UPS,
-                Button("抽签", "OnDraw"),
-                Button("采纳裁定", "OnAcceptRuling"),
-                Button("采纳进程", "OnAdjustSchedule"),
-                Button("撤销结算", "OnReopen"),
-                Button("导出复盘", "OnExportReview"),
-                Button("自检", "OnSelfCheck"),
-            ),
-        ),
-    ),
-    Toolbar(PASTE.name, PASTE_FIRST_ROW - 1, ((_IMPORT_BALLOTS, _IMPORT_SIGN_UPS, _RESOLVE),)),
-)
-_WIDTH, _HEIGHT, _GAP = 104, 36, 8  # pixels
+_GAP = 8  # pixels
 
 
 def settings() -> Mapping[str, str]:
@@ -109,26 +63,26 @@ def add_macros(workbook: "Workbook", page_digests: str) -> None:
     text = workbook.add_format({"num_format": "@"})
     config.set_column(0, 0, 32, text)
     config.set_column(1, 1, 100, text)
-    for row, (key, value) in enumerate(settings().items()):
-        config.write_string(row, 0, key)
+    for number, (key, value) in enumerate(settings().items()):
+        config.write_string(number, 0, key)
         if value:
-            config.write_string(row, 1, value)
+            config.write_string(number, 1, value)
     config.write_string(DIGESTS_CELL[0] - 1, DIGESTS_CELL[1] - 1, page_digests)
     config.hide()
     workbook.add_worksheet(ERROR_SHEET).hide()
-    for toolbar in TOOLBARS:
-        for down, line in enumerate(toolbar.lines):
-            for across, button in enumerate(line):
-                options = {
-                    "caption": button.caption,
-                    "description": button.caption,
-                    "macro": button.macro,
-                    "width": _WIDTH,
-                    "height": _HEIGHT,
-                    "x_offset": _GAP + across * (_WIDTH + _GAP),
-                    "y_offset": _GAP + down * (_HEIGHT + _GAP),
-                }
-                workbook.get_worksheet_by_name(toolbar.sheet).insert_button(toolbar.row - 1, 0, options)
+    for row in BUTTON_ROWS:
+        width, height = row.size
+        for across, button in enumerate(row.buttons):
+            options = {
+                "caption": button.caption,
+                "description": button.caption,
+                "macro": button.macro,
+                "width": width,
+                "height": height,
+                "x_offset": _GAP + across * (width + _GAP),
+                "y_offset": _GAP // 2 if row.label else _GAP,
+            }
+            workbook.get_worksheet_by_name(row.sheet).insert_button(row.row - 1, 1 if row.label else 0, options)
     workbook.set_vba_name("ThisWorkbook")
     for number, sheet in enumerate(workbook.worksheets(), 1):
         sheet.set_vba_name(f"Sheet{number}")
@@ -140,9 +94,11 @@ def add_macros(workbook: "Workbook", page_digests: str) -> None:
 
 def fix_buttons(package: Package) -> None:
     """Make the buttons keep their place and size when cells change, which XlsxWriter cannot ask for."""
-    for part in (part for toolbar in TOOLBARS for part in _drawings(package, toolbar.sheet)):
+    for part in (part for sheet in BUTTONS for part in _drawings(package, sheet)):
         # VML has these backwards: the element's presence turns the behaviour off.
         drawing = package.archive.read(part).replace(b'"Button">', b'"Button"><x:MoveWithCells/><x:SizeWithCells/>')
+        caption = f' color="#000000">{NEXT_STEP.buttons[0].caption}<'.encode()
+        drawing = drawing.replace(b'size="220"' + caption, b'size="480"' + caption)  # in twentieths of a point
         package.archive.write(part, drawing.replace(b'face="Calibri"', f'face="{FONT}"'.encode()))
 
 

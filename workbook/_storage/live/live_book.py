@@ -73,15 +73,17 @@ class LiveBook:
         """Put a message where 首页 shows one."""
         say(self._sheets, message)
 
-    def show(self, name: str) -> None:
+    def show(self, name: str, cell: str | None = None) -> None:
         sheet = self._sheets[name]
         sheet.visible = True
         # Sheet.activate would also insist that this Excel be the foremost of those running, and raise if it is not.
         self._book.impl.activate()
         sheet.impl.activate()
+        if cell:
+            sheet.range(cell).select()
 
-    def ask(self, question: str) -> bool:
-        self.declined = self.app.alert(question, "风云", "yes_no") != "yes"
+    def ask(self, question: object) -> bool:
+        self.declined = self.app.alert(str(question), "风云", "yes_no") != "yes"
         return not self.declined
 
     def tell(self, message: str, *, alarm: bool = False) -> None:

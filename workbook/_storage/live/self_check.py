@@ -18,13 +18,13 @@ from typing import TYPE_CHECKING
 from ....engine._model.findings import Place
 from ..._render.page import Cell, Page, PageBuilder
 from ..._render.styles import NAVY, Style
+from ..._render.toolbars import BUTTONS
 from ..._sheets.dates import as_stamp
 from ..._sheets.grid import BadCell, Edit, Grid, Value
 from ..._sheets.paste_sheet import emptying, has_paste
 from ..._sheets.schema import BALLOTS, HOME, PASTE, PASTE_FIRST_ROW, REVIEW, ROSTER
 from .. import clipboard
 from ..build.new_workbook import build
-from ..build.vba import TOOLBARS
 from ..disk import BACKUP_FOLDER
 from ..file_book import FileBook
 from .live_book import LiveBook
@@ -170,7 +170,7 @@ class _Scratch:
         return not has_paste(self._live.read()) and pasted.merge_cells is False and pasted.number_format == "@"
 
     def _buttons_survive(self) -> bool:
-        return all(len(self._book.sheets(bar.sheet).shapes) >= sum(map(len, bar.lines)) for bar in TOOLBARS)
+        return all(len(self._book.sheets(name).shapes) >= len(buttons) for name, buttons in BUTTONS.items())
 
     def _unhides(self) -> bool:
         return bool(self._book.sheets(ROSTER.name).visible)

@@ -8,14 +8,15 @@ from pathlib import Path
 from ....engine._model.findings import Finding
 from ....engine._model.rules import SETTINGS, Rules
 from ..._errors import UnusableError
+from ..._journal.side_file import side_file
 from ..._render.page import Page
-from ..._sheets.archive import archive_edits, read_archive
+from ..._sheets.archiving import archive_edits, read_journal
 from ..._sheets.grid import Edit, Sheets, edited
 from ..._sheets.presets import grid_of, preset_names, preset_sheets
 from ..._sheets.readers.rules_sheet import read_rules, setting_edits
 from ..._sheets.schema import FORMAT, INPUT_SHEETS, PASTE, RULES, WORDING
 from ..._sheets.table import open_table
-from ..beside import Beside, side_file
+from ..beside import Beside
 from ..build.new_workbook import build
 from ..build.vba import MODULES, WORKBOOK_EVENTS, modules_of
 from ..file_book import FileBook, create_file
@@ -34,7 +35,7 @@ def upgrade(path: Path, out: Path, pages_of: Callable[[Sheets, Path], Sequence[P
     sheets = edited(sheets, _missing_headings(sheets))
     unreadable: list[Finding] = []
     # Rounds that closed while the old file was open are recorded beside it, under its name.
-    sheets = edited(sheets, archive_edits(sheets, read_archive(sheets, Beside(path).waiting_notes(unreadable)).waiting))
+    sheets = edited(sheets, archive_edits(sheets, read_journal(sheets, Beside(path).waiting_notes(unreadable)).waiting))
     user_content = UserContent(path, sheets)
     pages, macros = pages_of(sheets, out), out.suffix.lower() == ".xlsm"
     data = build(sheets, pages, macros=macros, hidden=user_content.hidden_sheets, extend=user_content.copy_into)

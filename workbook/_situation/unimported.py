@@ -1,18 +1,15 @@
 """Ballots that were pasted into 粘贴 but are not yet on 投票. Left unnoticed, their authors would be suicides."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...engine._model.findings import Finding, Place, error, warning
 from ...engine._model.phrasing import listed
 from ...engine._model.verdict import RoundResult
 from .._errors import UnusableError
-from .._sheets.assessment import Assessment
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import edited
 from .._sheets.paste_sheet import has_paste
-from .._sheets.schema import PASTE, SCHEDULE
-from .._sheets.table import writable_table
-from .importing import pasted_plan
-from .outcome import applied
+from .._sheets.schema import PASTE
 
 if TYPE_CHECKING:
     from .._importing import Plan
@@ -21,22 +18,12 @@ _PASTE = Place(PASTE.name)
 _REMEDY = "请先导入，或照「导入」页把新行贴过去；不要了的，请清空「粘贴」表。"
 
 
-def minding_the_paste(assessment: Assessment) -> Assessment:
-    """With a finding for what 粘贴 still holds. A round that was marked closed without those ballots stays open."""
-    if not has_paste(assessment.sheets) or assessment.set_up_errors:
-        return assessment
-    findings = _findings(assessment)
-    published = assessment.reading.archive.published
-    for result in assessment.verdict.closed_rounds:
-        if result.round.number not in published and any(f.holds_up(result.round.number) for f in findings):
-            table = writable_table(assessment.sheets, SCHEDULE)
-            assessment = applied(assessment, table.set(result.round.source.row, {"已结算": None}))
-            break
-    return replace(assessment, findings=(*findings, *assessment.findings))
-
-
-def _findings(assessment: Assessment) -> list[Finding]:
+def paste_findings(assessment: Assessment) -> list[Finding]:
     """The paste does not say which round it is for, so it is tried on the last closed one, and then on the open one."""
+    if not has_paste(assessment.sheets) or assessment.set_up_errors:
+        return []
+    from .._importing.planning import pasted_plan
+
     verdict, refusals = assessment.verdict, []
     results = [*verdict.closed_rounds[-1:], *filter(None, [verdict.open_round])]
     numbers: list[int | None] = [result.round.number for result in results]
@@ -48,9 +35,8 @@ def _findings(assessment: Assessment) -> list[Finding]:
             continue
         if plan and (found := list(filter(None, _of_plan(assessment, plan)))):
             return found
-    at_stake = next(
-        (r for r in results if r.unexcused and r.round.number not in assessment.reading.archive.published), None
-    )
+    published = assessment.reading.journal.published
+    at_stake = next((result for result in results if result.unexcused and result.round.number not in published), None)
     if at_stake and len(refusals) == len(results):
         return [error("left-out", _PASTE, f"「粘贴」表里的内容读不了：{refusals[0]}", "", at_stake.round.number)]
     return []
@@ -60,7 +46,8 @@ def _of_plan(assessment: Assessment, plan: "Plan") -> tuple[Finding | None, ...]
     if not plan.round:
         problem = f"「粘贴」表里有 {len(plan.new_rows)} 个报道还不在「报道」表里。"
         return (warning("left-out", _PASTE, problem, _REMEDY) if plan.new_rows else None,)
-    rounds, imported = assessment.verdict.rounds, applied(assessment, plan.edits).verdict.rounds
+    rounds = assessment.verdict.rounds
+    imported = assess(edited(assessment.sheets, plan.edits), assessment.around, assessment.verdict.now).verdict.rounds
     if plan.round > min(len(rounds), len(imported)) or assessment.verdict.is_past(plan.round):
         return ()
     result = rounds[plan.round - 1]
@@ -70,7 +57,7 @@ def _of_plan(assessment: Assessment, plan: "Plan") -> tuple[Finding | None, ...]
 def _uncounted(result: RoundResult, imported: RoundResult) -> Finding | None:
     if result.published == imported.published:
         return None
-    number, saved = result.round.number, [name for name in result.unexcused if name not in imported.unexcused]
+    number, saved = result.round.number, [name for name in result.facing_suicide if name not in imported.unexcused]
     stakes = f"照这样结算，{listed(saved)}会被算成自杀。" if saved else ""
     return error("left-out", _PASTE, f"「粘贴」表里有第{number}轮的票还不在「投票」表里。{stakes}", _REMEDY, number)
 

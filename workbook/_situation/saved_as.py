@@ -5,16 +5,14 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from ...engine._model.findings import Finding, Place, warning
 from ...engine._model.phrasing import listed
 from .._errors import UnusableError
-from .._sheets.archive import Note
+from .._journal.entries import Note, Provenance
+from .._journal.side_file import SIDE_SUFFIX, side_file
 from .._sheets.assessment import Assessment, assess
-from .._sheets.schema import ARCHIVE
-from .._storage.beside import Beside, side_file
+from .._storage.beside import Beside
 from .._storage.file_book import FileBook
 
-_ITEM = "记录来历"
 _MOST_READ = 5  # of the workbooks in the folder, the latest first
 
 
@@ -26,36 +24,29 @@ def newer_copy(assessment: Assessment) -> Path | None:
     return next((copy.around.path for copy in _copies(assessment, newer)), None)
 
 
-def missing_record(assessment: Assessment) -> list[Note]:
+def carried_record(assessment: Assessment) -> tuple[Note, ...]:
     """For closed rounds with no record: the old name's record if it is at hand, and a note of what became of it."""
-    path, verdict, archive = assessment.around.path, assessment.verdict, assessment.reading.archive
-    unrecorded = [
-        result.round.number for result in verdict.closed_rounds if result.round.number not in archive.published
-    ]
+    path, verdict = assessment.around.path, assessment.verdict
+    closed = (result.round.number for result in verdict.closed_rounds)
+    unrecorded = [number for number in closed if number not in assessment.reading.journal.published]
     if not unrecorded or side_file(path).exists():
-        return []
+        return ()
 
     def note(text: str) -> Note:
-        return Note(unrecorded[-1], _ITEM, text, str(verdict.now))
+        return Provenance(unrecorded[-1], text).note(verdict.now)
 
     for copy in _copies(assessment, [other for other in _neighbours(path) if side_file(other).exists()]):
-        if copy.reading.archive.published.intersection(unrecorded):
+        if copy.reading.journal.published.keys() & unrecorded:
             carried = f"这个文件像是从「{copy.around.path.name}」另存来的，已把它旁边的结算记录带了过来。"
-            return [*copy.reading.archive.waiting, note(carried)]
+            return (*copy.reading.journal.waiting, note(carried))
     just_closed = len(unrecorded) == 1 and not verdict.under_way
     if just_closed and not _orphan_beside(path):
-        return []
+        return ()
     lost = (
         f"找不到第{listed(map(str, unrecorded))}轮结算时的记录：另存、改名或搬动工作簿时，可能没有带上旁边的"
-        "「….存档.json」。已按现在的结果补记，在这之前有没有改动过，无法核对。"
+        f"「…{SIDE_SUFFIX}」。已按现在的结果补记，在这之前有没有改动过，无法核对。"
     )
-    return [note(lost)]
-
-
-def word_of_the_record(assessment: Assessment) -> Iterator[Finding]:
-    """It is said until the next round is closed."""
-    if text := assessment.reading.archive.latest(_ITEM).get(len(assessment.verdict.closed_rounds)):
-        yield warning("archive-unreadable", Place(ARCHIVE.name), text, "请对照论坛上的结果帖，看一眼「结果」。")
+    return (note(lost),)
 
 
 def _neighbours(path: Path) -> list[Path]:
@@ -68,8 +59,8 @@ def _neighbours(path: Path) -> list[Path]:
 
 def _orphan_beside(path: Path) -> bool:
     """The folder has a record whose workbook is gone, as after a rename."""
-    ending = side_file(path).name.removeprefix(path.name)
-    return any(not file.with_name(file.name.removesuffix(ending)).exists() for file in path.parent.glob(f"?*{ending}"))
+    records = path.parent.glob(f"?*{SIDE_SUFFIX}")
+    return any(not file.with_name(file.name.removesuffix(SIDE_SUFFIX)).exists() for file in records)
 
 
 def _saved_at(path: Path) -> int:

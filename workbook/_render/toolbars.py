@@ -1,0 +1,48 @@
+"""The workbook's buttons, and the rows that are kept empty for them."""
+
+from dataclasses import dataclass
+
+from .._sheets.schema import HOME, PASTE, PASTE_FIRST_ROW
+
+
+@dataclass(frozen=True)
+class Button:
+    caption: str
+    macro: str  # a Sub in macros/Buttons.bas
+
+
+@dataclass(frozen=True)
+class ButtonRow:
+    sheet: str
+    row: int
+    label: str  # when they are used; it stands in column A, and they follow
+    buttons: tuple[Button, ...]
+    size: tuple[int, int] = (104, 28)  # of each, in pixels
+
+
+_IMPORT_BALLOTS = Button("导入投票", "OnImportBallots")
+_IMPORT_SIGN_UPS = Button("导入报道", "OnImportSignUps")
+_RESOLVE = Button("结算本轮", "OnResolve")
+
+# fmt: off
+NEXT_STEP = ButtonRow(HOME, 3, "", (Button("下一步", "OnNextStep"),), size=(196, 80))
+GROUPS = (
+    ButtonRow(HOME, 6, "每晚", (
+        _IMPORT_BALLOTS, _RESOLVE, Button("复制下一帖", "OnCopyNextPost"), Button("重新计算", "OnRecompute"),
+    )),
+    ButtonRow(HOME, 7, "有提醒时", (
+        Button("检查", "OnCheck"), Button("确认提醒", "OnAcknowledge"), Button("采纳裁定", "OnAcceptRuling"),
+        Button("采纳进程", "OnAdjustSchedule"),
+    )),
+    ButtonRow(HOME, 8, "改回去", (Button("撤销已发", "OnUndoSent"), Button("撤销结算", "OnReopen"))),
+    ButtonRow(HOME, 9, "每局一次", (
+        Button("自检", "OnSelfCheck"), _IMPORT_SIGN_UPS, Button("抽签", "OnDraw"), Button("导出复盘", "OnExportReview"),
+    )),
+)
+# fmt: on
+_ON_PASTE = ButtonRow(PASTE.name, PASTE_FIRST_ROW - 1, "", (_IMPORT_BALLOTS, _IMPORT_SIGN_UPS, _RESOLVE), (104, 36))
+BUTTON_ROWS = (NEXT_STEP, *GROUPS, _ON_PASTE)
+BUTTONS = {
+    sheet: [button for row in BUTTON_ROWS if row.sheet == sheet for button in row.buttons]
+    for sheet in (HOME, PASTE.name)
+}

@@ -1,0 +1,55 @@
+"""Everything that one workbook amounts to at one moment."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from .._posts.mail import Mail
+from .._posts.outbox import Item, due_in
+from .._sheets.assessment import Assessment, assess
+from .._sheets.grid import Sheets
+from .._storage.beside import Beside
+from .._storage.book import Book
+from .next_step import next_step
+from .record_findings import record_findings
+from .saved_as import carried_record
+from .step import Step
+from .unimported import paste_findings
+
+
+@dataclass(frozen=True)
+class Situation(Assessment):
+    @property
+    def now(self) -> datetime:
+        return self.verdict.now
+
+    @property
+    def path(self) -> Path:
+        return self.around.path
+
+    @cached_property
+    def mail(self) -> Mail:
+        return Mail(self)
+
+    @cached_property
+    def due(self) -> list[Item]:
+        return list(due_in(self.mail))
+
+    @cached_property
+    def step(self) -> Step:
+        return next_step(self.mail, self.due)
+
+
+def read_situation(book: Book, now: datetime | None = None) -> Situation:
+    return situation_of(book.read(), book.path, now)
+
+
+def situation_of(sheets: Sheets, path: Path, now: datetime | None = None) -> Situation:
+    """The game is played once, and again only if something beside its own sheets has a bearing on it."""
+    game = assess(sheets, Beside(path), now)
+    if carried := carried_record(game):
+        game = assess(sheets, Beside(path, carried), game.verdict.now)
+    if outside := [*paste_findings(game), *record_findings(game)]:
+        game = assess(sheets, game.around, game.verdict.now, outside)
+    return Situation(*(getattr(game, field.name) for field in fields(game)))

@@ -1,0 +1,43 @@
+"""A step as a value: what kind it is, how it reads and where it is done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ...engine._model.findings import Finding, Place
+from .._posts.outbox import Item
+from .._sheets.schema import ANNOUNCEMENTS, NOTICES
+
+
+class Do(StrEnum):
+    """`fengyun next --json` gives these values, so none may change."""
+
+    MEND = "mend"
+    SET_UP = "set-up"
+    ROSTER = "roster"
+    ABSENT = "absent"
+    DRAW = "draw"
+    SEND = "send"
+    POSTS = "posts"
+    CONFIRM = "confirm"
+    WAIT = "wait"
+    IMPORT = "import"
+    CLOSE = "close"
+    EXTEND = "extend"
+    EXPORT = "export"
+
+
+@dataclass(frozen=True)
+class Step:
+    do: Do
+    text: str
+    place: Place  # where it is done by hand
+    label: str = ""  # for a button that does it, or leads there
+    finding: Finding | None = None
+    item: Item | None = None
+
+
+def send_step(due: Sequence[Item]) -> Step:
+    item, more = due[0], f"后面还有 {len(due) - 1} 条。" if len(due) > 1 else ""
+    place = Place(NOTICES if item.to else ANNOUNCEMENTS)
+    return Step(Do.SEND, f"发出「{item.title}」：{item.where}。{more}", place, "复制下一帖", item=item)
