@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from .._model.records import Game, Round
 from .._model.rulebook import EITHER, Quota
@@ -27,8 +28,7 @@ class Planned:
         return self.places + self.spare + sum(self.quotas.values())
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     alive: int  # before the first planned round
     plan: tuple[Planned, ...]
     proposal: tuple[Planned, ...]  # empty if no change is needed; may add a round

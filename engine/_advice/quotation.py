@@ -1,9 +1,9 @@
 """How much of a post is found in the source that a complaint cites, whatever the script or punctuation."""
 
 import re
-from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
+from typing import NamedTuple
 
 from .._model.names import fold
 from .._model.phrasing import quoted
@@ -16,8 +16,7 @@ _MOST_LISTED, _LONGEST_LISTED = 8, 40  # passages in a reply, and characters of 
 _CHARACTER = re.compile(r"\[/?[A-Za-z]+(?:=[^\[\]]*)?\]|([0-9A-Za-z０-９Ａ-Ｚａ-ｚ]+|[^\W_])")
 
 
-@dataclass(frozen=True)
-class Quotation:
+class Quotation(NamedTuple):
     text: Text
     length: int
     found: int  # of those characters, in the source

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from .columns import Heading
 from .names import in_name_order
@@ -34,8 +34,7 @@ class Published:
         }
 
 
-@dataclass(frozen=True)
-class LastRead:
+class LastRead(NamedTuple):
     """How far the imports prove a channel to have been read."""
 
     time: datetime | None = None  # None if none of them shows it

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from .findings import Place, Source
 from .role import Role
@@ -28,8 +29,7 @@ class Handover(StrEnum):
     RENAMED = "改名"
 
 
-@dataclass(frozen=True, slots=True)
-class Substitution:
+class Substitution(NamedTuple):
     round: int  # the first in which the seat bears the new name
     old: str
     new: str

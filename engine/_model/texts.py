@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..prosody import Report
 from ..prosody._parsing.sections import body_of, han
@@ -30,8 +31,7 @@ class Text:
     cited: str = ""  # the source that a complaint says it quotes
 
 
-@dataclass(frozen=True)
-class CheckedText:
+class CheckedText(NamedTuple):
     text: Text
     report: Report
 

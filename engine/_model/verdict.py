@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 from .findings import Finding, Place
 from .history import History, Published
@@ -35,8 +35,7 @@ class PostState(StrEnum):
     FORFEITED = "放弃"  # the target came late, so it was never posted
 
 
-@dataclass(frozen=True, slots=True)
-class Debt:
+class Debt(NamedTuple):
     what: str
     due: datetime
 
@@ -62,8 +61,7 @@ class PostResult:
         return self.lands and not self.verb and not self.saved_by
 
 
-@dataclass(frozen=True, slots=True)
-class Learned:
+class Learned(NamedTuple):
     by: str
     player: str
     side: Side
@@ -85,8 +83,7 @@ class Revival:
     saved: bool = False  # he was never out, so he has lost no power
 
 
-@dataclass(frozen=True, slots=True)
-class Vote:
+class Vote(NamedTuple):
     """One name on a counted ballot."""
 
     ballot: Ballot
@@ -94,8 +91,7 @@ class Vote:
     order: tuple[int, int]  # the ballot's place in the round, then the name's place on the ballot
 
 
-@dataclass(frozen=True, slots=True)
-class BallotResult:
+class BallotResult(NamedTuple):
     ballot: Ballot
     weight: Weight  # NONE for a ballot that does not count
     names: tuple[str, ...] = ()  # those that it counts for
@@ -119,8 +115,7 @@ class TallyLine:
         return len(self.votes) - self.full
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(NamedTuple):
     ballots: tuple[BallotResult, ...]  # in order of arrival
     tally: tuple[TallyLine, ...]
     cut: int  # how many lines of the tally go out
@@ -155,8 +150,7 @@ class Standing:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Alliance:
+class Alliance(NamedTuple):
     """A union that falls due at a result: its members, in or out, now learn of one another."""
 
     name: str
@@ -164,8 +158,7 @@ class Alliance:
     members: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+class Ending(NamedTuple):
     winner: Winner
     reason: str
 
@@ -222,8 +215,7 @@ class RoundResult:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class ProposedRuling:
+class ProposedRuling(NamedTuple):
     """A row for 裁定 that the referee may accept."""
 
     round: int
@@ -232,8 +224,7 @@ class ProposedRuling:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     topic: str
     text: str
     place: Place

@@ -1,7 +1,8 @@
 """Whether a kill post stands: a late target, a 白条, a complaint."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from .._model.columns import PostTime
 from .._model.phrasing import when
@@ -13,8 +14,7 @@ from .._model.texts import whole_length
 from .._model.verdict import Debt, PostResult, PostState
 
 
-@dataclass(frozen=True, slots=True)
-class _Default:
+class _Default(NamedTuple):
     """A debt that went unpaid."""
 
     reason: str

@@ -5,8 +5,8 @@ sorted by the SHA-256 of `seed|name`, take the seats in order. Nothing depends o
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from .._model.names import in_name_order
@@ -15,14 +15,12 @@ from .._model.role import Role
 _ESCAPED = '%|,:;[]［］"“” \t\n'  # the proof's own marks, and those that a forum post would alter
 
 
-@dataclass(frozen=True, slots=True)
-class Seat:
+class Seat(NamedTuple):
     role: str
     code_name: str = ""
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(NamedTuple):
     seed: str
     names: tuple[str, ...]
     seats: tuple[Seat, ...]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from .._model.columns import Heading
 from .._model.phrasing import quoted
@@ -15,8 +16,7 @@ from .._powers.power import powers_of
 from .debts import forfeited, judge_debts
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(NamedTuple):
     """Where the posts and expulsions leave the players."""
 
     exits: tuple[Exit, ...]

@@ -1,7 +1,7 @@
 """Who may write a round's posts."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .._model.records import Game, KillPost, Round
 from .._model.rulebook import ASSASSINS, EITHER, KILLERS, Quota
@@ -10,8 +10,7 @@ from .._model.verdict import Standing
 _HEIRS = {KILLERS: ASSASSINS, ASSASSINS: KILLERS}
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
+class Allowance(NamedTuple):
     """One quota of one round, with the posts that fill it."""
 
     quota: Quota

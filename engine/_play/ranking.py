@@ -1,8 +1,9 @@
 """The tally: who ranks above whom, where the cut falls, and why."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from .._model.arrival import FloorTimes, doubt_about, lacks_seconds
 from .._model.names import in_name_order
@@ -16,8 +17,7 @@ from .ballots import judge_ballots
 from .kill_posts import Opening
 
 
-@dataclass(frozen=True, slots=True)
-class _Measure:
+class _Measure(NamedTuple):
     """One way to tell two players apart. The higher value goes out first."""
 
     value: Callable[[TallyLine], tuple[int, ...]]

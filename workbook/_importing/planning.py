@@ -1,8 +1,9 @@
 """From a game and some materials to the plan of an import."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from ...engine._model.findings import Finding
 from ...engine._model.records import Round
@@ -19,8 +20,7 @@ from .rows.sign_up_plan import plan_sign_ups
 from .sources.pasted_cells import Paste, from_paste
 
 
-@dataclass(frozen=True)
-class LeftOver:
+class LeftOver(NamedTuple):
     """The options on 粘贴 that were meant for a round which is now closed."""
 
     edits: Sequence[Edit] = ()  # that clear them

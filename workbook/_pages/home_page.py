@@ -1,7 +1,6 @@
 """首页: where the game stands, what to do next, and what is still owed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...engine._advice.forecast import Forecast, Planned, forecast, unforeseen
 from ...engine._advice.todo import tasks
@@ -98,7 +97,7 @@ def _guide(page: PageBuilder, assessment: Assessment) -> None:
         left, *right = (
             [link_cell(Place(sheet)), Cell(purpose, span=2)] for sheet, purpose in present[first : first + 2]
         )
-        page.row(*left, *(cell for link, purpose in right for cell in (link, replace(purpose, span=3))))
+        page.row(*left, *(cell for link, purpose in right for cell in (link, purpose._replace(span=3))))
 
 
 def state_of(assessment: Assessment) -> str:

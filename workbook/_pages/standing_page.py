@@ -1,6 +1,6 @@
 """态势: players by round, with what became of them and whom they voted for."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...engine._model.phrasing import listed
 from ...engine._model.rulebook import Side, Weight
@@ -13,8 +13,7 @@ from .._sheets.schema import STANDING
 from .parts import head_count, role_cell
 
 
-@dataclass(frozen=True)
-class RoundColumn:
+class RoundColumn(NamedTuple):
     """One round's facts, by player."""
 
     result: RoundResult

@@ -1,7 +1,7 @@
 """格律: each post character by character, with a verdict that can be sent to its author."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...engine._model.texts import CheckedText, Text
 from ...engine.prosody import Kind, Poem, Report
@@ -18,8 +18,7 @@ _LEGEND = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Glyph:
+class _Glyph(NamedTuple):
     text: str
     tone: str
     faulty: bool
@@ -27,8 +26,7 @@ class _Glyph:
     two_toned: bool
 
 
-@dataclass(frozen=True, slots=True)
-class _VerseLine:
+class _VerseLine(NamedTuple):
     glyphs: list[_Glyph]
     rhyme: str
 

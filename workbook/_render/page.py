@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
+from typing import NamedTuple
 
 from ...engine._model.findings import Place
 from .._sheets.limits import TEXT_LENGTH
@@ -13,22 +13,19 @@ from .styles import Style
 _TALLEST_ROW = 409  # points; Excel's limit
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     value: str | int | float = ""  # a string is always text, never a formula or a number
     style: Style = Style.CELL
     span: int = 1  # columns merged
     link: Place | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     cells: tuple[Cell, ...]  # from column A, with no gaps
     height: float  # points
 
 
-@dataclass(frozen=True, slots=True)
-class Clip:
+class Clip(NamedTuple):
     """Text that the referee will copy whole. A web page gives it a button at `row`, counted from 1."""
 
     row: int
@@ -36,8 +33,7 @@ class Clip:
     text: str
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """Shown without grid lines, and printed on A4 one page wide."""
 
     name: str

@@ -1,18 +1,16 @@
 """The workbook's buttons, and the rows that are kept empty for them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .._sheets.schema import HOME, PASTE, PASTE_FIRST_ROW
 
 
-@dataclass(frozen=True)
-class Button:
+class Button(NamedTuple):
     caption: str
     macro: str  # a Sub in macros/Buttons.bas
 
 
-@dataclass(frozen=True)
-class ButtonRow:
+class ButtonRow(NamedTuple):
     sheet: str
     row: int
     label: str  # when they are used; it stands in column A, and they follow

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from ...engine._model.columns import Column, Heading, Kind
 from .dates import as_stamp
@@ -15,8 +16,7 @@ from .values import as_flag, as_text, maybe
 Typed = Mapping[Heading, str]
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """A filled row as a form shows it."""
 
     row: int

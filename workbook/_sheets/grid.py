@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 
@@ -38,8 +39,7 @@ def epoch(date1904: bool) -> datetime:
     return datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """One input cell that an action sets. Text stays text, whatever it looks like; None empties the cell."""
 
     sheet: str

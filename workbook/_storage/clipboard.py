@@ -8,9 +8,8 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._errors import UnusableError
 
@@ -20,8 +19,7 @@ _BUSY = "剪贴板正被别的程序占用，请稍等一下再试。"
 _NONE = "这台电脑上用不了剪贴板。请在图形桌面里运行；Linux 上请装好 xclip 或 wl-clipboard。"
 
 
-@dataclass(frozen=True)
-class Copied:
+class Copied(NamedTuple):
     """What was copied, from the clipboard or from a page's paste event. Either form may be empty."""
 
     html: str = ""
@@ -89,8 +87,7 @@ def _copy_on_windows(text: str) -> None:
         board.SetClipboardText(re.sub(r"\r?\n", "\r\n", text), board.CF_UNICODETEXT)
 
 
-@dataclass(frozen=True)
-class _Commands:
+class _Commands(NamedTuple):
     html: Sequence[str]
     text: Sequence[str]
     copy: Sequence[str]

@@ -9,10 +9,10 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
 from .._errors import UnusableError
 from .._render.toolbars import BUTTONS
@@ -44,8 +44,7 @@ class _State(Enum):
 _Check = tuple[_State, str]
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     lines: tuple[str, ...]  # Chinese, for the referee
     well: bool
     needs_relink: bool

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from ....engine._model.names import NameBook, fold
 from ..._sheets.dates import TIME
@@ -25,15 +26,13 @@ _FIGURE = re.compile(
 _PRESENCE = re.compile(r"\s*[当當]前[在离離][线線]$")  # after the name, or on a line of its own
 
 
-@dataclass(frozen=True)
-class Author:
+class Author(NamedTuple):
     name: str
     start: int  # the line at which the post before his has ended
     doubt: str = ""
 
 
-@dataclass(frozen=True)
-class _Panel:
+class _Panel(NamedTuple):
     """The lines above a panel's figures. One is the author; the others are his titles, or no part of the panel."""
 
     names: dict[int, str]  # by line

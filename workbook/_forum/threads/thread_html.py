@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....engine._model.names import NameBook, fold
 from ..._errors import UnusableError
@@ -70,8 +70,7 @@ def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
     return _page_text(page)
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """What a fetch must know of a page before it asks for the next."""
 
     has_posts: bool

@@ -1,8 +1,9 @@
 """Whether a post is a ballot of this round, chat, or something for the referee to look at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from ....engine._model.names import NameBook, fold
 from ....engine._model.records import Channel, Round
@@ -24,8 +25,7 @@ FOR_EXACT_TIMES = f"{USE_THE_HTML}也可以填上「最后有效楼层」再导�
 LEFT_OUT = "没有写入；如果是票，请到「投票」表手填。"
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(NamedTuple):
     item: ReportItem  # final, unless a ballot comes with it
     incoming: IncomingBallot | None = None
     out_of_round: bool = False
@@ -33,8 +33,7 @@ class Judged:
     early: bool = False  # a ballot from before the round opened, for which the round before has no row
 
 
-@dataclass(frozen=True)
-class Judge:
+class Judge(NamedTuple):
     """Decides of each post whether it is a ballot of this round."""
 
     round: Round

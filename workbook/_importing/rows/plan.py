@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from ....engine._model.findings import Place
 from ....engine._model.records import Channel
@@ -40,8 +41,7 @@ class ReportItem:
         return self.fate is Fate.NEEDS_LOOK and not self.place
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(NamedTuple):
     """A ballot that the machine and the board do not show alike."""
 
     voter: str
@@ -51,16 +51,14 @@ class Difference:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt:
+class Doubt(NamedTuple):
     """A post that got no row but may deserve one. With no author, it stands for several, or for a whole source."""
 
     post: Post
     why: str
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(NamedTuple):
     """The latest moment up to which an import proves a channel read."""
 
     channel: Channel

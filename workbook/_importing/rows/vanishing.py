@@ -1,8 +1,9 @@
 """Ballots that were imported and have since left their thread."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from ....engine._model.records import Channel
 from ..._forum.forum_post import Contents, Post
@@ -15,8 +16,7 @@ from .reads import reaches_the_end, time_of
 from .shown_ballots import ShownBallot
 
 
-@dataclass(frozen=True)
-class _Page:
+class _Page(NamedTuple):
     source: Contents
     time: datetime
     is_last: bool

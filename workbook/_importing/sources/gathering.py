@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ....engine._model.names import NameBook
 from ..._errors import UnusableError
@@ -24,8 +25,7 @@ Fetch = Callable[[str], list[Material]]  # the pages at an address
 _CLIPBOARD = "剪贴板"
 
 
-@dataclass(frozen=True)
-class Gathered:
+class Gathered(NamedTuple):
     materials: Sequence[Material]
     remark: str = ""  # where they came from, if the referee did not say
 

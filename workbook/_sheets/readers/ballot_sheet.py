@@ -1,8 +1,9 @@
 """The 投票 sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from ....engine._checks.misread_times import other_readings
 from ....engine._model.arrival import FloorTimes
@@ -20,8 +21,7 @@ from .roster_sheet import Roster
 from .schedule_sheet import DAY, Schedule
 
 
-@dataclass(frozen=True)
-class _Draft:
+class _Draft(NamedTuple):
     entry: Entry
     round: Round
     ballot: Ballot

@@ -1,8 +1,9 @@
 """All the input sheets as one game."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from ....engine._model.findings import Finding, Level, Place, error
 from ....engine._model.records import Game
@@ -27,8 +28,7 @@ from .substitution_sheet import with_substitutions
 from .tune_sheet import read_tune_sheet
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     game: Game  # without rounds until the rules and the roster are sound
     roster: Roster
     schedule: Schedule

@@ -1,8 +1,8 @@
 """The 进程 sheet."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Finding, Source, error
@@ -20,8 +20,7 @@ from ..values import as_count, as_round, as_text
 DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     rounds: tuple[Round, ...]  # those before the first that cannot be read
     rows: Mapping[int, Source]  # every round on the sheet
     reopened: frozenset[int]  # the rounds marked 重开

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....engine._model.columns import Column, Kind
 from ..._render.page import text_width
@@ -56,8 +56,7 @@ _SPARE_COLUMNS = 12
 _ARROW_ROOM = 5  # a filter's arrow covers half of this, and headings are centred
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Where a sheet's header and columns are: as the referee left them, or as the schema orders them."""
 
     header_row: int

@@ -9,11 +9,10 @@ import logging
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....engine._model.findings import Place
 from ..._render.page import Cell, Page, PageBuilder
@@ -45,8 +44,7 @@ _SAVED_ROW, _TEXT_ROW, _TIME_CELL = 3, 4, (3, 2)
 _WIDTH, _HEIGHT = 40, 33
 
 
-@dataclass(frozen=True)
-class SelfCheckReport:
+class SelfCheckReport(NamedTuple):
     passed: bool
     text: str
 

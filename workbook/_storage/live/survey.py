@@ -2,8 +2,7 @@
 
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..area import Area
 
@@ -15,8 +14,7 @@ BLOCK = 100_000  # cells fetched in one call
 _VISIBLE = -1  # xlSheetVisible
 
 
-@dataclass(frozen=True)
-class UsedRange:
+class UsedRange(NamedTuple):
     area: Area
     has_merges: bool
     values: object = None  # as Excel gives them; None if they are still to be fetched
