@@ -84,10 +84,11 @@ def _counting(game: Assessment, result: RoundResult) -> Step | None:
     """After the deadline, while ballots may still be unread."""
     verdict, rules = game.verdict, game.verdict.game.rules
     reads = verdict.game.history.reads.get(result.round.number, {})
-    lacks_ballots = result.count and not reads and not _has_own_ballots(result)
+    counted = [Channel.MACHINE] if rules.board_ballots_void else [Channel.BOARD, Channel.MACHINE]
+    channels_seen = {*reads, *(ballot.channel for ballot in result.ballots)}
+    lacks_ballots = result.count and channels_seen.isdisjoint(counted)
     if not (lacks_ballots or _stale(game)):
         return None
-    counted = [Channel.MACHINE] if rules.board_ballots_void else [Channel.BOARD, Channel.MACHINE]
     unread = [each for each in counted if each in reads and not reads[each].covers(result.round.deadline)]
     by_hand = [channel for channel in unread or counted[:1] if channel not in addresses_of(result.round)]
     if not by_hand:
