@@ -3,6 +3,7 @@ from uuid import uuid4
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fengyun.macros._desk import recent_games
 from fengyun.workbook._forum import session
 from fengyun.workbook._storage import clipboard
 
@@ -19,7 +20,8 @@ def _empty_clipboard(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _no_login(monkeypatch, tmp_path_factory):
-    """No test reads a login that is kept on this machine."""
+def _own_settings(monkeypatch, tmp_path_factory):
+    """No test touches the logins or the recent games that are kept on this machine."""
     folder = tmp_path_factory.getbasetemp() / "settings" / uuid4().hex
     monkeypatch.setattr(session, "user_config_path", lambda *_, **__: folder)
+    monkeypatch.setattr(recent_games, "user_config_path", lambda *_, **__: folder)

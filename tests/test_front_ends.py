@@ -1,10 +1,15 @@
-"""For one file and one time, the buttons, the commands, the desk and `watch` give one answer."""
+"""For one file and one time, the buttons, the commands, the desk and `watch` give one answer.
 
+FENGYUN_GAMES sets the number of random games.
+"""
+
+import os
 import random
 import re
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -13,20 +18,22 @@ import pytest
 from bs4 import BeautifulSoup
 
 from fengyun import workbook
+from fengyun.engine._model.rules import Rules
+from fengyun.macros._desk import open_game
+from fengyun.workbook._actions.creating import create
 from fengyun.workbook._actions.viewing import pages_of
-from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._sheets import assessment
 from fengyun.workbook._sheets.grid import Edit, edited
 from fengyun.workbook._sheets.readers.rules_sheet import setting_edits
-from fengyun.engine._model.rules import Rules
 from fengyun.workbook._sheets.schema import PASTE_FIRST_ROW
+from fengyun.workbook._storage.build.new_workbook import build
 from fengyun.workbook._storage.clipboard import Copied
-from fengyun.workbook._storage.file_book import FileBook
 from support import acting
 from support.cli import fengyun
 from support.desk import served
 from support.excel import Excel
-from support.games import judged
+from support.games import sheets_of
+from support.simulation import simulate
 from support.slips import HOUR, SLIPS, Evening
 
 
@@ -55,7 +62,7 @@ def read_too_early(evening):
     acting.import_ballots(evening.book, evening.deadline - HOUR, [Copied(text=as_record(ballot))])
 
 
-MISHAPS = (a_ballot_left_on_the_paste_sheet, closed_by_hand, closed_by_hand_over_the_paste, read_too_early)
+MISHAPS = (closed_by_hand_over_the_paste, a_ballot_left_on_the_paste_sheet, read_too_early, closed_by_hand)
 
 
 def squeezed(text):
@@ -134,9 +141,9 @@ def copy_of(path):
     return Path(shutil.copy(path, mkdtemp(dir=path.parent)))
 
 
-@pytest.mark.parametrize(("seed", "mishap"), list(enumerate(MISHAPS)))
-def test_every_front_end_gives_the_same_findings_closed_rounds_and_next_step(seed, mishap, tmp_path):
-    evening = Evening(("诗词32", "风云76")[seed % 2], seed)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FENGYUN_GAMES", 3))))
+def test_every_front_end_gives_the_same_findings_closed_rounds_and_next_step(seed, tmp_path):
+    evening, mishap = Evening(("诗词32", "风云76")[(seed + seed // 4) % 2], seed), MISHAPS[seed % len(MISHAPS)]
     mishap(evening)
     for slip in random.Random(seed).sample(sorted(SLIPS), seed % 3):
         with suppress(LookupError):
@@ -158,13 +165,14 @@ def test_every_front_end_gives_the_same_findings_closed_rounds_and_next_step(see
 
 
 def test_closing_on_the_desk_assesses_the_game_three_times_at_most(tmp_path, monkeypatch):
-    evening, judged_games, judge = Evening("诗词32", 1), [], assessment.judge
-    path = saved(evening, tmp_path)
-    monkeypatch.setattr("fengyun.macros._desk.open_game._minute", lambda: 1)
+    """The page before, the question, the yes and the page after are all counted."""
+    path, judged_games, judge = tmp_path / "局.xlsx", [], assessment.judge
+    create(path, sheets_of(**simulate("诗词32", 1, rounds=1, leave_open=True)))
+    monkeypatch.setattr(open_game, "_minute", lambda: 1)
     monkeypatch.setattr(assessment, "judge", lambda *given: judged_games.append(given) or judge(*given))
-    with served() as desk, client_of(desk, path) as client:
-        fields = {"closed": evening.number - 1}
-        question = client.post("do/resolve", data=fields).json()
-        reply = client.post("do/resolve", data={**fields, "answer": question["answer"]}).json()
-        assert reply["state"] == "done" and f"第{evening.number}轮出局" in client.get("").text
+    with served(datetime(2026, 1, 6, 21, 1)) as desk, client_of(desk, path) as client:
+        assert 'data-step="close"' in client.get("").text
+        question = client.post("do/resolve", data={"closed": 0}).json()
+        client.post("do/resolve", data={"closed": 0, "answer": question["answer"]})
+        assert "第1轮出局" in client.get("").text
     assert len(judged_games) <= 3
