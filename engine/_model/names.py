@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from ..prosody._datafiles import simplified as respelt
+
 _LONGEST_SUGGESTED = 40
 _MOST_SUGGESTIONS = 3
 _MOST_COMPARED = 20  # spellings, for one unknown name
@@ -37,9 +39,10 @@ def _converter() -> Any:
 
 
 def simplified(text: str) -> str:
-    try:
-        text.encode("gb2312")  # plain simplified text, the usual case, need not load the converter
-    except UnicodeEncodeError:
+    """Simplified text, the usual case, does not load the converter, even if it has a dash or a rare character."""
+    common = text.encode("gb2312", "ignore").decode("gb2312")
+    rare = "".join(set(text) - set(common))
+    if rare and respelt(rare) != rare:
         return str(_converter().convert(text.encode("utf-8", "ignore").decode().replace("\0", "")))
     return text.replace("後", "后").replace("於", "于")  # traditional, though GB 2312 has them
 

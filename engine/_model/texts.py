@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..prosody import Report
@@ -41,17 +40,12 @@ def whole_length(rules: Rules, words: str) -> int:
     return len(han(words) if rules.counting is Counting.BODY else visible(words))
 
 
-@lru_cache(maxsize=1024)
-def _body(words: str, signatures: tuple[str, ...]) -> str:
-    return body_of(words, signatures)
-
-
 def counted_body(rules: Rules, text: Text) -> str:
     return counted_words(rules, text.words, text.signatures)
 
 
 def counted_words(rules: Rules, words: str, signatures: tuple[str, ...]) -> str:
-    return _body(words, signatures) if rules.counting is Counting.BODY else visible(words)
+    return body_of(words, signatures) if rules.counting is Counting.BODY else visible(words)
 
 
 def texts_of(game: Game) -> tuple[Text, ...]:

@@ -16,6 +16,6 @@ def check_post(text: str, *, signatures: Sequence[str] = (), standard: Standard 
     from ._judging.division import poems_of
     from ._parsing.sections import read_post, sections_of
 
-    pieces = read_post(text, signatures)
+    pieces = read_post(text, tuple(signatures))
     poems = poems_of(list(sections_of(pieces)), standard)
     return Report(tuple(poems), tuple(Aside(piece.role, piece.text) for piece in pieces if piece.role))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from .pieces import SIGNATURE, TITLE, Piece, han
@@ -23,10 +24,12 @@ class Section:
 
 def body_of(text: str, signatures: Sequence[str] = ()) -> str:
     """The Han characters that count towards a post's length."""
-    return "".join(clause for piece in read_post(text, signatures) if not piece.role for clause in piece.clauses)
+    pieces = read_post(text, tuple(signatures))
+    return "".join(clause for piece in pieces if not piece.role for clause in piece.clauses)
 
 
-def read_post(text: str, signatures: Sequence[str] = ()) -> list[Piece]:
+@lru_cache(maxsize=1024)  # a post is read for its length and again for its metre
+def read_post(text: str, signatures: tuple[str, ...] = ()) -> Sequence[Piece]:
     """Every piece of a post. Those that are not verse have a role, unless that would leave no body at all."""
     # Imported here, so that a game with no texts to read pays nothing for their patterns.
     from .splitting import pieces_of, plain_pieces
