@@ -17,8 +17,8 @@ from .._sheets.stamps import stamp_of
 from .._sheets.table import excerpt
 from .board_errors import Unknown, Unreachable
 from .material import refuse_too_many_tags
+from .threads.html_text import parsed_html
 from .threads.page_zone import FOOTER, zone_in
-from .threads.thread_html import _parsed
 
 if TYPE_CHECKING:
     import httpx
@@ -52,7 +52,7 @@ class Fetched:
     @cached_property
     def tags(self) -> Tag:
         refuse_too_many_tags(self.data.count(b"<"), "论坛的页面")
-        if not (tags := _parsed(self.text)):
+        if not (tags := parsed_html(self.text)):
             raise Unreachable("那不是网页")
         return tags
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from .._errors import UnusableError
 from .._sheets.dates import TIME
 from .forum_post import Contents, Post
+from .threads.html_text import mark_unseen, parsed_html, text_of
 from .threads.invisible_text import invisible_tags
 from .threads.page_zone import FOOTER, in_zone, zone_in
-from .threads.thread_html import _parsed, _set_aside, _text
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -51,7 +51,7 @@ def read_conversation(html: str, zone: timezone | None = None) -> list[Message]:
         raise UnusableError(f"这是纯文字的私信，没有确切时间，也分不清每条从哪里起、是谁发的。{_COPY_IT}")
     if _MOBILE.search(html):
         raise UnusableError(f"这是手机版的私信页面，上面没有发信人。{_COPY_IT}")
-    if not (page := _parsed(html)):
+    if not (page := parsed_html(html)):
         return []
     boxes = [box for box in page.find_all("dl", id=re.compile(r"^pmlist_\d{1,18}$")) if _is_a_message(box)]
     if not boxes and _BOX.search(html):
@@ -77,22 +77,22 @@ def _is_a_message(box: Tag) -> bool:
 def _message(box: Tag) -> Message:
     body = box.select("dd.ptm")[0]
     sender = body.select_one(":scope > .xw1")
-    author = _text(sender.extract()) if sender else ""
+    author = text_of(sender.extract()) if sender else ""
     uid = re.search(r"uid[=-](\d{1,18})", str(sender.get("href", ""))) if sender else None
     when = "".join(_when(tag.extract()) for tag in body.select("span.xg1")[-1:])
     quotes = [tag for tag in body.select(".quote") if not tag.find_parent(class_="quote")]
-    quoted = "\n".join(map(_text, quotes))
+    quoted = "\n".join(map(text_of, quotes))
     for quote in quotes:
         quote.clear()
     for picture in body.select("img:not([smilieid], [src*=smiley])"):
         picture.replace_with(PICTURE)
-    _set_aside(body, invisible_tags(body))
+    mark_unseen(body, invisible_tags(body))
     own = sender is not None and sender.name != "a"
     number = int(str(box["id"]).removeprefix("pmlist_"))
-    return Message(number, author, int(uid[1]) if uid else None, when, _text(body), own, quoted)
+    return Message(number, author, int(uid[1]) if uid else None, when, text_of(body), own, quoted)
 
 
 def _when(tag: Tag) -> str:
     exact = [str(span["title"]) for span in tag.select("[title]")]
-    found = TIME.search(" ".join([*exact, _text(tag)]))
+    found = TIME.search(" ".join([*exact, text_of(tag)]))
     return found[0] if found else ""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, product
@@ -15,12 +14,13 @@ from ..._sheets.dates import RELATIVE_TIME, TIME
 from ..._sheets.limits import CELLS
 from ..._sheets.table import excerpt
 from ..._sheets.values import as_floor, maybe
-from ..forum_post import FILLER, Contents, Post
-from ..material import MOST_POSTS, plain, refuse_over
+from ..forum_post import Contents, Post
+from ..material import MOST_POSTS, refuse_over
 from .floor_labels import SHOW_ALL, of_one_author, on_floor, with_floors
-from .invisible_text import invisible_tags, struck_tags
+from .html_text import CELL_TAGS, mark_unseen, parsed_html, text_of
+from .invisible_text import invisible_tags
 from .page_zone import FOOTER, with_footer
-from .post_body import EDIT_MARK, INVISIBLE, NO_SUBJECT, SHIELDED, STRUCK_OUT, set_aside, with_body
+from .post_body import EDIT_MARK, NO_SUBJECT, SHIELDED, with_body
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -34,9 +34,7 @@ _QUOTES = ".quote, blockquote"
 _NEXT_PAGE = "a.nxt[href]:not([href^=javascript]), .pages a.next[href]"  # a post's comments have a pager too
 _PLAYERS_OWN = ("t_f", "message", "sign", "pstl")  # the classes in which a player could type a footer
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_CELLS = ("td", "th")
 _WIDEST_CELL, _LONGEST_JOINED = 20, 200  # columns; characters that are repeated in the rows below
-_BLOCKS = frozenset(["div", "p", "li", "tr", "table", "hr", "h1", "h2", "h3", "h4", "dt", "dd", "pre", "blockquote"])
 
 
 def is_html(text: str) -> bool:
@@ -51,7 +49,7 @@ def has_structure(html: str) -> bool:
 def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
     """The posts of a thread, or else the page's text with a tab between table cells."""
     refuse_over(MOST_POSTS, html.count("postmessage_"), "帖", label)
-    if not (page := _parsed(html)):
+    if not (page := parsed_html(html)):
         return re.sub(r"<[^<>]*>", " ", html)
     for tag in (*page.select(_UNSEEN), *page.find_all(["span", "font"], style=_HIDDEN)):
         tag.extract()
@@ -79,20 +77,10 @@ class Outline(NamedTuple):
 
 
 def outline(html: str) -> Outline:
-    if not (page := _parsed(html)):
+    if not (page := parsed_html(html)):
         return Outline(False, "", "")
     link, has_posts = page.select_one(_NEXT_PAGE), bool(_boxes(page))
     return Outline(has_posts, "" if has_posts else _refusal(page), str(link["href"]) if link else "")
-
-
-def _parsed(html: str) -> Tag | None:
-    from bs4 import BeautifulSoup, ParserRejectedMarkup
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # such as that the page looks like XML
-            return BeautifulSoup(html, "html.parser")
-    except ParserRejectedMarkup:
-        return None
 
 
 def _boxes(page: Tag) -> list[Tag]:
@@ -103,7 +91,7 @@ def _boxes(page: Tag) -> list[Tag]:
 def _refusal(page: Tag) -> str:
     """Why the board shows no thread. It says so with status 200."""
     message = page.select_one("#messagetext p, .jump_c p") or page.select_one("#messagetext")
-    return excerpt(_text(message), 60) if message else ""
+    return excerpt(text_of(message), 60) if message else ""
 
 
 def _page_text(page: Tag) -> str:
@@ -111,16 +99,16 @@ def _page_text(page: Tag) -> str:
     for quote in page.select(_QUOTES):
         quote.replace_with(" ")
     for tag in page.select("span[title]"):
-        if RELATIVE_TIME.fullmatch(_text(tag)) and TIME.fullmatch(str(tag["title"])):
+        if RELATIVE_TIME.fullmatch(text_of(tag)) and TIME.fullmatch(str(tag["title"])):
             tag.string = str(tag["title"])
     # The page's own white words stand on backgrounds that only its style sheet gives.
-    _set_aside(page, [tag for tag in invisible_tags(page) if tag.name == "font" and not tag.find_parent(_CELLS)])
+    mark_unseen(page, [tag for tag in invisible_tags(page) if tag.name == "font" and not tag.find_parent(CELL_TAGS)])
     rows = [row for row in page.find_all("tr") if not row.find("tr")]
     for _, siblings in groupby(rows, key=lambda row: id(row.parent)):
         for row, cells in _spread_out(list(siblings)):
             if len(cells) > 2:  # a row of data, not of layout: keep it on one line
                 row.name, row.string = "pre", "\t".join(cells)
-    return _text(page)
+    return text_of(page)
 
 
 def _spread_out(rows: Sequence[Tag]) -> Iterator[tuple[Tag, list[str]]]:
@@ -128,10 +116,10 @@ def _spread_out(rows: Sequence[Tag]) -> Iterator[tuple[Tag, list[str]]]:
     joined: dict[tuple[int, int], str] = {}  # by row and column
     for number, row in enumerate(rows):
         column = 0
-        for cell in row.find_all(_CELLS, recursive=False):
+        for cell in row.find_all(CELL_TAGS, recursive=False):
             while (number, column) in joined:
                 column += 1
-            text = " ".join(_text(cell).split())
+            text = " ".join(text_of(cell).split())
             height, width = _span(cell, "rowspan", len(rows) - number), _span(cell, "colspan", _WIDEST_CELL)
             refuse_over(CELLS, len(joined) + height * width, "格", "表格")
             for down, right in product(range(height), range(width)):
@@ -149,10 +137,10 @@ def _span(cell: Tag, attribute: str, most: int) -> int:
 
 def _comment(box: Tag) -> Post:
     author, uid = _author(box.select(".psta a, .authi a[href*=uid]"))
-    dated = TIME.search(" ".join(str(span["title"]) for span in box.select("span[title]"))) or TIME.search(_text(box))
+    dated = TIME.search(" ".join(str(span["title"]) for span in box.select("span[title]"))) or TIME.search(text_of(box))
     for tag in box.select(".xg1, .psti a.xi2"):
         tag.extract()
-    return Post(author, "".join(map(_text, box.select(".psti, .mtxt"))), dated[0] if dated else "", uid=uid)
+    return Post(author, "".join(map(text_of, box.select(".psti, .mtxt"))), dated[0] if dated else "", uid=uid)
 
 
 def _post(box: Tag, roster: NameBook) -> Post:
@@ -163,40 +151,24 @@ def _post(box: Tag, roster: NameBook) -> Post:
     body = box.select_one("[id^=postmessage_], .message, .t_f")
     if body is None:
         return post
-    marks = [_text(mark) for mark in body.select(".pstatus") if not mark.find_parent(class_="quote")]
+    marks = [text_of(mark) for mark in body.select(".pstatus") if not mark.find_parent(class_="quote")]
     notices = box.select(".locked, .message > .quote:not(:has(blockquote))")
-    post = replace(post, edited=bool(marks), shielded=any(SHIELDED.search(fold(_text(tag))) for tag in notices))
+    post = replace(post, edited=bool(marks), shielded=any(SHIELDED.search(fold(text_of(tag))) for tag in notices))
     quotes = body.select(_QUOTES)
     for tag in (*quotes, *body.select(_NOT_THE_BODY)):
         tag.replace_with(" ")
-    _set_aside(body, invisible_tags(body))
-    subjects = [text for tag in box.select(".pcb > h2") if not NO_SUBJECT.match(text := _text(tag))]
+    mark_unseen(body, invisible_tags(body))
+    subjects = [text for tag in box.select(".pcb > h2") if not NO_SUBJECT.match(text := text_of(tag))]
     only_smilies = body.select("img[smilieid]") and not body.select("img:not([smilieid])")
-    words = _text(body) or ("（表情）" if only_smilies else "")
+    words = text_of(body) or ("（表情）" if only_smilies else "")
     lines = [*filter(EDIT_MARK.fullmatch, marks), *subjects, *words.split("\n")]
     return with_body(replace(post, quotes=bool(quotes)), lines, {}, roster)
 
 
-def _set_aside(root: Tag, invisible: Sequence[Tag]) -> None:
-    """Put a mark in place of the words that are struck out or cannot be seen."""
-    done: set[int] = set()  # by id, since tags that read alike are equal
-    for kind, tags in ((INVISIBLE, invisible), (STRUCK_OUT, struck_tags(root))):
-        for tag in tags:
-            if id(tag) not in done:
-                done.update(map(id, tag.find_all(True)))
-                words = _text(tag)
-                tag.string = set_aside(kind, words) if _says_something(words) else " "
-
-
-def _says_something(text: str) -> bool:
-    """Players pad a short post with white text, to reach the board's least length."""
-    return bool(re.sub(rf"{FILLER}|[\W_]", "", text))
-
-
 def _author(links: Sequence[Tag]) -> tuple[str, int | None]:
     """The name and the uid in the first of the links that is not a picture."""
-    link = next(filter(_text, links), None)
-    return (_text(link), _number(r"\buid[=-](\d{1,18})", link.get("href"))) if link else ("", None)
+    link = next(filter(text_of, links), None)
+    return (text_of(link), _number(r"\buid[=-](\d{1,18})", link.get("href"))) if link else ("", None)
 
 
 def _number(pattern: str, attribute: object) -> int | None:
@@ -205,7 +177,7 @@ def _number(pattern: str, attribute: object) -> int | None:
 
 
 def _floor_label(box: Tag) -> str:
-    labels = [_text(tag) for tag in box.select("[id^=postnum], ul.authi li > em, ul.authi .mtit .y")]
+    labels = [text_of(tag) for tag in box.select("[id^=postnum], ul.authi li > em, ul.authi .mtit .y")]
     return next((label for label in labels if maybe(as_floor, label)), "".join(labels[:1]))
 
 
@@ -216,25 +188,3 @@ def _when(box: Tag) -> str:
             if found := TIME.search(text):
                 return found[0]
     return ""
-
-
-def _text(root: Tag) -> str:
-    """Roughly what a browser shows. Not recursive, because unclosed tags nest without limit."""
-    from bs4.element import NavigableString, Tag
-
-    parts: list[str] = []
-    pending: list[object] = list(reversed(root.contents))
-    while pending:
-        node = pending.pop()
-        if type(node) is NavigableString:
-            preformatted = node.parent is not None and node.parent.name == "pre"
-            parts.append(node if preformatted else re.sub(r"[ \t\r\n\xa0]+", " ", node))
-        elif type(node) is str:
-            parts.append(node)
-        elif isinstance(node, Tag):
-            edge = "\v" if node.name in _BLOCKS else ""
-            after = "\t" if node.name in _CELLS else "\n" if node.name == "br" else edge
-            pending += [after, *reversed(node.contents), edge]
-    # \v marks a block's edge: any number of them together make one line break.
-    lines = re.sub(r"\v[ \v]*", "\n", "".join(parts)).split("\n")
-    return plain("\n".join(line.strip(" ").rstrip("\t ") for line in lines)).strip("\n ")
