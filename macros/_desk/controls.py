@@ -74,9 +74,10 @@ def _import(call: Call) -> Outcome:
     elif source := call.text("source").strip('"'):
         sources.append(source if source.lower().startswith(("http://", "https://")) else Path(source))
     round = call.read("round", as_round)
+    attended = not call.text("unattended")  # or the clipboard holds something else by now
     at = call.clicked if any(isinstance(source, Copied) for source in sources) else None
     if call.text("kind") == "sign-ups":
-        return _actions.import_sign_ups(call.situation, sources, or_clipboard=True, progress=call.progress)
+        return _actions.import_sign_ups(call.situation, sources, or_clipboard=attended, progress=call.progress)
     if call.text("kind") != "ballots":
         return _actions.import_either(call.situation, sources, round=round, at=at, progress=call.progress)
     return _actions.import_ballots(
@@ -85,7 +86,7 @@ def _import(call: Call) -> Outcome:
         round=round,
         channel=call.read("channel", lambda typed: as_choice(typed, (Channel.MACHINE, Channel.BOARD))),
         last_floor=call.read("last_floor", as_floor),
-        or_clipboard=True,
+        or_clipboard=attended,
         at=at,
         progress=call.progress,
     )

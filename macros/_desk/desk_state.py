@@ -2,10 +2,13 @@
 
 import threading
 import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from ...workbook._errors import UnusableError
 from ...workbook._storage.file_book import FileBook
+from .backlog import Backlog
 from .open_game import OpenGame
 from .recent_games import remember
 
@@ -18,6 +21,7 @@ class Desk:
     def __init__(self, port: int, key: str, now: datetime | None = None) -> None:
         self.port, self.key, self.now = port, key, now
         self.games: dict[str, OpenGame] = {}
+        self.backlogs: dict[str, Backlog] = {}
         self.stopping = threading.Event()
         self._ticks = self._last_request = self._minute = 0
         self._pages: dict[str, int] = {}  # the tick at which each was last heard
@@ -32,7 +36,14 @@ class Desk:
         FileBook(path).read()
         game = OpenGame(path.resolve(), self.now)
         remember(game.path)
-        return self.games.setdefault(game.id, game)
+        if game.id not in self.games:
+            self.games[game.id], self.backlogs[game.id] = game, Backlog(game)
+        return self.games[game.id]
+
+    def write_backlogs(self) -> None:
+        for backlog in list(self.backlogs.values()):
+            with suppress(UnusableError, OSError):  # the jobs stay on disk, and on the page
+                backlog.write()
 
     def heard(self, page: str = "") -> None:
         self._last_request = self._ticks

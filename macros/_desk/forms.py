@@ -1,6 +1,7 @@
 """The short forms. Each is some columns of one input sheet, so its fields and their hints come from the schema."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,10 +11,12 @@ from ...engine._model.records import Channel
 from ...engine._model.rulebook import Side
 from ...engine._model.rules import SETTINGS
 from ...engine._model.setting import Setting
+from ...workbook._actions.entering import marked
 from ...workbook._errors import UnusableError
 from ...workbook._sheets import schema
 from ...workbook._sheets.assessment import Assessment
 from ...workbook._sheets.filled_rows import Record, columns_of, records, table_of
+from ...workbook._sheets.grid import Sheets
 from ...workbook._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, RULES, RULINGS, YES, InputSheet
 from ...workbook._sheets.values import as_round, maybe
 
@@ -89,6 +92,16 @@ def filled(assessment: Assessment, form: Form, row: int | None = None, focus: in
     if not record:
         return FilledForm(form.title, form.sheet.name, fields)
     return FilledForm(form.title, form.sheet.name, fields, record.mark, _about(form, record), not form.headings)
+
+
+def concerned(sheets: Sheets, fields: Mapping[str, str]) -> str:
+    """Whom the row that these fields would change is about, or else how it begins."""
+    with suppress(UnusableError, KeyError):  # a new row names them itself
+        sheet = EDITABLE[fields["sheet"]]
+        shown = marked(sheets, sheet, fields["mark"]).shown
+        names = [shown.get(c.heading) for c in sheet.columns if c.kind is Kind.PLAYER or c.heading in _SIGNED]
+        return " · ".join(filter(None, names)) or next(iter(shown.values()), "")
+    return ""
 
 
 def _setting_form(setting: Setting[Any], record: Record) -> FilledForm:

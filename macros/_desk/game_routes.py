@@ -1,12 +1,13 @@
 """The pages, forms and actions of one game."""
 
 from dataclasses import asdict
+from secrets import token_hex
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
-from ...workbook._actions import Asking, Outcome, export_review
+from ...workbook._actions import export_review
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
 from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
@@ -18,8 +19,10 @@ from ...workbook._sheets.readers.rules_sheet import board_time
 from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._situation.situation import Situation
 from ...workbook._storage.disk import open_markers
-from .controls import CONTROLS, Call
-from .forms import EDITABLE, FORMS, Form, filled
+from ...workbook._storage.unwritten import Job, read_jobs
+from .backlog import Backlog
+from .controls import CONTROLS
+from .forms import EDITABLE, FORMS, Form, concerned, filled
 from .name_picker import candidates
 from .open_game import OpenGame, Reply, View, digest
 from .programs import open_in_its_program
@@ -29,6 +32,7 @@ game_routes = Blueprint("game", __name__)
 
 _TABS = tuple(name for name in OUTPUT_SHEETS if name != HOME)
 _DIALOGS = ("import", "players", "posts", "merge")  # those with a template of their own
+_ENVELOPE = ("ticket", "job-title", "at", "job-form", "answer", "replaces")  # not the action's own fields
 
 
 @game_routes.url_value_preprocessor
@@ -41,21 +45,29 @@ def _game() -> OpenGame:
     return game
 
 
+def _backlog() -> Backlog:
+    backlog: Backlog = g.desk.backlogs[_game().id]
+    return backlog
+
+
 def _situation() -> Situation:
     return _game().view().situation
 
 
 def _html(template: str, **values: object) -> str:
-    game, view = _game(), _game().view()
+    game, view, jobs = _game(), _game().view(), read_jobs(_game().path)
+    marked_sent = [job for job in jobs if job.action == "sent" and not job.obstacle]
+    copied = {job.fields["id"]: not job.fields.get("undo") for job in marked_sent}  # the last one counts
     return rendered(
         f"desk/{template}.html",
         root=f"/{g.desk.key}/",
         home=f"/{g.desk.key}/{game.id}/",
         game=game,
         view=view,
-        version=_version(game, view),
+        version=_version(game, view, jobs),
+        jobs=jobs,
         situation=view.situation,
-        tonight=Tonight(view.situation, request.args.getlist("copied")),
+        tonight=Tonight(view.situation, [id for id in copied if copied[id]]),
         tabs=_TABS,
         editable=EDITABLE,
         forms=FORMS,
@@ -63,9 +75,9 @@ def _html(template: str, **values: object) -> str:
     )
 
 
-def _version(game: OpenGame, view: View) -> str:
+def _version(game: OpenGame, view: View, jobs: list[Job]) -> str:
     """It changes whenever a page should be drawn again."""
-    return digest(f"{view.version} {game.problem}")
+    return digest(f"{view.version} {game.problem} {jobs}")
 
 
 def _reply(reply: Reply) -> Response:
@@ -99,7 +111,9 @@ def pulse() -> Response:
     game, view = _game(), _game().view()
     held_by = [marker.name for marker in open_markers(game.path)]
     clock = board_time(view.situation.verdict.game.rules, game.now)
-    return jsonify(version=_version(game, view), markers=held_by, clock=str(clock), progress=game.progress)
+    news, _backlog().news = _backlog().news, []
+    version = _version(game, view, read_jobs(game.path))
+    return jsonify(version=version, markers=held_by, clock=str(clock), progress=game.progress, news=news)
 
 
 @game_routes.get("/form/<name>")
@@ -132,16 +146,20 @@ def export() -> Response:
 
 @game_routes.post("/do/<name>")
 def act(name: str) -> Response:
-    game, control = _game(), CONTROLS.get(name) or abort(404)
+    if name not in CONTROLS:
+        abort(404)
     fields = {field: request.form.getlist(field)[-1] for field in request.form}  # a tick box follows its blank
+    ticket, title, at, form, answer, replaces = (fields.pop(key, "") for key in _ENVELOPE)
+    if _game().now:  # a rehearsal's clock stands still
+        at = ""
+    title = f"{title} {concerned(_situation().sheets, fields)}".strip()
+    return _reply(_backlog().submit(Job(ticket or token_hex(8), name, fields, title, at, form), answer, replaces))
 
-    if game.now:  # a rehearsal's clock stands still
-        fields.pop("at", None)
 
-    def action(situation: Situation) -> Outcome | Asking:
-        return control(Call(situation, fields, game.tell))
-
-    return _reply(game.perform(action, fields.get("ticket", ""), fields.get("answer", "")))
+@game_routes.post("/waiting/<any(amend, discard):what>")
+def withdraw(what: str) -> Response:
+    _backlog().withdraw(request.form["ticket"], for_good=what == "discard")
+    return _reply(Reply("done"))
 
 
 @game_routes.post("/show/<any(workbook, folder):what>")

@@ -35,7 +35,7 @@ _DEADLINE_WATCH = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class Reply:
-    """What the page is told of an action. One that is `waiting` is sent again once the file is free."""
+    """What the page is told of an action. One that is `waiting` has found the file held."""
 
     state: Literal["done", "refused", "question", "waiting"]
     message: str = ""

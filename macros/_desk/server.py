@@ -33,7 +33,7 @@ def serve(file: Path | None, say: Callable[[str], None], *, open_browser: bool, 
 
 
 def listen(desk: Desk, listener: socket.socket) -> Callable[[], None]:
-    """Answer requests in the background. Gives the function that stops it, once those under way are answered."""
+    """Answer requests and write what waits. Gives the function that stops both, once what is under way is done."""
     from waitress import wasyncore
     from waitress.server import create_server
 
@@ -57,12 +57,18 @@ def listen(desk: Desk, listener: socket.socket) -> Callable[[], None]:
         server.task_dispatcher.shutdown()
         wasyncore.close_all(channels)
 
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
+    def write() -> None:
+        while not stopped.wait(0.5):
+            desk.write_backlogs()
+
+    threads = [threading.Thread(target=work, daemon=True) for work in (run, write)]
+    for thread in threads:
+        thread.start()
 
     def stop() -> None:
         stopped.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
     return stop
 

@@ -1,8 +1,8 @@
 // The page's clicks, keys and pastes. The server draws everything and decides everything.
 
-import { enqueue, resume, runNow } from "./jobs.js";
+import { enqueue, runNow, seeTo } from "./jobs.js";
 import { browse } from "./browsing.js";
-import { fieldsOf, formDialog, openForm } from "./forms.js";
+import { fieldsOf, fieldsToWrite, formDialog, openForm } from "./forms.js";
 import { follow, home, visit } from "./following.js";
 import { ask, toast } from "./telling.js";
 
@@ -21,7 +21,7 @@ async function press(button) {
     if (urgent.length && !await ask("现在就发吗？", urgent)) return;
     if (!await copyTextOf(button) || !button.dataset.do) return;
     toast(button.dataset.says, "copied", reminders);
-    enqueue({ ...jobOf(button, fields), says: button.dataset.says, reminders, subject: fields.id });
+    enqueue({ ...jobOf(button, fields), says: button.dataset.says, reminders });
   } else if (button.dataset.do) {
     enqueue({ ...jobOf(button, fields), form: button.closest("dialog") && formDialog.dataset.address });
   } else {
@@ -45,6 +45,7 @@ document.addEventListener("click", event => {
   if (!target) return;
   const data = target.dataset;
   if ("close" in data) target.closest("dialog").close();
+  else if (data.waiting) seeTo(target);
   else if (data.browse) browse(target);
   else if (data.text || data.do || data.now) press(target);
   else if (target.matches("a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
@@ -71,7 +72,7 @@ document.addEventListener("submit", event => {
   event.preventDefault();
   const form = event.target;
   if (form.dataset.now) runNow(form.dataset.now, fieldsOf(form), form);
-  else enqueue({ ...jobOf(form, fieldsOf(form)), form: formDialog.dataset.address });
+  else enqueue({ ...jobOf(form, fieldsToWrite(form)), form: formDialog.dataset.address });
 });
 
 document.addEventListener("keydown", event => {
@@ -94,4 +95,4 @@ document.addEventListener("paste", event => {
   enqueue({ action: "import", name: "导入复制的帖子", fields: { ...options, ...copied }, form: form && "import" });
 });
 
-follow(resume);
+follow();

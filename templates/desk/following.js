@@ -1,12 +1,16 @@
 // Keeping the page in step with the workbook, and its clocks with the board's.
 
+import { toast } from "./telling.js";
+
 export const home = document.body.dataset.home;
 
-const page = crypto.randomUUID();
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+const page = randomId();
 const drawn = new Map(regionsOf(document).map(region => [region.id, region.innerHTML]));
 let version = document.body.dataset.version;
 let latestRequest = 0;
-let copiedQuery = "";
+let written = [];
 let clockOffset = null; // the board's wall clock, read as UTC, less this computer's time
 
 function regionsOf(root) {
@@ -20,10 +24,10 @@ export function parsed(html) {
 // Only a region that has changed is replaced, and it keeps its focus and what was unfolded in it.
 export async function redraw() {
   const request = ++latestRequest;
-  const fresh = parsed(await (await fetch(`${location.pathname}?${copiedQuery}`)).text());
+  const fresh = parsed(await (await fetch(location.pathname)).text());
   if (request !== latestRequest) return;
   const focused = document.activeElement;
-  const unfolded = [...document.querySelectorAll("main details[open][id]")].map(details => details.id);
+  const unfolded = [...document.querySelectorAll("main details[open][id], #waiting details[open]")].map(details => details.id);
   for (const region of regionsOf(fresh)) {
     if (drawn.get(region.id) === region.innerHTML) continue;
     drawn.set(region.id, region.innerHTML);
@@ -34,13 +38,6 @@ export async function redraw() {
   document.title = fresh.title;
   version = document.body.dataset.version = fresh.body.dataset.version;
   showState();
-}
-
-// Posts that have been copied leave the outbox at once, though their marks may still be waiting for the file.
-export function setCopied(ids) {
-  const query = String(new URLSearchParams(ids.map(id => ["copied", id])));
-  if (query !== copiedQuery) version = "";
-  copiedQuery = query;
 }
 
 export async function visit(address, row = 0) {
@@ -73,29 +70,36 @@ function showState() {
   }
 }
 
-async function beat(whenFree) {
+// What had waited and is now written. It may come over several beats, so it is added to what is still on show.
+function tell(news) {
+  if (!news.length) return;
+  if (!document.querySelector("#toast.written:not([hidden])")) written = [];
+  written.push(...news.flatMap(reply => [{ text: reply.message }, ...reply.remarks]));
+  toast("刚才等着的，已经写入工作簿：", "written", written);
+}
+
+async function beat() {
   const response = await fetch(`${home}pulse?page=${page}`).catch(() => null);
   const pulse = await response?.json().catch(() => null); // a refusal is a page
   document.getElementById("stopped").hidden = Boolean(response) && response.status !== 403;
   if (pulse?.version) {
-    const held = pulse.markers.length > 0;
     clockOffset = asMoment(pulse.clock) - Date.now();
-    document.getElementById("held").hidden = !held;
+    document.getElementById("held").hidden = !pulse.markers.length || Boolean(document.querySelector("[data-job]"));
     Object.assign(document.getElementById("progress"), { textContent: pulse.progress, hidden: !pulse.progress });
     if (pulse.version !== version) await redraw();
-    if (!held) whenFree();
+    tell(pulse.news);
   }
   showState();
 }
 
-export async function follow(whenFree) {
+export async function follow() {
   const header = document.querySelector("header");
   new ResizeObserver(() => document.body.style.setProperty("--header", `${header.offsetHeight}px`)).observe(header);
   addEventListener("popstate", redraw);
   addEventListener("pagehide", () => navigator.sendBeacon(`${document.body.dataset.root}goodbye?page=${page}`));
   navigator.locks?.request(page, () => new Promise(() => {})); // a browser does not put a page to sleep that holds one
   for (;;) {
-    await beat(whenFree).catch(console.warn);
+    await beat().catch(console.warn);
     await new Promise(wake => {
       setTimeout(wake, 700);
       document.onvisibilitychange = wake;

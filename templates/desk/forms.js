@@ -15,6 +15,13 @@ export function fieldsOf(form) {
   return Object.fromEntries(new FormData(form));
 }
 
+// Of a row that exists, only the cells that were changed, so that it undoes no other change that is waiting.
+export function fieldsToWrite(form) {
+  const fields = fieldsOf(form);
+  const untouched = (name, value) => fields.mark && name.startsWith("cell:") && value === asServed[name];
+  return Object.fromEntries(Object.entries(fields).filter(([name, value]) => !untouched(name, value)));
+}
+
 export async function openForm(address, typed = null) {
   const response = await fetch(`${home}form/${address}`).catch(() => null);
   if (!response) return toast("看板已经退出。请重新打开它。", "refused");
@@ -39,6 +46,7 @@ function prepare(form, typed) {
     if (control.matches("[type=radio], [type=checkbox]")) control.checked = control.value === typed[control.name];
     else control.value = typed[control.name];
   }
+  if (typed?.replaces) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "replaces", value: typed.replaces }));
   if (typed) keepDraft(form);
   form.querySelector(".restored")?.toggleAttribute("hidden", !Object.keys(draftOf(formDialog.dataset.address) || {}).length);
   const names = JSON.parse(form.dataset.names || "[]");
@@ -52,7 +60,7 @@ function keepDraft(form) {
 }
 
 // Only what differs from the form as it was served, so that it never undoes a change made in the spreadsheet.
-export function draftOf(address) {
+function draftOf(address) {
   return JSON.parse(sessionStorage.getItem(draftKey(address)));
 }
 

@@ -1,17 +1,13 @@
-// Sending actions, one at a time and in order. Those that wait for the file are kept across a reload.
-// A job's ticket lets the server know one that it has already done.
+// Sending actions, one at a time and in order. A job's ticket lets the server know one that it has already done.
+// One that must wait for the file is the server's to keep, and to show.
 
-import { closeForm, draftOf, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
-import { boardTime, home, redraw, setCopied } from "./following.js";
+import { closeForm, formDialog, forgetDraft, openForm, showProblem } from "./forms.js";
+import { boardTime, home, randomId, redraw } from "./following.js";
 import { ask, element, toast } from "./telling.js";
 
-const STORE = `jobs ${home}`;
 const GREETING = "greeting"; // a message for the page that is about to be shown
 const LARGEST_BODY = 19_000_000; // bytes; the server hangs up on more
-const banner = document.getElementById("waiting");
-const queue = JSON.parse(sessionStorage.getItem(STORE) || "[]");
-let draining = false;
-let waiting = queue.length > 0;
+const queue = [];
 let runningNow = false;
 
 export async function post(address, fields) {
@@ -41,76 +37,43 @@ export async function runNow(address, fields, form = null) {
   else toast(reply.message, reply.state);
 }
 
-export function enqueue(job) {
-  const identity = ({ action, subject, fields }) => JSON.stringify([action, subject ?? { ...fields, answer: "", at: "" }]);
-  if (!queue.some(other => identity(other) === identity(job))) queue.push({ ...job, fields: { ...job.fields, at: boardTime() }, ticket: crypto.randomUUID() });
-  store();
-  drain();
+export async function enqueue(job) {
+  const identity = ({ action, fields }) => JSON.stringify([action, fields]);
+  if (queue.some(other => identity(other) === identity(job))) return;
+  if (queue.push({ at: boardTime(), ...job, ticket: randomId() }) > 1) return;
+  for (; queue.length; queue.shift()) await attempt(queue[0]).catch(console.warn);
 }
 
-// A form that is being filled in is not interrupted by an older job's question.
-export function resume() {
-  if (queue.length && !document.querySelector("dialog[open]")) drain();
-}
-
-async function drain() {
-  if (draining) return;
-  draining = true;
-  try {
-    while (queue.length && await attempt(queue[0]));
-  } finally {
-    draining = false;
-    document.body.classList.remove("busy");
-    store();
-  }
-}
-
-// Gives whether the next job may follow at once.
-async function attempt(job) {
-  document.body.classList.toggle("busy", !waiting);
-  const reply = await post(`do/${job.action}`, { ...job.fields, ticket: job.ticket });
+async function attempt(job, answer = "") {
+  const envelope = { ticket: job.ticket, at: job.at, answer, "job-title": job.name, "job-form": job.form || "" };
+  document.body.classList.add("busy");
+  const reply = await post(`do/${job.action}`, { ...job.fields, ...envelope });
   document.body.classList.remove("busy");
-  waiting = reply.state === "waiting";
-  if (waiting) {
-    queue.forEach(putAside);
-    return false;
+  if (reply.state === "question" && await ask(reply.message, reply.remarks)) return attempt(job, reply.answer);
+  const form = formDialog.open && formDialog.dataset.address === job.form && formDialog.querySelector("form");
+  if (reply.state === "refused") {
+    if (form) showProblem(form, reply);
+    else toast(reply.message, "refused", reply.remarks);
+  } else if (reply.state !== "question" && job.form && !job.retried) {
+    forgetDraft(job.form);
+    closeForm(job.form);
   }
-  store();
-  if (reply.state === "question" && await ask(reply.message, reply.remarks)) {
-    job.fields.answer = reply.answer;
-    return true;
-  }
-  drop(job);
-  if (reply.state === "done") {
-    putAside(job);
-    await redraw().catch(console.warn);
-    if (!job.says) toast(reply.message, "done", reply.remarks, followUp(job, reply));
-    else if (!queue.some(later => later.says)) toast(job.says, "copied", job.reminders, followUp(job, reply));
-    return true;
-  }
-  await giveBack(job, reply.state === "refused" ? reply : null);
   await redraw().catch(console.warn);
-  return !formDialog.open;
+  if (reply.state !== "done") return;
+  if (!job.says) toast(reply.message, "done", reply.remarks, followUp(job, reply));
+  else if (!queue.slice(1).some(later => later.says)) toast(job.says, "copied", job.reminders, followUp(job, reply));
 }
 
-// What was typed now lives in the job, and the form is free for the next entry.
-function putAside(job) {
-  if (!job.form || job.aside) return;
-  job.aside = draftOf(job.form) || {};
-  forgetDraft(job.form);
-  closeForm(job.form);
-}
-
-async function giveBack(job, refusal) {
-  if (job.form && job.aside) await openForm(job.form, job.aside);
-  const form = job.form && formDialog.open && formDialog.querySelector("form");
-  if (refusal && form) showProblem(form, refusal);
-  else if (refusal) toast(refusal.message, "refused", refusal.remarks);
-}
-
-function drop(job) {
-  if (queue.includes(job)) queue.splice(queue.indexOf(job), 1);
-  store();
+// The buttons beside a job that waits on disk. It stays there until another has taken its place.
+export async function seeTo(button) {
+  const job = JSON.parse(button.closest("[data-job]").dataset.job), what = button.dataset.waiting;
+  const fields = { ...job.fields, replaces: job.ticket };
+  if (what === "retry") return enqueue({ ...job, fields, retried: true });
+  if (what === "discard" && !await ask("这一条不做了？", [{ text: button.closest("li").firstElementChild.innerText }])) return;
+  const reply = await post(`waiting/${what}`, { ticket: job.ticket });
+  if (reply.state === "refused") toast(reply.message, "refused");
+  else if (what === "amend") await openForm(job.form, fields);
+  await redraw();
 }
 
 function followUp(job, reply) {
@@ -122,37 +85,14 @@ function followUp(job, reply) {
   return button;
 }
 
-function store() {
-  try {
-    sessionStorage.setItem(STORE, JSON.stringify(queue));
-  } catch (tooLarge) {
-    sessionStorage.removeItem(STORE); // the warning on leaving has to do
-  }
-  waiting &&= queue.length > 0;
-  banner.hidden = !waiting;
-  setCopied(waiting ? queue.map(job => job.subject).filter(Boolean) : []);
-  const tickets = queue.map(job => job.ticket).join();
-  if (banner.dataset.tickets !== tickets) banner.querySelector("ul").replaceChildren(...queue.map(listed));
-  banner.dataset.tickets = tickets;
-}
-
-function listed(job) {
-  const typed = Object.entries(job.fields).filter(([name, text]) => name.startsWith("cell:") && text);
-  const item = element("li", `${job.name} ${typed.slice(0, 3).map(([, text]) => text.slice(0, 12)).join(" · ")} `);
-  const cancel = element("button", job.form ? "拿回来改" : "不做了", "plain");
-  cancel.addEventListener("click", () => {
-    drop(job);
-    giveBack(job, null);
-  });
-  item.append(cancel);
-  return item;
-}
-
-addEventListener("beforeunload", event => queue.length && event.preventDefault());
+addEventListener("beforeunload", event => {
+  if (!queue.length) return;
+  event.preventDefault();
+  event.returnValue = "还有没记下的内容。"; // before Chromium 119, only this brings the prompt
+});
 addEventListener("pageshow", () => {
   runningNow = false;
   document.body.classList.remove("busy");
 });
-store();
 toast(sessionStorage.getItem(GREETING) || "");
 sessionStorage.removeItem(GREETING);

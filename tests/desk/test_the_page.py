@@ -75,11 +75,50 @@ def test_entries_wait_for_the_spreadsheet_even_across_a_reload(at_the_game, path
     referee.sees("丙", "#waiting")
     assert rows(path, BALLOTS, "投票人") == []
     marker.unlink()
-    referee.sees("没有「没这人」", ".problem")
+    referee.sees("没有「没这人」", "#waiting")
+    referee.sees("已有 2 人投票", "#count")
+    referee.click("拿回来改")
+    referee.sees("托票", "#form h2")
+    referee.press(Keys.ESCAPE)
+    referee.click("拿回来改")
     referee.fill(票一="庚")
     referee.click("记下")
     referee.sees("已有 3 人投票", "#count")
     assert sorted(rows(path, BALLOTS, "投票人", "票一")) == sorted([("甲", "己"), ("乙", "庚"), ("丙", "己")])
+    assert not referee.text("#waiting")
+
+
+def test_two_waiting_changes_to_one_row_both_apply(at_the_game, path):
+    referee, marker = at_the_game, path.with_name(f"~${path.name}")
+    type_rows(path, "杀帖", [{"轮次": 1, "出帖人": "甲", "目标": "己", "正文": POEM}])
+    marker.touch()
+    for label, text in (("目标", "庚"), ("提交时间", "10:00:05")):
+        referee.click("修改…", "#posts")
+        referee.fill(**{label: text})
+        referee.click("记下")
+        referee.sees(text, "#waiting")
+    assert referee.text("#waiting").count("甲 · 己") == 2
+    marker.unlink()
+    referee.sees("提交时间「10:00:05」", "#toast")
+    assert rows(path, POSTS, "目标", "提交时间", "正文") == [("庚", "10:00:05", POEM)]
+
+
+def test_a_waiting_close_is_asked_about_and_can_be_dropped(at_the_game, path):
+    referee, marker = at_the_game, path.with_name(f"~${path.name}")
+    all_vote(path)
+    marker.touch()
+    for label in ("结算本轮", "更多", "重新计算"):
+        referee.click(label)
+    referee.sees("重新计算", "#waiting")
+    referee.click("不做了", "#waiting li:nth-child(2)")
+    referee.click("确定")
+    referee.until(lambda: "重新计算" not in referee.text("#waiting"))
+    marker.unlink()
+    referee.sees("结算第1轮？", "#waiting")
+    referee.click("继续…")
+    referee.click("确定")
+    referee.sees("第2轮", ".state")
+    assert not referee.text("#waiting")
 
 
 def test_a_double_click_copies_one_post(at_the_game, path):

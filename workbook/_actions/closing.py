@@ -18,6 +18,7 @@ from .._sheets.table import writable_table
 from .._situation.next_step import addresses_to_read, read_so_far
 from .._situation.remarks import Question, Remark, alarm, caution, urgent
 from .._situation.situation import Situation
+from .._storage.unwritten import read_jobs
 from .board_access import Progress
 from .importing import read_addresses
 from .outcome import Asking, Outcome, applied, critical_summary, if_agreed, refuse, summary
@@ -85,6 +86,8 @@ def _cautions(after: Situation, result: RoundResult) -> Iterator[Remark]:
     yield from map(caution, result.what_ifs)
     if has_paste(after.sheets):
         yield caution("「粘贴」表里还有没导入的内容。")
+    if unwritten := [job.title for job in read_jobs(after.path) if job.action != "resolve"]:
+        yield urgent(f"看板上还有 {len(unwritten)} 条没写进工作簿，请先到看板去处理：{listed(unwritten)}")
 
 
 def _closed(after: Situation, result: RoundResult) -> str:

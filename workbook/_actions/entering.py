@@ -58,7 +58,7 @@ def enter(before: Situation, sheet: InputSheet, typed: Typed) -> Outcome | Askin
 
 def amend(before: Situation, sheet: InputSheet, mark: str, typed: Typed) -> Outcome | Asking:
     """Change those cells of a row that were typed differently. The others keep their formulas and formats."""
-    table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    table, record = table_of(before.sheets, sheet), marked(before.sheets, sheet, mark)
     changed = {heading: text for heading, text in _tidied(typed).items() if text != record.shown.get(heading, "")}
     if not changed:
         return Outcome(before, "没有改动。")
@@ -72,7 +72,7 @@ def amend(before: Situation, sheet: InputSheet, mark: str, typed: Typed) -> Outc
 
 def remove(before: Situation, sheet: InputSheet, mark: str) -> Outcome | Asking:
     """Empty a row. The rows below it stay where they are."""
-    table, record = table_of(before.sheets, sheet), _marked(before.sheets, sheet, mark)
+    table, record = table_of(before.sheets, sheet), marked(before.sheets, sheet, mark)
     edits = table.set(record.row, dict.fromkeys(record.shown))
     content = (Remark(f"{heading}：{excerpt(text, 60)}") for heading, text in record.shown.items() if text)
     change = _Change(
@@ -156,7 +156,7 @@ def _same_time(one: Stamp | None, other: Stamp | None) -> bool:
     return one == other or agree(one, other)
 
 
-def _marked(sheets: Sheets, sheet: InputSheet, mark: str) -> Record:
+def marked(sheets: Sheets, sheet: InputSheet, mark: str) -> Record:
     digest = mark.partition(":")[2]
     alike = [record for record in records(sheets, sheet) if record.mark.partition(":")[2] == digest]
     if not alike:

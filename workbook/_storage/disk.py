@@ -76,7 +76,7 @@ def _exists(path: Path) -> bool:
 
 def replace_file(path: Path, data: bytes, *, expected: bytes | None = None, backup: bool = True) -> None:
     """Swap in new content. With `expected`, refuse if the file no longer holds it."""
-    with _locked(path):
+    with locked(path):
         check_writable(path)
         old = read_shared(path) if path.exists() else None
         if old == data:
@@ -115,7 +115,7 @@ def write_private(file: Path, data: bytes, like: Path) -> None:
 
 def create(path: Path, data: bytes) -> None:
     taken = UnusableError("已经存在，没有覆盖它。请换一个文件名，或先把它移走。")
-    with _locked(path):
+    with locked(path):
         if _exists(path):
             raise taken
         with _draft(path, data, like=path) as draft:
@@ -200,7 +200,7 @@ def _back_up(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """One save at a time. The system holds the lock, so it ends with the process, however that ends."""
     from filelock import FileLock, Timeout
 
