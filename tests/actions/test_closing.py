@@ -1,11 +1,16 @@
 """Closing and reopening rounds, the archive that guards them, and the schedule."""
 
+from datetime import timedelta
+
 import pytest
 
 from fengyun.engine._advice.forecast import forecast
+from fengyun.workbook._actions.creating import create
 from fengyun.workbook._journal.side_file import side_file
+from fengyun.workbook._sheets.table import writable_table
+from fengyun.workbook._storage.file_book import FileBook
 from support import acting
-from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judged, sheets_of, words
+from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, SHEETS, MemoryBook, found, judged, sheets_of, words
 from support.simulation import simulate
 
 SCHEDULE = OPEN_VOTE + "\n2,2026-01-07 21:00:00,1,1,"
@@ -91,6 +96,28 @@ def test_without_writing_the_book_the_record_is_kept_beside_it_and_moves_in_late
     for word in ("重开", "是"):
         book.type("进程", 1, 已结算=word)
         assert "已发布的结果被改动了" not in words(acting.preview(book, EVENING)[0])
+
+
+def test_the_side_file_is_as_private_as_the_workbook_and_goes_once_its_entries_are_in(book):
+    create(book.path, book.sheets)
+    file = FileBook(book.path)
+    file.write(writable_table(file.read(), SHEETS["进程"]).set(3, {"已结算": "是"}), [])
+    book.path.chmod(0o600)
+    acting.preview(FileBook(book.path), EVENING)
+    assert side_file(book.path).stat().st_mode == book.path.stat().st_mode
+    acting.recompute(FileBook(book.path), EVENING)
+    assert not side_file(book.path).exists() and judged(FileBook(book.path).read()).reading.journal.published
+
+
+def test_what_waits_beside_the_file_does_not_outrank_a_later_record(book, tmp_path):
+    book.type("进程", 1, 已结算="是")
+    acting.preview(book, EVENING)
+    corrected = MemoryBook(book.sheets, tmp_path / "elsewhere" / "局.xlsx")
+    corrected.type("投票", 6, 票一="戊")
+    acting.recompute(corrected, EVENING + timedelta(hours=2))
+    book.sheets = corrected.sheets
+    assert recomputed(book).drift == ()
+    assert [row["内容"][0] for row in book.rows("存档") if row["项目"] == "出局"] == ["庚"]
 
 
 def test_a_missing_archive_is_an_alarm_that_outlasts_its_replacement(book):

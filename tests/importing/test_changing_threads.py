@@ -8,14 +8,13 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from fengyun.workbook._actions.entering import amend, enter
-from fengyun.workbook._actions.importing import import_ballots
 from fengyun.workbook._actions.mending import mends
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._forum.forum_post import Route
 from fengyun.workbook._importing import Material, from_file
 from fengyun.workbook._storage.clipboard import Copied
 from fengyun.workbook._storage.file_book import FileBook
+from support.acting import amend, enter, import_ballots
 from support.excel import Excel
 from support.forum import box, copied, fates, rows, run, saved
 from support.games import OPEN_VOTE, SHEETS, MemoryBook, judged, sheets_of
@@ -147,7 +146,8 @@ def test_an_edit_after_the_deadline_is_an_alarm_where_edits_are_allowed(minute, 
     mark = f"本帖最后由 相忘于江湖 于 2026-1-6 {minute} 编辑"
     in_html = page(OPENING, post(2, "青竹", f'<i class="pstatus"> {mark} </i><br>票白露'))
     for sources in ([in_html], [text_page(text(2, "青竹", f"{mark}\n\n票白露"))], [page(OPENING, THREE[0]), in_html]):
-        assert codes(game(*sources, 编辑票作废="否")) == found
+        shown = [(finding.code, finding.place.cell) for finding in alarms(game(*sources, 编辑票作废="否"))]
+        assert shown == [(code, "H3") for code in found]
 
 
 @pytest.mark.parametrize("twin", ["聽雨", "听\u200b雨", "听 雨", "Ｔom"])
@@ -203,6 +203,11 @@ def test_a_vote_in_a_comment_is_a_doubt_and_talk_is_not(source):
     "words", ["跟2楼", "2楼+1", "同二楼", "跟沙发", "和 2# 一样", "同意楼上", "跟2L", "我也跟", "俺也一样"]
 )
 def test_following_a_floor_is_a_doubt(words):
+    assert fates(run(saved((3, "听雨", AT, words)))[0]) == ["待核对"]
+
+
+@pytest.mark.parametrize("words", ["跟疏影", "跟 疏影！", "和疏影一样", "我跟疏影", "随大流", "二楼说得对，我也是"])
+def test_following_a_player_is_no_vote_for_him(words):
     assert fates(run(saved((3, "听雨", AT, words)))[0]) == ["待核对"]
 
 

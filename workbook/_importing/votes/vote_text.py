@@ -220,15 +220,15 @@ class _VoteReader:
 
     def _read_bare(self) -> None:
         """Names with no verb are a ballot if they are numbered, or if the post says nothing else."""
-        numbered = [clause for clause in self.bare if re.search(NUMBER, clause)]
+        text, numbered = self.masked.text, [clause for clause in self.bare if re.search(NUMBER, clause)]
         if numbered and not self.chosen:
-            if self._others(self.masked.text.partition(numbered[0].strip())[0]):
+            if self._others(text.partition(numbered[0].strip())[0]):
                 self.doubts.append("帖中列了名字，但没有写「票」或「投」，请看是不是投票。")
             taken = numbered
-        elif self.chosen or not self.bare or self._others(self.masked.text):
+        elif self.chosen or not self.bare or self._others(text) or phrases.FOLLOWING.match(text):
             taken = []
         else:
-            taken = [self.masked.text]
+            taken = [text]
             self.bare.clear()
         for clause in taken:
             self._take(clause)
