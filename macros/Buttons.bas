@@ -96,16 +96,15 @@ Done:
 End Sub
 
 Private Sub Press(ByVal action As String)
-    Dim python As String, code As String
+    Dim python As String, code As String, fault As String
     On Error GoTo Failed
     python = FindPython()
     ' xlwings would say this in English.
     If python = "" Then
-        Alarm "FENGYUN_NO_PYTHON"
+        Alarm Setting("FENGYUN_NO_PYTHON")
         Exit Sub
     End If
-    ' Python replaces this line. It stays if Python dies unheard, as on a Mac, where RunPython does not wait.
-    Say "FENGYUN_STARTING"
+    SayStarting
     code = "from fengyun.macros.buttons import press; press('" & action & "')"
     If OnMac() Then
         If RunPython(code) = 0 Then Exit Sub
@@ -114,8 +113,21 @@ Private Sub Press(ByVal action As String)
         ' With -P, a stray .py file in Excel's current folder is not imported.
         If ExecuteWindows(True, python, python, "", "-P -c """ & code & """") = 0 Then Exit Sub
     End If
+    Alarm Setting("FENGYUN_FAILED")
+    Exit Sub
 Failed:
-    Alarm "FENGYUN_FAILED"
+    ' Python never ran, so doctor would find nothing. Security software that stops cmd.exe gives error 70.
+    fault = " (" & Err.Number & ": " & Err.Description & ")"
+    Alarm Setting("FENGYUN_BLOCKED") & fault
+End Sub
+
+' Python replaces this line. It stays if Python dies unheard, as on a Mac, where RunPython does not wait.
+' Writing a cell would end copy mode, and a table copied in Excel would be gone before Python read it.
+Public Sub SayStarting()
+    Dim copying As Boolean
+    On Error Resume Next
+    copying = Application.CutCopyMode <> 0
+    If Not copying Then Say Setting("FENGYUN_STARTING")
 End Sub
 
 ' The installer's Python comes first, since the recorded one may be that of another referee's computer.
@@ -145,17 +157,17 @@ Private Function OnMac() As Boolean
     #End If
 End Function
 
-Private Sub Alarm(ByVal key As String)
+Private Sub Alarm(ByVal message As String)
     On Error Resume Next
     Application.ScreenUpdating = True
-    Say key
+    Say message
     ThisWorkbook.Worksheets(Setting("FENGYUN_SHEET")).Activate
 End Sub
 
 ' A cell, not MsgBox, which garbles Chinese unless Windows itself is set to Chinese.
-Private Sub Say(ByVal key As String)
+Private Sub Say(ByVal message As String)
     On Error Resume Next
-    ThisWorkbook.Worksheets(Setting("FENGYUN_SHEET")).Range(Setting("FENGYUN_CELL")).Value = Setting(key)
+    ThisWorkbook.Worksheets(Setting("FENGYUN_SHEET")).Range(Setting("FENGYUN_CELL")).Value = message
 End Sub
 
 ' Not xlwings' GetConfig, which ignores the sheet in any program but Excel.

@@ -37,6 +37,7 @@ UNUSED_STANDARD = (
 # xlwings PRO and its reader are not free software, and adodbapi is under the LGPL. The rest only takes room.
 UNUSED_IN_WHEELS = (
     *("xlwings/pro", "xlwings/xlwingslib.*", "xlwings-*/licenses/LICENSE_PRO.txt", "xlwings*.dll"),
+    *("xlwings/addin/xlwings.xlam", "xlwings/quickstart*"),  # Defender has quarantined the first
     *("adodbapi", "isapi", "pythonwin", "PyWin32.chm", "pywin32-*/licenses/adodbapi", "pywin32-*/licenses/pythonwin"),
     *("win32/Demos", "win32/include", "win32/libs", "win32/scripts", "win32/test", "win32comext"),
     *("win32com/demos", "win32com/HTML", "win32com/include", "win32com/libs", "win32com/test"),

@@ -43,7 +43,7 @@ def test_it_passes_leaves_the_game_alone_and_reports_none_of_it(excel, path, tmp
     before = excel.live().read()
     assert excel.press("self_check") <= 300
     report = path.with_name("风云自检.txt").read_text(encoding="utf-8-sig")
-    assert report.splitlines()[0] == excel[HOME][MESSAGE_CELL] == "风云自检：13 项全部通过。"
+    assert report.splitlines()[0] == excel[HOME][MESSAGE_CELL] == "风云自检：14 项全部通过。"
     assert report == excel.copied[-1] and excel.dialogs[0].startswith(report)
     players = [row[1] for number, row in before["名单"].rows.items() if number > 2]
     assert not [secret for secret in (*players, "某哨子", "某局") if secret in report]
@@ -75,10 +75,15 @@ def test_buttons_that_go_with_the_cells_are_named(excel, monkeypatch):
     assert failures(excel) == ["没通过：重写之后按钮还在（结果不对）"]
 
 
+def test_a_copy_that_does_not_outlast_the_click_is_named(excel, monkeypatch):
+    monkeypatch.setattr(stand_in.Book, "survey", lambda *_: excel.copied.append(""))
+    assert "没通过：点按钮不会清掉刚复制的单元格（结果不对）" in failures(excel)
+
+
 def test_without_a_clipboard_the_report_is_still_kept_and_the_fault_is_not_quoted(excel, monkeypatch):
     def refuse(text):
         raise UnusableError("某哨子的文件夹")
 
     monkeypatch.setattr(clipboard, "copy_text", refuse)
-    assert failures(excel) == ["没通过：剪贴板的复制和读取（出错 UnusableError）"]
+    assert failures(excel)[1:] == ["没通过：剪贴板的复制和读取（出错 UnusableError）"]
     assert "风云自检.txt" in excel.dialogs[0] and "复制到剪贴板" not in excel.dialogs[0]

@@ -67,9 +67,20 @@ def test_a_missing_interpreter_is_reported_in_chinese(path, fault):
     assert clicked(path, **fault) == ([], settings()["FENGYUN_NO_PYTHON"], HOME)
 
 
-@pytest.mark.parametrize("run", ["ExecuteWindows = -1", "Err.Raise 429"])
-def test_a_failure_to_start_is_reported_in_chinese(path, run):
-    assert clicked(path, run=run)[1:] == (settings()["FENGYUN_FAILED"], HOME)
+def test_a_python_that_fails_is_reported_in_chinese(path):
+    assert clicked(path, run="ExecuteWindows = -1")[1:] == (settings()["FENGYUN_FAILED"], HOME)
+
+
+def test_a_start_that_is_blocked_keeps_its_number_and_text(path):
+    assert clicked(path, run="Err.Raise 70")[1:] == (settings()["FENGYUN_BLOCKED"] + " (70: Permission denied)", HOME)
+
+
+def test_no_cell_is_written_while_a_table_is_copied(path):
+    excel = opened(path, existing=INSTALLED)
+    before = excel.sheet(HOME).value(MESSAGE_CELL)
+    excel.evaluate('Worksheets("投票").Range("A2:C2").Copy')
+    excel.run("OnImportBallots")
+    assert excel.console and excel.sheet(HOME).value(MESSAGE_CELL) == before
 
 
 def test_a_link_opens_its_hidden_sheet(path):

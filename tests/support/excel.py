@@ -5,7 +5,7 @@
 
 Every property read, property write, method call and step of an enumeration counts as one call, since each is a round
 trip to Excel. Only the members that the product uses exist, and they coerce values as Excel is documented to.
-The two macros that Excel would run for Python are imitated here; tests/buttons/test_vba.py runs the real ones.
+The macros that Excel would run for Python are imitated here; tests/buttons/test_vba.py runs the real ones.
 """
 
 import atexit
@@ -30,6 +30,7 @@ from openpyxl.worksheet.merge import MergedCellRange
 
 from fengyun.macros import buttons
 from fengyun.workbook._render.toolbars import BUTTONS
+from fengyun.workbook._storage import clipboard
 from fengyun.workbook._storage.build.vba import macros_on_buttons, modules_of
 from fengyun.workbook._storage.live.live_book import LiveBook
 from fengyun.workbook._storage.live.xlwings_import import import_xlwings
@@ -235,7 +236,9 @@ class Range(Com):
         if len(self.rows) < LAST_ROW:  # these cells lose their columns' formats too
             self.sheet.cells |= {place: Cell() for line in self.places() for place in line}
 
-    def Copy(self, Destination):
+    def Copy(self, Destination=None):
+        if not Destination:
+            return clipboard.copy_text(f"{self.Value2}\r\n")
         assert (len(self.rows), len(self.columns)) == (LAST_ROW, LAST_COLUMN)
         Destination.sheet.check_unprotected()
         for part in ("cells", "merges", "heights", "widths"):
@@ -461,8 +464,10 @@ class Excel(Com):
     def Run(self, macro, *arguments):
         file, name = re.fullmatch(r"'(.*)'!(\w+)", macro).groups()
         book = next(book for book in self.books if book.name == file.replace("''", "'"))
-        if name != "Survey" or not book.has_macro(name):
+        if not book.has_macro(name):
             raise ComError("Cannot run the macro")
+        if name == "SayStarting":
+            return None
         with suppress(ComError):  # the macro gives nothing when it fails
             return book.survey(*arguments)
 

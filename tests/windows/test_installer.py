@@ -43,6 +43,7 @@ def test_every_part_has_its_licence_and_none_is_unfree(windows):
     licensed = {canonicalize_name(part.name.rsplit("-", 1)[0]) for part in parts}
     assert licensed == {*pins("runtime.txt"), *pins("wheels.txt"), "fengyun", "nsis"}
     assert not (windows.program / "Lib/site-packages/xlwings/pro").exists()
+    assert not list((windows.program / "Lib/site-packages/xlwings").rglob("*.xl[as]m"))
 
 
 def test_nothing_is_missing_but_pandas(windows):

@@ -54,6 +54,7 @@ def settings() -> Mapping[str, str]:
         "FENGYUN_STARTING": "正在计算……这行字若一直不变，请保存并关闭本文件，用 fengyun doctor 查原因。",
         "FENGYUN_NO_PYTHON": "这台电脑上找不到风云，请先运行安装程序。用 pip 装的，请关闭本文件，运行 fengyun doctor。",
         "FENGYUN_FAILED": "程序没能启动。请保存并关闭，用 fengyun doctor 查原因；用 WPS 的请改用桌面上的「风云」。",
+        "FENGYUN_BLOCKED": "程序没能启动，可能被 360 等杀毒软件拦住了。请放行，或改用桌面上的「风云」。",
     }
 
 

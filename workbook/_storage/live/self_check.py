@@ -135,6 +135,7 @@ class _Scratch:
             "链接指向本工作簿": self._link_stays_inside,
             "链接能打开隐藏的表": self._link_opens_a_hidden_sheet,
             "一次读完所有的表": self._survey_agrees,
+            "点按钮不会清掉刚复制的单元格": self._copied_cells_survive,
         }
         return everywhere if ON_MAC else everywhere | on_windows
 
@@ -184,6 +185,12 @@ class _Scratch:
     def _link_opens_a_hidden_sheet(self) -> bool:
         self._home.api.Hyperlinks(1).Follow()
         return bool(self._book.sheets(REVIEW).visible)
+
+    def _copied_cells_survive(self) -> bool:
+        self._book.sheets(BALLOTS.name).range("A2").api.Copy()
+        self._book.macro("SayStarting")()
+        self._live.read()
+        return clipboard.read_clipboard().text.strip() == BALLOTS.headings[0]
 
     def _survey_agrees(self) -> bool:
         sheet = self._book.sheets(BALLOTS.name)
