@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .._model.findings import Finding, Place, critical, warning
-from .._model.names import NameBook
 from .._model.phrasing import listed
 from .._model.verdict import Verdict
-from .._play.draw import read_proof
+from .._play.draw import read_proof, roster_changes
 from .._play.owed_sign_ups import owed_sign_ups
 
 
@@ -57,17 +56,21 @@ def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:
 
 
 def roster_against_proof(verdict: Verdict) -> Iterator[Finding]:
-    """Those who came or went between the draw and the start of play. Later changes show against 存档."""
-    lots, players, on_record = read_proof(verdict.game.rules.proof), verdict.game.players, verdict.game.history.deal
-    if not lots or not verdict.rounds:
+    """Those who came or went between the deal and the start of play. Later changes show against 存档."""
+    game, on_record = verdict.game, verdict.game.history.deal
+    if not verdict.rounds:
         return
-    book = NameBook(players, ((alias, name) for name, player in players.items() for alias in player.aliases))
-    drawn = {name for spelling in lots.names for name in book.match(spelling)}
-    mismatch = "大结局公布凭据时会对不上。"
-    if gone := [name for name in lots.names if not book.match(name) and name not in on_record]:
-        remedy = "请把他放回名单：有人接替的记在「换人」表，不玩了的裁定「退出」。或者重新抽签。"
-        yield critical("roster-differs", Place("名单"), f"{listed(gone)}抽过签，却不在名单上；{mismatch}", remedy)
-    for name, player in players.items():
-        if name not in drawn and (name in on_record or not on_record):
-            remedy = "请删掉这一行，改用「换人」，或者重新抽签。只是改正写法的，请把原来的写法填在「别名」里。"
-            yield critical("roster-differs", player.source.at("马甲"), f"抽签时没有{name}；{mismatch}", remedy)
+    come, gone = roster_changes(game)
+    harm = "大结局公布凭据时会对不上。" if game.rules.proof else "这与开局公告不符。"
+    otherwise = "照这样打下去的，为了不泄露他的身份，公告里不再写各身份的人数。"
+    if gone := [name for name in gone if name not in on_record]:
+        remedy = f"请重新抽签；或者把他放回名单，有人接替的记在「换人」表，不玩了的裁定「退出」。{otherwise}"
+        yield critical("roster-differs", Place("名单"), f"{listed(gone)}分到过身份，却不在名单上；{harm}", remedy)
+    for name in come:
+        if name in on_record or not on_record:
+            remedy = (
+                f"请重新抽签；或者删掉这一行，改用「换人」。只是改正写法的，请把原来的写法填在「别名」里。{otherwise}"
+            )
+            yield critical(
+                "roster-differs", game.players[name].source.at("马甲"), f"分身份时没有{name}；{harm}", remedy
+            )

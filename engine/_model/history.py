@@ -55,6 +55,7 @@ class History:
     rules: Mapping[Setting[Any], object] | None = None  # in force when the last round closed
     plans: Mapping[int, Mapping[str, object]] = field(default_factory=dict)  # each round's row before it began
     deal: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # role and code name, as play began
+    announced: tuple[str, ...] = ()  # the players, as the opening post first named them
     terms: Mapping[str, Mapping[Heading, str]] = field(default_factory=dict)  # each role's, as play began
     # Round -> each player whom a sent post declared out or back -> whether the last such post left him out.
     declared: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)

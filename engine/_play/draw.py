@@ -9,7 +9,8 @@ from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .._model.names import in_name_order
+from .._model.names import NameBook, in_name_order
+from .._model.records import Game
 from .._model.role import Role
 
 _ESCAPED = '%|,:;[]［］"“” \t\n'  # the proof's own marks, and those that a forum post would alter
@@ -73,3 +74,12 @@ def read_proof(proof: str) -> Draw | None:
     names = tuple(map(unquote, parts[1].split(",")))
     seats = tuple(Seat(*map(unquote, seat.split(":", 1))) for seat in parts[2].split(","))
     return Draw(unquote(parts[0]), names, seats) if len(names) == len(seats) else None
+
+
+def roster_changes(game: Game) -> tuple[list[str], list[str]]:
+    """Who has come and who has gone since the draw or, in a game dealt by hand, since its players were made known."""
+    lots, players = read_proof(game.rules.proof), game.players
+    first = lots.names if lots else game.history.announced or game.history.deal or players
+    book = NameBook(players, ((alias, name) for name, player in players.items() for alias in player.aliases))
+    stayed = {name for spelling in first for name in book.match(spelling)}
+    return [name for name in players if name not in stayed], [name for name in first if not book.match(name)]

@@ -13,6 +13,7 @@ from .._model.rulebook import Cause, Weight
 from .._model.rules import Rules
 from .._model.seats import Handover
 from .._model.verdict import Count, Ending, Exit, PostResult, PostState, Revival, RoundResult, Verdict
+from .draw import roster_changes
 from .kill_posts import Opening, open_round, with_effects
 from .public_kill_posts import PublicPost, public_kill_posts
 from .ranking import count_votes
@@ -108,7 +109,12 @@ def public_void(verdict: Verdict, result: RoundResult) -> tuple[tuple[str, str],
 
 
 def seats(game: Game) -> dict[str, int]:
-    """Each role's head count. A hidden role's is the rulebook's, since the moment it is filled would point to him."""
+    """Each role's head count. A hidden role's is the rulebook's, since the moment it is filled would point to him.
+
+    Once a player has come or gone there are none, since any count would differ from the first by his role.
+    """
+    if any(roster_changes(game)):
+        return {}
     counts = Counter(player.role.disguise or player.role.name for player in game.players.values())
     for role in game.roles:
         if role.disguise:

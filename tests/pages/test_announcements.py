@@ -3,18 +3,21 @@
 import random
 import re
 from datetime import datetime, timedelta
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fengyun.engine._play.draw import Draw, Seat
 from fengyun.workbook._forum.bbcode import split_post
 from fengyun.workbook._pages.announcements_page import announcements_page, public_posts
 from fengyun.workbook._posts.mail import Mail
 from fengyun.workbook._posts.outbox import outbox
 from fengyun.workbook._posts.sent_log import sent_entry
 from fengyun.workbook._posts.wording import Listing, harmless
-from support.games import NO_VOTE, OPEN_VOTE, SEVEN, found, judge, judged, sheets_of, words
+from support import acting
+from support.games import NO_VOTE, OPEN_VOTE, SEVEN, MemoryBook, found, judge, judged, sheets_of, words
 from support.simulation import simulate
 
 BALLOTS = "轮次,时间,投票人,票一,方式\n1,10:00:01,甲,丁,\n1,10:01:01,乙,甲,\n1,10:02:01,丙,丁,"
@@ -64,6 +67,51 @@ def test_redealing_hidden_roles_changes_nothing_public(rules, seed, rounds, leav
     redealt = judged(sheets_of(rules, **{**tables, "名单": roster}), now)
     assert public_posts(redealt) == public_posts(game)
     assert [item for item in outbox(redealt.mail) if not item.to] == [item for item in outbox(game.mail) if not item.to]
+
+
+@pytest.mark.parametrize(
+    ("seed", "case"),
+    list(
+        enumerate(
+            product(["comes", "goes", "takes a row", "changes role", "is ruled on"], ["抽签凭据", "已发", "身份"])
+        )
+    ),
+)
+def test_a_change_after_posts_went_out_does_not_show_the_role_of_whom_it_concerns(seed, case):
+    """`record` is all that remembers the first roster: the draw, the opening post's mark or the start of play."""
+    (change, record), rules = case, ("诗词32", "风云76")[seed % 2]
+    tables, rng = simulate(rules, seed, rounds=1), random.Random(seed)
+    now = tables["进程"][0]["截止时间"] + timedelta(minutes=5)
+    names = (*(row["马甲"] for row in tables["名单"]), "子", "丑")
+    lots = Draw("种子", names, (Seat("游侠"),) * len(names))
+    proof = {"抽签凭据": lots.proof if record == "抽签凭据" else ""}
+
+    def public(own, other):
+        """The change concerns 子. 丑 has the other role, so that the first head counts are the same either way."""
+        seats = [{"马甲": "丑", "身份": other}, {"马甲": "子", "身份": own}]
+        book = MemoryBook(sheets_of(rules, proof, **{**tables, "名单": seats + tables["名单"]}))
+        book.type("裁定", 0, 轮次=1, 裁定="免自杀", 对象="丑")
+        book.type("裁定", 0, 轮次=1, 裁定="免自杀", 对象="子")
+        for row in all_marked(judged(book.sheets, now)) if record == "已发" else ():
+            book.type("存档", 0, **row)
+        if record == "身份":
+            acting.recompute(book, now)
+        if change in ("goes", "takes a row"):
+            book.type("名单", 2, 马甲=None, 身份=None)
+            book.type("裁定", 2, 轮次=None, 裁定=None, 对象=None)
+        if change in ("comes", "takes a row"):
+            book.type("名单", 0, 马甲="寅", 身份=own)
+            book.type("裁定", 0, 轮次=1, 裁定="免自杀", 对象="寅")
+        if change == "changes role":
+            book.type("名单", 1 + (own == "独刺"), 身份="剑侠")
+        if change == "is ruled on":
+            book.type("裁定", 0, 轮次=1, 裁定="警告", 对象="子")
+        game = judged(book.sheets, now)
+        assert not game.errors and game.verdict.closed_rounds
+        return public_posts(game), [item for item in outbox(game.mail) if not item.to]
+
+    another = rng.choice(["游侠", "联杀", "明蛋"])
+    assert public("独刺", another) == public(another, "独刺")
 
 
 def test_the_secret_settings_wait_for_the_finale():

@@ -102,6 +102,8 @@ def _sentence(label: str, gone: Sequence[Fact], come: Sequence[Fact], whole: Seq
     old, new = (listed(_shown(label, fact) for fact in facts) for facts in (gone, come))
     if label == "身份":
         return f"身份：{new}。" if new else ""
+    if label == "抽签指纹" and old and new:
+        return f"已经重新抽签，新的指纹是 {new}。身份通知有变的会另收到私信；没收到的，以原来的为准。"
     if label == IOU_LABEL and not old:
         return f"此帖改按白条论，正文须在 {new} 前补上。"
     if old and new:

@@ -35,12 +35,13 @@ def _opening(assessment: Assessment, wording: Wording) -> Draft:
     game, rounds = assessment.verdict.game, assessment.reading.schedule.rounds
     rules, players = game.rules, in_name_order(game.players)
     counts = seats(game) if assessment.reading.roster.dealt else {role.name: role.count for role in game.roles}
+    uncounted = f"{listed(role.name for role in game.roles)}，人数不公布"
 
     def write() -> list[Block]:
         fields: Fields = {
             "人数": len(players) or "",
             "玩家": listed(players),
-            "身份配置": listed(f"{role} {count} 人" for role, count in counts.items() if count),
+            "身份配置": listed((f"{role} {count} 人" for role, count in counts.items() if count), uncounted),
             "进程": _schedule(rounds),
             "规则": rules_in_sentences(game),
             "指纹": rules.fingerprint,
@@ -50,7 +51,7 @@ def _opening(assessment: Assessment, wording: Wording) -> Draft:
     in_force = rules.in_force
     facts: Facts = {
         "玩家": named(players),
-        **{f"{role.name}人数": stated(counts.get(role.name, 0)) for role in game.roles},
+        **{f"{role.name}人数": stated(counts.get(role.name, 0)) for role in game.roles if counts},
         **{s.name: stated(s.shown(in_force[s]) if s in in_force else "") for s in SETTINGS.values() if s.public},
         "抽签指纹": stated(rules.fingerprint),
         SCHEDULE_LABEL: _plans(rounds),
@@ -98,7 +99,8 @@ def _adjustment(assessment: Assessment, wording: Wording, log: SentLog, number: 
         journal = assessment.reading.journal
         plans = {entry.content() for entry in journal.of(RoundPlan) if entry.round == number}
         adjusted = [entry.round for entry in journal.of(ToAnnounce) if entry.text == ToAnnounce.SCHEDULE]
-        changed = len(plans) > 1 or number in adjusted
+        opening_is_due = number == 1 and not assessment.verdict.under_way  # it will give the new schedule
+        changed = not opening_is_due and (len(plans) > 1 or number in adjusted)
     if changed:
         earlier = {mark.key for mark in announced if mark.key.genre is Genre.SCHEDULE}
         key = Key(number, Genre.SCHEDULE, frozenset([f"第{len(earlier) + 1}次"]))

@@ -33,6 +33,7 @@ def read_history(journal: Journal, rules: Rules, names: NameBook, reopened: Coll
         rules=_rules(in_force.values, rules) if in_force else None,
         plans={number: _plan(entry.values) for number, entry in journal.by_round(entries.RoundPlan).items()},
         deal={today(name): seat for name, seat in deal.seats.items()} if deal else {},
+        announced=_announced(journal.sent),
         terms=_terms(journal.last(RoleTerms)),
         declared=declared,
         left_out=tuple((each.round, today(name), words) for each in doubts for name, words in each.values.items()),
@@ -55,6 +56,14 @@ def published(parts: Iterable[ResultPart], names: NameBook) -> Published:
             case entries.Victory():
                 result = replace(result, winner="" if part.text == NOTHING else part.text)
     return result
+
+
+def _announced(marks: Iterable[Sent]) -> tuple[str, ...]:
+    for mark in marks:
+        match mark.record:
+            case {"帖": [_, "开局"], "事实": {"玩家": [*facts]}}:
+                return tuple(str(fact[-1]) for fact in facts if fact and isinstance(fact, list))
+    return ()
 
 
 def _today(names: NameBook, name: str) -> str:
