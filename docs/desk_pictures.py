@@ -25,7 +25,7 @@ def main(folder):
     create(folder / "第32届.xlsx", fourth_evening())
     game = OpenGame(folder / "第32届.xlsx", datetime(2026, 1, 9, 21, 1))
     with served() as desk, chromium(folder / "profile") as browser:
-        desk.games[game.id] = game
+        desk.add(game)
         browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
         resize(browser, 683, 880)
         browser.get(f"{desk.address}{game.id}/")

@@ -36,6 +36,9 @@ class Desk:
         FileBook(path).read()
         game = OpenGame(path.resolve(), self.now)
         remember(game.path)
+        return self.add(game)
+
+    def add(self, game: OpenGame) -> OpenGame:
         if game.id not in self.games:
             self.games[game.id], self.backlogs[game.id] = game, Backlog(game)
         return self.games[game.id]

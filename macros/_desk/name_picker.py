@@ -19,20 +19,24 @@ class Candidate:
     code_keys: tuple[str, ...]
     out: bool
     writes: bool
+    former: list[str]  # the seat's earlier names
 
 
 def candidates(assessment: Assessment) -> list[Candidate]:
     verdict = assessment.verdict
     latest = verdict.rounds[-1] if verdict.rounds else None
-    players = verdict.game.players.in_round(latest.round.number if latest else 1)
+    number = latest.round.number if latest else 1
+    players = verdict.game.players.in_round(number)
     alive = (latest.after if latest.closed else latest.before).alive if latest else players
     found = []
     for player in map(players.__getitem__, in_name_order(players)):
         role = player.role.name if assessment.reading.roster.dealt else ""
         code_name, out = player.code_name, player.name not in alive
-        note = " · ".join(filter(None, (role, code_name, "已出局" if out else "")))
-        keys = tuple(key for spelling in (player.name, *player.aliases) for key in _keys(spelling))
-        found.append(Candidate(player.name, note, keys, code_name, _keys(code_name), out, bool(player.role.quota)))
+        former = [change.old for change in verdict.game.players.changes_of(player.name) if change.round <= number]
+        note = " · ".join(filter(None, (role, code_name, *(f"原{name}" for name in former), "已出局" if out else "")))
+        keys = tuple(key for spelling in (player.name, *player.aliases, *former) for key in _keys(spelling))
+        writes = bool(player.role.quota)
+        found.append(Candidate(player.name, note, keys, code_name, _keys(code_name), out, writes, former))
     return found
 
 

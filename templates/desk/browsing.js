@@ -1,6 +1,7 @@
 // The dialog that chooses a file or a folder, and puts its path in a field.
 
 import { parsed } from "./following.js";
+import { isComposing } from "./telling.js";
 
 const dialog = document.getElementById("browser");
 let wanted, field;
@@ -28,6 +29,6 @@ dialog.addEventListener("click", event => {
   if (field.type === "hidden") field.form.requestSubmit();
 });
 
-dialog.addEventListener("keydown", ({ key, isComposing, target }) => {
-  if (key === "Enter" && !isComposing && target.matches("input")) enter(target.value);
+dialog.addEventListener("keydown", event => {
+  if (event.key === "Enter" && !isComposing(event) && event.target.matches("input")) enter(event.target.value);
 });

@@ -95,4 +95,8 @@ document.addEventListener("paste", event => {
   enqueue({ action: "import", name: "导入复制的帖子", fields: { ...options, ...copied }, form: form && "import" });
 });
 
-follow();
+// The newest things that the scripts need. An older browser, or a script that failed, leaves the notice standing.
+if (Element.prototype.replaceChildren && window.HTMLDialogElement) {
+  document.getElementById("too-old").remove();
+  follow();
+}

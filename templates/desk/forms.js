@@ -2,7 +2,7 @@
 
 import { boardTime, home, parsed } from "./following.js";
 import { attachPicker } from "./picker.js";
-import { toast } from "./telling.js";
+import { isComposing, toast } from "./telling.js";
 
 export const formDialog = document.getElementById("form");
 
@@ -116,7 +116,7 @@ formDialog.addEventListener("click", ({ target }) => {
 // Enter moves on to the next field, so that half a row is not written by habit. Ctrl+Enter writes it.
 formDialog.addEventListener("keydown", event => {
   const control = event.target;
-  if (event.key !== "Enter" || event.isComposing || event.defaultPrevented) return;
+  if (event.key !== "Enter" || isComposing(event) || event.defaultPrevented) return;
   if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
     formDialog.querySelector("form")?.requestSubmit();

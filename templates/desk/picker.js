@@ -1,6 +1,6 @@
 // A field for a name: it lists the players that fit what is typed, be it characters, pinyin or initials.
 
-import { element } from "./telling.js";
+import { element, isComposing } from "./telling.js";
 
 const ITSELF = 0, EXACT = 1, START = 2, WITHIN = 3, NO_FIT = 4;
 
@@ -43,7 +43,8 @@ export function attachPicker(input, names, onPicked) {
     list.hidden = !found.length;
     input.setAttribute("aria-expanded", found.length > 0);
     const standsOut = found.length && input.value.trim() && found[0].rank !== found[1]?.rank;
-    highlight(standsOut ? 0 : -1); // between equals, the referee must choose
+    const isFormer = found[0]?.former?.includes(input.value.trim()); // written out, it may mean the seat's last holder
+    highlight(standsOut && !isFormer ? 0 : -1); // between equals, the referee must choose
   }
 
   function highlight(n) {
@@ -64,7 +65,7 @@ export function attachPicker(input, names, onPicked) {
   input.addEventListener("blur", () => show([]));
   list.addEventListener("mousedown", event => event.preventDefault()); // keeps the focus in the field
   input.addEventListener("keydown", event => {
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       if (list.hidden) show(matches(input, names));

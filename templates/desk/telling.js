@@ -8,6 +8,9 @@ export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+// Safari sends the Enter that confirms pinyin after the composition has ended.
+export const isComposing = event => event.isComposing || event.keyCode === 229;
+
 // A refusal, or a message with remarks, stays until it is dismissed or replaced. So does the one that says who is to get
 // what is on the clipboard, since the page has by then moved on to the next addressee.
 export function toast(message, state = "done", remarks = [], extra = null) {

@@ -68,7 +68,7 @@ def main(folder):
             path.parent.mkdir()
             create(path, demo_sheets())
             game = OpenGame(path, NIGHT)
-            desk.games[game.id] = game
+            desk.add(game)
             with httpx.Client(base_url=f"{desk.address}{game.id}/", trust_env=False, timeout=60) as client:
                 client.get("")
                 evening(game, client, taken)

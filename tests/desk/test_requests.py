@@ -179,6 +179,7 @@ def test_a_co_referees_copy_is_offered_compared_and_merged(client, path):
     ("fields", "words"),
     [
         ({"name": "a/b"}, "起个名字"),
+        ({"name": "风" * 90}, "太长"),
         ({"start": ""}, "那一天"),
         ({"folder": "这里"}, "完整的位置"),
         ({"name": "第 33 届"}, "已经存在"),

@@ -227,8 +227,9 @@ def test_a_substitute_takes_the_seat_and_its_place_in_the_name_fields(at_the_gam
     referee.click("记下")
     referee.sees("已记在「换人」表", "#toast")
     open_form(referee, "3", "托票")
-    referee.fill(投票人="byq")
-    assert referee.field("投票人").get_property("value") == "白衣卿"
+    for typed, taken in (("byq", "白衣卿"), ("qsk", "白衣卿"), ("青衫客", "青衫客")):
+        referee.fill(投票人=typed)
+        assert referee.field("投票人").get_property("value") == taken
 
 
 def test_another_file_is_found_with_the_mouse_and_is_then_a_recent_one(referee, desk, path):

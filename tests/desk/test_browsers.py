@@ -1,0 +1,60 @@
+"""Browsers other than today's Chromium, and windows smaller than a screen."""
+
+import re
+
+import pytest
+
+from fengyun.templates import FOLDER
+from support.browser import resize
+
+AFTER_CHROMIUM_86 = re.compile(
+    r":is\(|:where\(|\binset:|(padding|margin|border)-(block|inline):|aspect-ratio|\d[dsl]vh|@layer|@container|color-mix"
+    r"|randomUUID|structuredClone|\.at\(|\.findLast|\.toSorted|\.toReversed|Object\.(hasOwn\(|groupBy)|checkVisibility"
+    r"|AbortSignal\.timeout\(|withResolvers|popover|\binert\b|^await ",
+    re.MULTILINE,
+)
+
+
+def test_the_pages_use_none_of_the_usual_things_that_chromium_86_lacks():
+    files = [path for path in FOLDER.rglob("*") if path.suffix in (".js", ".css", ".html")]
+    found = [(path.name, use[0]) for path in files for use in AFTER_CHROMIUM_86.finditer(path.read_text("utf-8"))]
+    assert files and not found
+
+
+def test_only_an_older_browser_is_told_which_to_use(at_the_game):
+    referee, browser = at_the_game, at_the_game.browser
+    assert not browser.find_elements("id", "too-old")
+    source = {"source": "delete Element.prototype.replaceChildren"}
+    script = browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", source)
+    try:
+        browser.refresh()
+        referee.sees("Edge", "#too-old")
+    finally:
+        browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
+        referee.script_errors()
+
+
+def test_safaris_enter_that_confirms_pinyin_neither_picks_nor_moves_on(at_the_game):
+    referee = at_the_game
+    referee.press("3")
+    field = referee.field("投票人")
+    field.send_keys("qsk")
+    enter = "new KeyboardEvent('keydown', {key: 'Enter', keyCode: 229, bubbles: true, cancelable: true})"
+    referee.browser.execute_script(f"arguments[0].dispatchEvent({enter})", field)
+    assert field.get_property("value") == "qsk" and referee.browser.switch_to.active_element == field
+
+
+@pytest.mark.parametrize("size", [(683, 620), (1366, 620)])
+def test_every_entry_of_a_long_folder_can_be_clicked(referee, desk, tmp_path, size):
+    for number in range(40):
+        (tmp_path / f"第{number:02}届.xlsx").touch()
+    resize(referee.browser, *size)
+    referee.browser.get(desk.address)
+    referee.click("打开别的文件…")
+    referee.sees("第39届", "#browser")
+    covered = """return [...document.querySelectorAll(".listing button")].filter(entry => {
+        entry.scrollIntoView({block: "nearest"});
+        const box = entry.getBoundingClientRect();
+        return !entry.contains(document.elementFromPoint(box.x + 20, box.y + box.height / 2));
+    }).map(entry => entry.innerText)"""
+    assert referee.browser.execute_script(covered) == []
