@@ -6,7 +6,7 @@ import { fieldsOf, fieldsToWrite, formDialog, openForm } from "./forms.js";
 import { follow, home, visit } from "./following.js";
 import { ask, toast } from "./telling.js";
 
-const isTyping = element => element.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+const isTyping = element => element.matches("textarea, select, input:not([type=radio]):not([type=checkbox])");
 
 function jobOf(element, fields) {
   return { action: element.dataset.do, name: element.dataset.name, fields };

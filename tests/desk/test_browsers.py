@@ -1,16 +1,19 @@
 """Browsers other than today's Chromium, and windows smaller than a screen."""
 
 import re
+from datetime import datetime
 
 import pytest
 
 from fengyun.templates import FOLDER
 from support.browser import resize
+from support.cli import type_rows
+from support.desk import set_clock
 
 AFTER_CHROMIUM_86 = re.compile(
     r":is\(|:where\(|\binset:|(padding|margin|border)-(block|inline):|aspect-ratio|\d[dsl]vh|@layer|@container|color-mix"
     r"|randomUUID|structuredClone|\.at\(|\.findLast|\.toSorted|\.toReversed|Object\.(hasOwn\(|groupBy)|checkVisibility"
-    r"|AbortSignal\.timeout\(|withResolvers|popover|\binert\b|^await ",
+    r"|AbortSignal\.timeout\(|withResolvers|popover|\binert\b|:not\([^()]*[, ]|^await ",
     re.MULTILINE,
 )
 
@@ -58,3 +61,13 @@ def test_every_entry_of_a_long_folder_can_be_clicked(referee, desk, tmp_path, si
         return !entry.contains(document.elementFromPoint(box.x + 20, box.y + box.height / 2));
     }).map(entry => entry.innerText)"""
     assert referee.browser.execute_script(covered) == []
+
+
+def test_at_half_a_laptop_screen_those_who_have_not_voted_are_seen_with_the_button(at_the_game, desk, path):
+    referee, voters = at_the_game, {"甲": "己", "乙": "己", "丙": "庚", "己": "甲", "庚": "乙", "长亭柳": "丙"}
+    resize(referee.browser, 683, 620)
+    type_rows(path, "投票", [{"轮次": 1, "时间": "19:00:05", "投票人": a, "票一": b} for a, b in voters.items()])
+    set_clock(desk, datetime(2026, 1, 6, 21, 1))
+    referee.sees("青衫客", ".absent")
+    bottom = "return document.querySelector(arguments[0]).getBoundingClientRect().bottom"
+    assert all(referee.browser.execute_script(bottom, part) < 620 for part in (".next", ".absent"))

@@ -1,5 +1,6 @@
 """Making a workbook file."""
 
+import os
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
 from .viewing import pages_of
 
-_LONGEST_NAME = 70  # of the 255 bytes that a file's name may have, the rest are for those kept beside it
+_NAME_BYTES = 210  # of the 255 that a file's name may have; the files kept beside it need the rest
 
 
 def tomorrow_in_beijing() -> date:
@@ -49,8 +50,8 @@ def create(path: Path, sheets: Sheets) -> None:
     """An .xlsm gets buttons, and an .xlsx none. Never overwrites."""
     if path.suffix.lower() not in (".xlsm", ".xlsx"):
         raise UnusableError(f"「{path}」的扩展名不对：带按钮的请用 .xlsm，不带按钮的请用 .xlsx。")
-    if len(path.stem) > _LONGEST_NAME:
-        raise UnusableError(f"名字太长了，最多 {_LONGEST_NAME} 个字。")
+    if len(os.fsencode(path.stem)) > _NAME_BYTES:
+        raise UnusableError(f"名字太长了，最多 {_NAME_BYTES // 3} 个汉字。")
     if side_file(path).exists() and not path.exists():
         raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
     game = assess(sheets, Beside(path))
