@@ -43,6 +43,22 @@ Public Sub OnExportReview()
     Press "export_review"
 End Sub
 
+Public Sub OnExportCalendar()
+    Press "export_calendar"
+End Sub
+
+Public Sub OnResolveAgain()
+    Press "resolve_again"
+End Sub
+
+Public Sub OnMerge()
+    Press "merge"
+End Sub
+
+Public Sub OnNextGame()
+    Press "next_game"
+End Sub
+
 Public Sub OnAcknowledge()
     Press "acknowledge"
 End Sub

@@ -6,6 +6,7 @@ from functools import partial
 from ..engine._model.findings import Place
 from ..workbook import _actions
 from ..workbook._actions import Action, Outcome
+from ..workbook._actions.creating import next_game
 from ..workbook._errors import UnusableError
 from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HOME, NOTICES, RESULTS
 from ..workbook._storage.live.live_book import LiveBook
@@ -25,6 +26,10 @@ _ACTIONS: Mapping[str, Action] = {
     "draw": _actions.draw,
     "adjust_schedule": _actions.adjust_schedule,
     "export_review": _actions.export_review,
+    "export_calendar": _actions.export_calendar,
+    "resolve_again": _actions.resolve_again,
+    "merge": _actions.merge,
+    "next_game": next_game,
     "acknowledge": _actions.acknowledge,
     "accept_ruling": _actions.accept_ruling,
     "copy_next_post": _actions.copy_next_post,

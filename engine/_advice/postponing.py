@@ -20,6 +20,12 @@ def first_limit(rules: Rules, round: Round) -> datetime:
     return min(limits)
 
 
+def closed_late(verdict: Verdict) -> bool:
+    """The open round, if it began just now, would have lost much of its time."""
+    result, margin = verdict.open_round, verdict.game.rules.round_length * _REAL_TIME
+    return result is not None and verdict.now - result.round.opens > margin
+
+
 def postponed_deadlines(verdict: Verdict) -> dict[int, datetime]:
     """By round, from the open one on. Empty unless it began so late that it cannot be played as planned."""
     game, result = verdict.game, verdict.open_round

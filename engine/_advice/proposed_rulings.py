@@ -19,7 +19,7 @@ _LATE_EVENING = timedelta(hours=3)  # after a round opens; a later time with no 
 
 
 def with_rulings(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
-    for clause in (_untold, _handing_in, _unwritten, _white_has_lost):
+    for clause in (_untold, _stepped_in, _handing_in, _unwritten, _white_has_lost):
         yield from clause(verdict, result)
 
 
@@ -29,6 +29,18 @@ def _untold(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
     for name in result.untold(verdict.game.history):
         excuse = ProposedRuling(result.round.number, RulingKind.EXCUSE, name, "复活没有公告，他不知道要投票")
         yield Task("免自杀", f"{name}复活后没有得到通知，所以没有投票。", Place("裁定"), ruling=excuse)
+
+
+def _stepped_in(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
+    if verdict.now < result.round.deadline:
+        return
+    voters = {ballot.voter for ballot in result.ballots}
+    for change in verdict.game.players.substitutions:
+        if change.round == result.round.number and change.old in voters and change.new in result.facing_suicide:
+            excuse = ProposedRuling(change.round, RulingKind.EXCUSE, change.new, "换人之前这个位置已经投过票")
+            yield Task(
+                "免自杀", f"{change.old}的票因换人作废，接替的{change.new}没有再投。", Place("裁定"), ruling=excuse
+            )
 
 
 def _handing_in(verdict: Verdict, result: RoundResult) -> Iterator[Task]:

@@ -12,7 +12,10 @@ from .._model.records import RoundEntry
 from .._model.verdict import Verdict
 
 _LATEST = 40  # the ballots at the foot of a round that are tried
-_AFTER_A_CHANGE = "是误改的，请改回去；确要改判的，请用「撤销结算」（或在「已结算」下选「重开」），重新结算后发更正帖。"
+_AFTER_A_CHANGE = (
+    "是误改的，请改回去；确要改判的，请点「重新结算」，再发更正帖。"
+    "没有这个按钮的，请在这一轮的「已结算」下选「重开」，重新计算后再结算。"
+)
 
 
 def _difference(old: Sequence[str], new: Sequence[str]) -> str:

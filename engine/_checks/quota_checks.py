@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .._advice.early_drafts import takes_early_drafts
 from .._advice.trial import Trial
 from .._model.findings import Finding, critical, warning
 from .._model.phrasing import listed
@@ -27,6 +28,8 @@ def over_quota(verdict: Verdict) -> Iterator[Finding]:
                 problem = f"这一帖超出了第{post.round}轮{author.role.name}的名额，仍按有效算。"
                 problem += "是不是多录了一行，或写错了出帖人？"
                 remedy = "请核对「进程」表；不该生效的，请删掉或裁定「杀帖无效」。"
+                if takes_early_drafts(game, result.round):
+                    remedy = f"是为下一轮先交的，请把轮次改成 {post.round + 1}。否则{remedy}"
                 stakes = Trial(verdict, result).if_entry(post, None)
                 yield critical("over-quota", place, problem, remedy, post.round, stakes)
             elif author.role.takes_turns and author.name in so_far:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from .._advice.early_drafts import early_drafts, is_for_next_round, takes_early_drafts
 from .._advice.trial import Trial
 from .._model.columns import PostTime
-from .._model.findings import Finding, Place, critical, warning
+from .._model.findings import Finding, Place, critical, info, warning
 from .._model.phrasing import when
 from .._model.records import Ballot, Game, KillPost, Round, RoundEntry
 from .._model.verdict import RoundResult, Verdict
@@ -29,6 +30,9 @@ def unplayed_entries(verdict: Verdict) -> Iterator[Finding]:
         result = verdict.open_round
         if result and not _was_reached(verdict, number) and not _is_early_target(game, result, entry):
             yield _left_uncounted(Trial(verdict, result), entry)
+        elif result and entry in early_drafts(verdict) and takes_early_drafts(game, result.round):
+            problem = f"第{number}轮先交了 {len(early_drafts(verdict))} 篇稿子，第{last}轮结算以后才生效。"
+            yield info("early-draft", entry.source.at("轮次"), problem, round=number)
         else:
             problem = f"{why}，第{number}轮的{sheet}没有计入。"
             yield warning("unplayed", entry.source.at("轮次"), problem, "请核对轮次。", number)
@@ -77,6 +81,8 @@ def _is_early_target(game: Game, result: RoundResult, entry: RoundEntry) -> bool
     """A post may well come ahead of the next round, if this one has no room for it."""
     if not isinstance(entry, KillPost) or entry.round > result.round.number + 1:
         return False
+    if is_for_next_round(game, result.round, entry.submitted):
+        return True
     quotas = allowances(game, result.round, result.before, (judged.post for judged in result.posts))
     return not any(quota.unused and entry.author in quota.writers for quota in quotas)
 
@@ -88,6 +94,35 @@ def _moved(entry: RoundEntry, round: Round) -> RoundEntry:
     if isinstance(entry, KillPost):
         return replace(entry, round=round.number, submitted=None)
     return replace(entry, round=round.number)
+
+
+def drafts_of_the_round_after(verdict: Verdict) -> Iterator[Finding]:
+    """Left in the open round, a post that was handed in for the next kills tonight."""
+    if not (result := verdict.open_round):
+        return
+    number = result.round.number
+    for post in (judged.post for judged in result.posts if judged.lands):
+        if post.submitted and is_for_next_round(verdict.game, result.round, post.submitted):
+            problem = f"{post.author}的这一帖 {when(post.submitted)} 才交，却记在第{number}轮，今晚就会生效。"
+            problem += f"是不是为第{number + 1}轮先交的？"
+            stakes = Trial(verdict, result).if_entry(post, None)
+            finding = critical("wrong-round", post.source.at("轮次"), problem, "请核对轮次。", number, stakes)
+            yield replace(finding, suggestion=str(number + 1))
+
+
+def early_substitutions(verdict: Verdict) -> Iterator[Finding]:
+    """The seat has voted already. Once the deadline has passed, the ballot's own finding takes over."""
+    result = verdict.open_round
+    if not result or verdict.now >= result.round.deadline:
+        return
+    number, voters = result.round.number, {ballot.voter for ballot in result.ballots if not ballot.struck}
+    for change in verdict.game.players.substitutions:
+        if change.round == number and change.old in voters and change.new not in voters:
+            penalty = "，否则算自杀" if change.new in result.facing_suicide else ""
+            problem = f"{change.old}已经投了票。本轮就换人，这张票不算，{change.new}须自己投票{penalty}。"
+            remedy = f"要让这张票照算，请把轮次改成 {number + 1}。"
+            finding = critical("voided-ballot", change.source.at("轮次"), problem, remedy, number)
+            yield replace(finding, suggestion=str(number + 1) if number < len(verdict.game.rounds) else None)
 
 
 def late_substitutions(verdict: Verdict) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ Code = Literal[
     "telling-code-name", "seat-taken", "idle-substitution", "roster-differs", "floor-unreached", "idle-role",
     # The schedule
     "no-rounds", "unknown-round", "repeated-round", "round-gap", "deadline-order", "early-result", "unplayed",
-    "hasty-close", "idle-quota", "wrong-round", "late-close",
+    "hasty-close", "idle-quota", "wrong-round", "late-close", "early-draft", "voided-ballot",
     # Kill posts and texts
     "no-target", "cannot-post", "already-out", "late-target", "misplaced-makeup", "missing-time", "late-complaint",
     "early-rewrite", "over-quota", "out-of-turn", "unused-quota", "short-text", "repeated-text", "unsigned",

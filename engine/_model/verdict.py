@@ -261,6 +261,12 @@ class Verdict:
             ballot.round == number for ballot in self.game.ballots
         )
 
+    @property
+    def last_to_close_again(self) -> int:
+        """The latest round that was ever closed, leaving out one that was reopened because its vote is still on."""
+        once_closed = self.game.rounds[: self.game.history.last_closed]
+        return sum(round.closed or round.deadline <= self.now for round in once_closed)
+
     def is_past(self, number: int) -> bool:
         """The round's result is out, and play has moved on.
 

@@ -99,6 +99,15 @@ def reopen(file: Path, first: int | None, yes: bool, now: datetime | None) -> in
 
 @command()
 @file_argument
+@yes_option
+@now_option
+def reclose(file: Path, yes: bool, now: datetime | None) -> int:
+    """改判以后，从结果有变或撤销了的那一轮起，一次重新结算。"""
+    return run_action(file, _actions.resolve_again, now, yes=yes)
+
+
+@command()
+@file_argument
 @click.option("--seed", metavar="种子", help="秘密的种子；不写则随机生成。")
 @yes_option
 @now_option
@@ -112,7 +121,7 @@ def draw(file: Path, seed: str | None, yes: bool, now: datetime | None) -> int:
 @yes_option
 @now_option
 def adjust(file: Path, yes: bool, now: datetime | None) -> int:
-    """采纳首页建议的进程。"""
+    """采纳首页建议的进程；结算晚了的，顺延余下各轮。"""
     return run_action(file, _actions.adjust_schedule, now, yes=yes)
 
 
@@ -160,7 +169,19 @@ def show(file: Path, sheet: str, bbcode: bool, now: datetime | None) -> int:
 @out_option
 def export(file: Path, out: Path | None) -> int:
     """导出可以分享的复盘（.xlsx 或 .html）。"""
-    outcome = _actions.export_review(read_situation(FileBook(file)), out)
+    return _exported(_actions.export_review(read_situation(FileBook(file)), out))
+
+
+@command()
+@file_argument
+@out_option
+@now_option
+def calendar(file: Path, out: Path | None, now: datetime | None) -> int:
+    """把各个时限导出成手机日历（.ics），带提醒，不含马甲。"""
+    return _exported(_actions.export_calendar(read_situation(FileBook(file), now), out))
+
+
+def _exported(outcome: _actions.Outcome) -> int:
     (say if outcome.done else complain)(outcome.message)
     return DONE if outcome.done else exit_code(outcome)
 

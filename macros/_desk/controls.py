@@ -104,6 +104,7 @@ CONTROLS: Mapping[str, Callable[[Call], Outcome | Asking]] = {
     "recompute": lambda c: _actions.recompute(c.situation),
     "resolve": lambda c: _actions.read_and_resolve(c.on_the_round_shown(), c.progress),
     "reopen": lambda c: _actions.reopen(c.on_the_round_shown(), c.read("first", as_round)),
+    "reclose": lambda c: _actions.resolve_again(c.situation),
     "adjust": lambda c: _actions.adjust_schedule(c.situation),
     "draw": lambda c: _actions.draw(c.situation),
     "acknowledge": lambda c: _actions.acknowledge(c.situation, [c.fields["key"]]),

@@ -1,16 +1,18 @@
 """The short forms. Each is some columns of one input sheet, so its fields and their hints come from the schema."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...engine._advice.early_drafts import round_for_a_post
 from ...engine._model.columns import Column, Heading, Kind
 from ...engine._model.phrasing import listed
-from ...engine._model.records import Channel
+from ...engine._model.records import Channel, Game, RulingKind
 from ...engine._model.rulebook import Side
 from ...engine._model.rules import SETTINGS
 from ...engine._model.setting import Setting
+from ...engine._powers.revenge import Revenge
 from ...workbook._actions.entering import marked
 from ...workbook._errors import UnusableError
 from ...workbook._sheets import schema
@@ -111,6 +113,13 @@ def _setting_form(setting: Setting[Any], record: Record) -> FilledForm:
     return FilledForm(setting.name, RULES.name, [value], record.mark)
 
 
+def post_form(assessment: Assessment, number: int | None) -> Form:
+    """For the round that the task names, or else the one that the clock suggests."""
+    number = number or round_for_a_post(assessment.verdict)
+    title = f"第{number}轮的稿子（先交，今晚不生效）" if number > _current_round(assessment) else "杀帖"
+    return replace(FORMS["post"], title=title, preset={"轮次": str(number)})
+
+
 def _current_round(assessment: Assessment) -> int:
     return assessment.verdict.rounds[-1].round.number if assessment.verdict.rounds else 1
 
@@ -126,11 +135,20 @@ def _about(form: Form, record: Record) -> str:
     return f"第 {record.row} 行"
 
 
+def _idle_rulings(game: Game) -> Iterator[RulingKind]:
+    if not game.rules.absentees_go_out:
+        yield RulingKind.EXCUSE
+    if not any(isinstance(power, Revenge) for role in game.roles for power in role.powers):
+        yield RulingKind.LEADER
+
+
 def _field(assessment: Assessment, form: Form, column: Column, value: str, focused: Heading | None) -> Field:
     heading, control, choices = column.heading, _CONTROLS.get(column.kind, "text"), list(column.choices)
     game = assessment.verdict.game
     if column.kind is Kind.ROLE:
         choices = [role.name for role in game.roles]
+    if heading == "裁定":
+        choices = [kind for kind in choices if kind not in set(_idle_rulings(game))]
     if choices and heading != "出帖":  # a new role may name a quota of its own
         control = "choice"
     if heading in _SIGNED:

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
-from ...workbook._actions import export_review
+from ...workbook._actions import export_calendar, export_review
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
 from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
@@ -22,7 +22,7 @@ from ...workbook._storage.disk import open_markers
 from ...workbook._storage.unwritten import Job, read_jobs
 from .backlog import Backlog
 from .controls import CONTROLS
-from .forms import EDITABLE, FORMS, Form, concerned, filled
+from .forms import EDITABLE, FORMS, Form, concerned, filled, post_form
 from .name_picker import candidates
 from .open_game import OpenGame, Reply, View, digest
 from .programs import open_in_its_program
@@ -121,6 +121,8 @@ def form(name: str) -> str:
     if name in _DIALOGS:
         return _html(f"{name}_form", bookmarklet=bookmarklet(), bookmark_name=BOOKMARKLET_NAME)
     chosen = FORMS.get(name) or Form(name, EDITABLE.get(name) or abort(404))
+    if name == "post":
+        chosen = post_form(_situation(), request.args.get("round", type=int))
     try:
         row, column = cell_address(cell) if (cell := request.args.get("cell")) else (None, None)
     except ValueError:
@@ -137,10 +139,10 @@ def measured() -> Response:
     return _reply(Reply("done", rendered("desk/measure.html", measure=found, page=page)))
 
 
-@game_routes.post("/do/export")
-def export() -> Response:
+@game_routes.post("/do/<any(export, calendar):what>")
+def export(what: str) -> Response:
     """It only reads the workbook, so it need not wait for the spreadsheet to close."""
-    outcome = export_review(_situation())
+    outcome = export_review(_situation()) if what == "export" else export_calendar(_situation())
     return _reply(Reply("done" if outcome.done else "refused", outcome.message))
 
 

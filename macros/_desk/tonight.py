@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
 
+from ...engine._advice.early_drafts import early_drafts
 from ...engine._advice.forecast import Forecast, forecast
 from ...engine._advice.todo import tasks
 from ...engine._model.findings import Finding, Level, Place
@@ -22,7 +23,7 @@ from ...workbook._sheets.paste_sheet import has_paste
 from ...workbook._situation.next_step import next_step, read_so_far
 from ...workbook._situation.reminders import reasons_to_stop, reminders
 from ...workbook._situation.situation import Situation
-from ...workbook._situation.step import Step
+from ...workbook._situation.step import Do, Step
 from .forms import CELL
 from .open_game import digest
 
@@ -112,15 +113,19 @@ class Tonight:
     @cached_property
     def forecast(self) -> Forecast | None:
         """Only when it proposes a change that may be made now."""
-        ahead = None if self.situation.errors else forecast(self.situation.verdict)
+        ahead = None if self.situation.errors or self.step.do is Do.POSTPONE else forecast(self.situation.verdict)
         return ahead if ahead and ahead.proposal and not self.situation.verdict.under_way else None
 
     def proposed_rounds(self, ahead: Forecast) -> Iterator[str]:
         return (f"第{round.number}轮{described(round)}" for round in ahead.proposal if round not in ahead.plan)
 
-    @staticmethod
-    def awaited(post: KillPost) -> str:
+    @property
+    def early_drafts(self) -> list[KillPost]:
+        return early_drafts(self.situation.verdict)
+
+    def awaited(self, post: KillPost) -> str:
         """The form for the text that a post still owes, overdue or not."""
-        if (post.complained or post.refused) and not post.rewrite:
+        must_rewrite = post.complained and self.situation.verdict.game.rules.allows_rewrites
+        if (must_rewrite or post.refused) and not post.rewrite:
             return "rewrite"
         return "makeup" if post.iou and not post.makeup else ""

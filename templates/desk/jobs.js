@@ -78,7 +78,7 @@ export async function seeTo(button) {
 
 function followUp(job, reply) {
   if (reply.sheet) return Object.assign(element("a", "看每一帖的去向"), { href: `${home}sheet/${reply.sheet}` });
-  if (job.action !== "sent" && job.action !== "export" || job.fields.undo) return null;
+  if (!["sent", "export", "calendar"].includes(job.action) || job.fields.undo) return null;
   const button = element("button", job.action === "sent" ? "改回未发" : "打开所在文件夹");
   const undoing = { do: "sent", name: "改回未发", fields: JSON.stringify({ id: job.fields.id, undo: "1" }) };
   Object.assign(button.dataset, job.action === "sent" ? undoing : { now: "show/folder" });

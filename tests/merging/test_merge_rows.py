@@ -28,7 +28,7 @@ def test_a_missing_proxy_is_added_once_and_changes_who_goes_out():
     assert tonight.now == ("甲（票杀）",)
     copies.now = datetime(2026, 1, 6, 21, 1)
     (tonight,) = copies.compare().exits
-    assert {"甲（票杀）", "己（还没投票）"} <= set(tonight.now)
+    assert {"甲（票杀）", "己（没投票）"} <= set(tonight.now)
     assert "丁（票杀）" in tonight.merged and tonight.merged == tonight.theirs
     assert "出局名单变了" in copies.merge().message
     assert "第1轮的出局名单会变" in copies.questions[0]

@@ -27,7 +27,7 @@ import_either, export_review = _plain(_actions.import_either), _plain(_actions.e
 copy_next_post, undo_sent = _plain(_actions.copy_next_post), _plain(_actions.undo_sent)
 resolve, reopen, take_step = map(_asking, (_actions.read_and_resolve, _actions.reopen, _actions.take_step))
 adjust_schedule, acknowledge = _asking(_actions.adjust_schedule), _asking(_actions.acknowledge)
-accept_ruling = _asking(_actions.accept_ruling)
+accept_ruling, resolve_again = _asking(_actions.accept_ruling), _asking(_actions.resolve_again)
 
 
 def mark_sent(book, id, now=None, undo=False):

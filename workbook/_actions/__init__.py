@@ -1,13 +1,15 @@
 """What the referee can do. An action takes a situation and gives edits, or a question; `perform` writes them."""
 
-from .closing import adjust_schedule, read_and_resolve, reopen, resolve
+from .closing import read_and_resolve, reopen, resolve
 from .dealing import draw
 from .deciding import accept_ruling, acknowledge
-from .exporting import export_review
+from .exporting import export_calendar, export_review
 from .importing import import_ballots, import_either, import_sign_ups
 from .merging import compare, merge
 from .outcome import Action, Asking, Outcome
 from .performing import Confirm, follow, perform
+from .reclosing import resolve_again
+from .rescheduling import adjust_schedule
 from .sending import copy_next_post, mark_sent, undo_sent
 from .stepping import take_step
 from .viewing import check, pages_of, preview, recompute
@@ -24,6 +26,7 @@ __all__ = [
     "compare",
     "copy_next_post",
     "draw",
+    "export_calendar",
     "export_review",
     "follow",
     "import_ballots",
@@ -38,6 +41,7 @@ __all__ = [
     "recompute",
     "reopen",
     "resolve",
+    "resolve_again",
     "take_step",
     "undo_sent",
 ]

@@ -1,17 +1,14 @@
-"""The actions that move the game on: closing a round, reopening one, and adjusting the schedule."""
+"""The actions that move the game on: closing a round, and reopening one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...engine._advice.forecast import forecast
+from ...engine._advice.postponing import closed_late
 from ...engine._model.phrasing import listed, when
-from ...engine._model.records import round_numbers
 from ...engine._model.rulebook import Cause
 from ...engine._model.verdict import RoundResult
 from .._errors import UnusableError
-from .._journal.entries import Reopened, ToAnnounce
-from .._pages.home_page import described
-from .._sheets.grid import Edit
+from .._journal.entries import Reopened
 from .._sheets.paste_sheet import has_paste, resetting_options
 from .._sheets.schema import ANNOUNCEMENTS, SCHEDULE, YES
 from .._sheets.table import writable_table
@@ -45,6 +42,8 @@ def resolve(before: Situation, told: Sequence[Remark] = ()) -> Outcome | Asking:
     number = standing.round.number
     edits = writable_table(before.sheets, SCHEDULE).set(standing.round.source.row, {"已结算": YES})
     closed = applied(before, edits + resetting_options(before.sheets))
+    if closed_late(closed.situation.verdict):  # the alarm goes by the time on record
+        closed = applied(before, closed.edits, closed.situation.entries_due)
     after = closed.situation
     if errors := after.errors_in(number):  # such as a vote with no ballots, which is no error while the round is open
         refusal = refuse(before, f"不能结算第{number}轮：{errors[0].message}（{errors[0].place}）")
@@ -119,32 +118,4 @@ def reopen(before: Situation, first: int | None = None) -> Outcome | Asking:
         outcome.saying(f"已撤销{rounds}的结算。改好以后，请再点「结算本轮」。"),
         before,
         f"{rounds}的结算没有撤销，一切照旧。",
-    )
-
-
-def adjust_schedule(before: Situation) -> Outcome | Asking:
-    verdict = before.verdict
-    if before.errors:
-        return refuse(before, f"不能调整进程：{summary(before)}")
-    if not (ahead := forecast(verdict)) or not ahead.proposal:
-        return refuse(before, "进程不需要调整。")
-    if verdict.under_way:
-        return refuse(before, f"本轮已经开始，结算之后才能调整进程{verdict.game.rules.cite('调整进程')}。")
-    changed = [round for round in ahead.proposal if round not in ahead.plan]
-    table, rounds = writable_table(before.sheets, SCHEDULE), verdict.game.rounds
-    edits: list[Edit] = []
-    for planned in changed:
-        numbers = round_numbers(planned.votes_each, planned.places, planned.quotas)
-        if planned.number <= len(rounds):
-            edits += table.set(rounds[planned.number - 1].source.row, numbers)
-        else:
-            deadline = rounds[-1].deadline + verdict.game.rules.round_length
-            edits += table.append({"轮次": planned.number, "截止时间": deadline, "决胜轮": YES, **numbers})
-    changes = "；".join(f"第{round.number}轮{described(round)}" for round in changed)
-    outcome = applied(before, edits, [ToAnnounce(len(verdict.closed_rounds) + 1, ToAnnounce.SCHEDULE)])
-    return if_agreed(
-        Question("把进程改成这样？", (Remark(changes), Remark(f"照此打完剩 {ahead.left(ahead.proposal)[-1]} 人。"))),
-        outcome.saying(f"进程已调整：{changes}。请点「复制下一帖」告知玩家。"),
-        before,
-        "进程没有改动。",
     )

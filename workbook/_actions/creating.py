@@ -14,9 +14,13 @@ from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
 from .._sheets.readers.rules_sheet import setting_edits
+from .._situation.remarks import Question, Remark
+from .._situation.situation import Situation
 from .._storage.beside import Beside
+from .._storage.book import free_name
 from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
+from .outcome import Asking, Outcome, refuse
 from .viewing import pages_of
 
 _NAME_BYTES = 210  # of the 255 that a file's name may have; the files kept beside it need the rest
@@ -40,6 +44,22 @@ def new_game(path: Path, source: str | Path, start: date | None = None, title: s
         f"规则、身份、进程、措辞和词谱沿用「{source.name}」，没有带上玩家和任何秘密。"
         f"{'' if title else '请改好「规则」表里的本局名称；'}上一局中途调整过进程的，请核对「进程」表。"
     )
+
+
+def next_game(before: Situation) -> Asking:
+    """The button's `new --like`. The new workbook goes beside this one."""
+    path, start = free_name(before.path.with_stem(f"{before.path.stem}-下一局")), before.now.date() + timedelta(days=1)
+
+    def answered(yes: bool) -> Outcome:
+        if not yes:
+            return refuse(before, "没有开新局。")
+        create(path, next_season(before.sheets, before.around, start))
+        return Outcome(
+            before, f"已新建：{path}。请打开它，改好「规则」表的本局名称和「进程」表的日期（暂定明天截止第一轮）。"
+        )
+
+    terms = Remark("沿用本局的规则、身份、进程、措辞和词谱，不带玩家和任何秘密。本局不受影响。")
+    return Asking(Question(f"在这个文件夹里新建「{path.name}」？", (terms,)), answered)
 
 
 def _titled(sheets: Sheets, title: str) -> Sheets:

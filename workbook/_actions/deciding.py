@@ -20,17 +20,18 @@ def acknowledge(before: Situation, keys: Collection[str] = ()) -> Outcome | Aski
     wanted = {fold(key).replace("!", "") for key in keys}
     named = [f for f in before.critical if not wanted or wanted & {before.key_of(f), fold(str(f.place))}]
 
-    def entry(finding: Finding) -> Acknowledged:
-        round = finding.round or len(before.verdict.rounds) or 1
-        return Acknowledged(round, before.key_of(finding), f"{finding.place} {finding.problem}")
-
     def record(findings: Sequence[Finding]) -> Outcome:
         if not findings:
             return refuse(before, "没有确认任何提醒。" if before.critical else "现在没有要紧的提醒。")
-        outcome = applied(before, entries=list(map(entry, findings)))
+        outcome = applied(before, entries=[acknowledgement(before, finding) for finding in findings])
         return outcome.saying(f"已确认 {len(findings)} 条提醒；那一格再有改动，还会提醒。{summary(outcome.situation)}")
 
     return one_by_one([(Question("已经核对过，确实没有错，不用再提醒？", (alarm(f),)), f) for f in named], record)
+
+
+def acknowledgement(situation: Situation, finding: Finding) -> Acknowledged:
+    round = finding.round or len(situation.verdict.rounds) or 1
+    return Acknowledged(round, situation.key_of(finding), f"{finding.place} {finding.problem}")
 
 
 def accept_ruling(before: Situation, subjects: Collection[str] = ()) -> Outcome | Asking:

@@ -22,6 +22,7 @@ from .._sheets.table import Table, choice_word, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
 from .._situation.remarks import Question, Remark, caution
 from .._situation.situation import Situation
+from .deciding import acknowledgement
 from .outcome import Asking, Outcome, applied, if_agreed, refuse
 
 # A cell with one of these errors means nothing, so it is not written. Any other error may be meant, and is asked about.
@@ -192,6 +193,9 @@ def _settle(before: Situation, change: _Change, message: str) -> Outcome | Askin
     cautions = [f.message for f in news if f in after.drift or (f.level is Level.ERROR and f.place in cells)]
     if change.round and change.round <= len(before.verdict.closed_rounds):
         cautions.insert(0, f"第{change.round}轮已经结算了。")
+    if voided := [f for f in news if f.code == "voided-ballot" and f.critical and change.is_in_row(f)]:
+        cautions += (finding.message for finding in voided)
+        outcome = applied(before, change.edits, [acknowledgement(after, finding) for finding in voided])
     outcome = outcome.saying(message, remarks=(Remark(f.message) for f in news if change.is_in_row(f)))
     if not (change.question or cautions):
         return outcome

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from ...engine._advice.early_drafts import takes_early_drafts
 from ...engine._model.columns import Column, Heading, Kind
 from ...engine._model.findings import Finding
 from ...engine._model.names import NameBook, fold
@@ -35,7 +36,7 @@ class Mend:
 
 def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
     place = finding.place
-    is_mendable = finding.code in ("unknown-name", "doubtful-import", *_MENDED_BY_VOIDING)
+    is_mendable = finding.code in ("unknown-name", "doubtful-import", "over-quota", *_MENDED_BY_VOIDING)
     if not (finding.suggestion or is_mendable or place.sheet == DOUBTS.name):
         return []
     sheet = next((sheet for sheet in INPUT_SHEETS if sheet.name == place.sheet), None)
@@ -49,6 +50,10 @@ def mends(assessment: Assessment, finding: Finding) -> list[Mend]:
         return []
     if finding.code in _MENDED_BY_VOIDING:
         return [Mend("作废", sheet.name, record.mark, {"作废": YES})] if sheet is BALLOTS else []
+    if finding.code == "over-quota":
+        game, number = assessment.verdict.game, finding.round or 1
+        moved = Mend(f"改成第{number + 1}轮", sheet.name, record.mark, {"轮次": str(number + 1)})
+        return [moved] if takes_early_drafts(game, game.rounds[number - 1]) else []
     offers = _offers(finding, columns_of(sheet, table)[heading], record.shown, assessment.reading.roster.names)
     own = [Mend(label, sheet.name, record.mark, cells) for label, cells in offers.items()]
     if finding.code == "left-out" and finding.round:
@@ -67,6 +72,8 @@ def _offers(finding: Finding, column: Column, shown: Typed, names: NameBook) -> 
     if isinstance(meant, datetime):
         year = "" if str(meant.year) in typed else f"{meant.year}年"
         return {f"改成 {year}{when(meant)}": {heading: meant.isoformat(" ", "seconds" if meant.second else "minutes")}}
+    if column.kind is Kind.ROUND and meant:
+        return {f"改成第{meant}轮": {heading: meant}}
     if column.kind is not Kind.PLAYER:
         return {f"改成「{excerpt(meant)}」": {heading: meant}} if meant else {}
     close = names.suggest(typed) if len(names.split(typed)) == 1 else ()

@@ -56,11 +56,19 @@ class Comparison:
     only_here: tuple[LoneRow, ...]
     exits: tuple[RoundExits, ...]  # tonight's, and those of any closed round that is not the same throughout
     remarks: tuple[str, ...]
+    sent: tuple[str, ...]  # the posts that only the other referee has marked as sent; a yes marks them here
+
+    @property
+    def gains(self) -> str:
+        """What a yes does. Empty if there is nothing to merge."""
+        counts = ((self.new, "添入 {} 行"), (self.sent, "把对方发过的 {} 帖记为已发"))
+        return "，".join(words.format(len(items)) for items, words in counts if items)
 
     @property
     def headline(self) -> str:
         counts = (
             (self.new, "可以添入 {} 行"),
+            (self.sent, "有 {} 帖对方已经发了"),
             (self.held, "有 {} 行不会添入，要你来定"),
             (self.differences, "有 {} 格不同"),
             (self.only_here, "有 {} 行只在本表里"),
@@ -70,7 +78,8 @@ class Comparison:
 
     @property
     def question(self) -> str:
-        return f"把这 {len(self.new)} 行添入本表？已有的内容不会改动。不要的行，添入后删掉，就不会再添。"
+        unwanted = "不要的行，添入后删掉，就不会再添。" if self.new else ""
+        return f"在本表{self.gains}？已有的内容不会改动。{unwanted}"
 
     @property
     def lines(self) -> Iterator[Line]:
@@ -79,6 +88,7 @@ class Comparison:
             "出局名单": [line for exits in self.exits for line in _exit_lines(exits)],
             "请留意": list(map(Line, self.remarks)),
             "只有对方有，可以添入": [Line(f"对方 {row.place}　{row.content}") for row in self.new],
+            "对方已经发了，本表会记为已发": list(map(Line, self.sent)),
             "只有对方有，不会添入": list(map(Line, _held_lines(self.held))),
             "两份填得不同，要改请自己改": [Line(_cell(cell)) for cell in self.differences],
             "只有本表有": [Line(f"{row.place}　{row.content}") for row in self.only_here],

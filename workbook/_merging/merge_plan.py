@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ...engine._advice.trial import Trial
 from ...engine._model.findings import Finding, Place
 from ...engine._model.names import in_name_order
+from ...engine._model.rulebook import Cause
 from ...engine._model.rules import SETTINGS, Rules
 from ...engine._model.setting import Setting
 from .._errors import UnusableError
@@ -23,6 +25,7 @@ from .likeness import Pair, key_of
 from .merge_log import mark_of, merge_entries, merged_marks
 from .row_pairing import pair_rows
 from .same_game import why_another_game
+from .sent_marks import cells_of_marks, described, sent_only_there
 from .trial_merge import admit
 
 # 规则 and 措辞 are compared by what is in force. The others are a copy's own scratch paper and logs.
@@ -62,7 +65,9 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
         differences += (difference for pair in pairing.pairs for difference in _cell_differences(pair))
         only_here += pairing.only_here
     trial, objections = admit(ours, new)
-    added = list(trial.rows.values())
+    added, sent = list(trial.rows.values()), sent_only_there(ours.reading.journal, theirs.reading.journal)
+    filled = cells_of_marks(ours, theirs, sent)
+    differences = [difference for difference in differences if difference.here not in filled]
     comparison = Comparison(
         other,
         new=tuple(LoneRow(row.place, row.content) for row in added),
@@ -71,8 +76,10 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
         only_here=tuple(LoneRow(row.place, row.content) for row in only_here),
         exits=tuple(_exits(ours, trial.after, theirs)),
         remarks=tuple(_remarks(ours, trial.after, theirs)),
+        sent=tuple(map(described, sent)),
     )
-    return MergePlan(comparison, trial.edits, list(merge_entries(added, other)))
+    edits = [*trial.edits, *(edit for edits in filled.values() for edit in edits)]
+    return MergePlan(comparison, edits, [*merge_entries(added, other), *sent])
 
 
 def _refuse_strangers(ours: Assessment, theirs: Assessment) -> None:
@@ -160,13 +167,14 @@ def _exits(ours: Assessment, merged: Assessment, theirs: Assessment) -> Iterator
 
 
 def _who_goes_out(copy: Assessment, number: int) -> tuple[str, ...] | None:
-    """After the deadline, those who have not voted are named too, since closing the round would put them out."""
+    """After the deadline, a round is taken as if closed, so that it compares with a copy that has closed it."""
     if copy.errors_in(number) or number > len(copy.verdict.rounds):
         return None
     result = copy.verdict.rounds[number - 1]
-    vote_is_over = result.ballots and copy.verdict.now >= result.round.deadline
-    causes = dict.fromkeys(result.unexcused if vote_is_over else (), "还没投票")
-    causes |= {exit.player: exit.cause for exit in result.exits}
+    if not result.closed and copy.verdict.now >= result.round.deadline:
+        result = Trial(copy.verdict, result).outcome()
+    causes: dict[str, str] = {exit.player: exit.cause for exit in result.exits}
+    causes |= {name: "没投票" for name in result.facing_suicide if causes.get(name) is Cause.SUICIDE}
     return tuple(f"{name}（{causes[name]}）" for name in in_name_order(causes))
 
 

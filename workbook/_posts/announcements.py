@@ -51,6 +51,8 @@ class Announcer:
             facts = {
                 "胜负": stated(finale.ending.winner.headline),
                 "身份": of_each((each.player, each.role) for each in finale.players),
+                "原因": stated(finale.ending.reason),
+                "结局": of_each((each.player, each.fate) for each in finale.players),
                 "暗蛋楼层": stated(finale.hidden_bomb_floor),
             }
             yield Draft(Key(len(game.rounds), Genre.FINALE), partial(self._finale, finale), facts)

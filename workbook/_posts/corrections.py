@@ -44,7 +44,7 @@ class Corrector:
     def _correction(self, mark: Mark, write: Callable[[], list[Block]]) -> Draft:
         old = mark.key
         key = Key(old.round, Genre.CORRECTION, old.about | {f"{old.genre}{self.log.corrections[old] + 1}"})
-        return Draft(key, write, to=tuple(map(self.holder, mark.to)), title=f"更正：{_short(mark.title)}", corrects=old)
+        return Draft(key, write, to=tuple(map(self.holder, mark.to)), title=f"更正：{_short(mark)}", corrects=old)
 
     def _amendment(self, mark: Mark, draft: Draft) -> Iterator[Draft]:
         if not (changes := dict(_changes(mark.facts, draft.facts))):
@@ -54,7 +54,7 @@ class Corrector:
             if draft.to:  # its readers get the whole message again, and are not reminded of what they should not know
                 text = "\n".join(map(str, draft.write()))
                 return self.wording.blocks("私信更正", {"项目": listed(changes), "全文": text})
-            fields: Fields = {"原帖": _short(mark.title), "更正": "\n".join(changes.values())}
+            fields: Fields = {"原帖": _short(mark), "更正": "\n".join(changes.values())}
             if draft.key.genre is Genre.KILL and "身份" in changes:
                 fields = {**fields, "更正": f"{fields['更正']}\n{listed(draft.declares)}烟花出局。"}
             if draft.key.genre is Genre.RESULT and "出局" in changes:
@@ -69,16 +69,18 @@ def _is_mended(old: Key, new: Key) -> bool:
     return same_kind and old.has(Trait.OF_A_KILL_POST) and not old.about.isdisjoint(new.about)
 
 
-def _short(title: str) -> str:
+def _short(mark: Mark) -> str:
     """A title as a sentence can quote it: without its part number, the edition or brackets."""
-    title = re.sub(r"（\d+/\d+）$", "", title)
+    if mark.key.genre is Genre.FINALE:  # its title names the winner, who may be the mistake
+        return mark.key.genre.value
+    title = re.sub(r"（\d+/\d+）$", "", mark.title)
     return re.sub(r"^【(?!第\d+轮).*?】(?=.)", "", title).replace("【", "").replace("】", " ").strip()
 
 
 def _told_apart(mark: Mark) -> str:
     """The title, with whom the post is about where several may share that title."""
     unnamed = sorted(name for name in mark.key.about if not mark.to and name in mark.text and name not in mark.title)
-    return _short(mark.title) + (f"（{listed(unnamed)}）" if unnamed else "")
+    return _short(mark) + (f"（{listed(unnamed)}）" if unnamed else "")
 
 
 def _changes(then: Facts, now: Facts) -> Iterator[tuple[str, str]]:
@@ -104,6 +106,8 @@ def _sentence(label: str, gone: Sequence[Fact], come: Sequence[Fact], whole: Seq
         return f"身份：{new}。" if new else ""
     if label == "抽签指纹" and old and new:
         return f"已经重新抽签，新的指纹是 {new}。身份通知有变的会另收到私信；没收到的，以原来的为准。"
+    if label == "原因":
+        return f"分出胜负的原因应为：{new}"
     if label == IOU_LABEL and not old:
         return f"此帖改按白条论，正文须在 {new} 前补上。"
     if old and new:

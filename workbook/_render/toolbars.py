@@ -30,11 +30,14 @@ GROUPS = (
     )),
     ButtonRow(HOME, 7, "有提醒时", (
         Button("检查", "OnCheck"), Button("确认提醒", "OnAcknowledge"), Button("采纳裁定", "OnAcceptRuling"),
-        Button("采纳进程", "OnAdjustSchedule"),
+        Button("采纳进程", "OnAdjustSchedule"), Button("重新结算", "OnResolveAgain"),
     )),
     ButtonRow(HOME, 8, "改回去", (Button("撤销已发", "OnUndoSent"), Button("撤销结算", "OnReopen"))),
     ButtonRow(HOME, 9, "每局一次", (
         Button("自检", "OnSelfCheck"), _IMPORT_SIGN_UPS, Button("抽签", "OnDraw"), Button("导出复盘", "OnExportReview"),
+    )),
+    ButtonRow(HOME, 10, "其他", (
+        Button("导出日历", "OnExportCalendar"), Button("合并另一份", "OnMerge"), Button("照此开新局", "OnNextGame"),
     )),
 )
 # fmt: on

@@ -24,6 +24,8 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
         return Step(Do.IMPORT, "「粘贴」表里的内容还没有导入。", Place(PASTE.name), "导入投票")
     if game.errors:
         return _mend("先改正错误", game.errors)
+    if late := next((finding for finding in game.critical if finding.code == "late-close"), None):
+        return Step(Do.POSTPONE, late.message, late.place, "采纳进程", late)
     result = verdict.open_round
     result_is_unsent = not verdict.under_way and any(item.key.genre is Genre.RESULT for item in due)
     vote_is_over = result is not None and verdict.now >= result.round.deadline and not result_is_unsent
@@ -33,6 +35,9 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
         return Step(Do.IMPORT, stale.message, stale.place, "导入投票", stale)
     if game.critical:
         return _mend("先核对要紧的提醒", game.critical)
+    if result and result.round.number < (last := verdict.last_to_close_again):
+        text = f"第{result.round.number}轮到第{last}轮的结算都撤销了。改好以后，可以一次重新结算。"
+        return Step(Do.CLOSE_AGAIN, text, result.round.source.at("已结算"), "重新结算")
     if result and vote_is_over:
         return _close(verdict, result)
     if not game.reading.roster.dealt:

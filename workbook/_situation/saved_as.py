@@ -24,6 +24,10 @@ def newer_copy(assessment: Assessment) -> Path | None:
     return next((copy.around.path for copy in _copies(assessment, newer)), None)
 
 
+def latest_copy(assessment: Assessment) -> Path | None:
+    return next((copy.around.path for copy in _copies(assessment, _neighbours(assessment.around.path))), None)
+
+
 def carried_record(assessment: Assessment) -> tuple[Note, ...]:
     """For closed rounds with no record: the old name's record if it is at hand, and a note of what became of it."""
     path, verdict = assessment.around.path, assessment.verdict

@@ -23,6 +23,8 @@ class Do(StrEnum):
     WAIT = "wait"
     IMPORT = "import"
     CLOSE = "close"
+    CLOSE_AGAIN = "close-again"
+    POSTPONE = "postpone"
     EXTEND = "extend"
     EXPORT = "export"
 

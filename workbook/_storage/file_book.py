@@ -81,6 +81,12 @@ def create_file(path: Path, data: bytes) -> None:
         disk.create(path, data)
 
 
+def overwrite_file(path: Path, data: bytes) -> None:
+    """For a file that holds nothing of the referee's own."""
+    with _naming_file(path), _refusing_disk_errors():
+        disk.replace_file(path, data, backup=False)
+
+
 def _real_path(path: Path) -> Path:
     """The file behind any links, so that saving does not replace a link with a copy."""
     try:
