@@ -67,6 +67,18 @@ Public Sub OnAcceptRuling()
     Press "accept_ruling"
 End Sub
 
+Public Sub OnLogIn()
+    Press "log_in"
+End Sub
+
+Public Sub OnSend()
+    Press "send"
+End Sub
+
+Public Sub OnReadInbox()
+    Press "read_inbox"
+End Sub
+
 Public Sub OnCopyNextPost()
     Press "copy_next_post"
 End Sub

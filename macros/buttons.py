@@ -5,21 +5,21 @@ from functools import partial
 
 from ..engine._model.findings import Place
 from ..workbook import _actions
-from ..workbook._actions import Action, Outcome
+from ..workbook._actions import Action, Asking, Outcome
 from ..workbook._actions.creating import next_game
 from ..workbook._errors import UnusableError
 from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HOME, NOTICES, RESULTS
 from ..workbook._storage.live.live_book import LiveBook
 from ..workbook._storage.live.xlwings_import import import_xlwings
+from ._attendants import InExcel
+from ._desk.programs import open_desk
 from ._log import log, logged
 
 __all__ = ["press"]
 
 _ACTIONS: Mapping[str, Action] = {
-    "next_step": _actions.take_step,
     "check": _actions.check,
     "recompute": _actions.recompute,
-    "resolve": _actions.read_and_resolve,
     "reopen": _actions.reopen,
     "import_ballots": partial(_actions.import_ballots, or_clipboard=True),
     "import_sign_ups": partial(_actions.import_sign_ups, or_clipboard=True),
@@ -35,7 +35,13 @@ _ACTIONS: Mapping[str, Action] = {
     "copy_next_post": _actions.copy_next_post,
     "undo_sent": _actions.undo_sent,
 }
-_EVENING = ("next_step", "import_ballots", "resolve", "copy_next_post", "undo_sent")
+_ATTENDED: Mapping[str, Callable[..., Outcome | Asking]] = {  # these may wait on the board
+    "next_step": _actions.take_step,
+    "resolve": _actions.read_and_resolve,
+    "send": _actions.send,
+    "read_inbox": partial(_actions.read_inbox, or_clipboard=True),
+}
+_EVENING = ("send", "next_step", "import_ballots", "resolve", "copy_next_post", "undo_sent")
 
 
 def press(action: str) -> None:
@@ -48,6 +54,10 @@ def press(action: str) -> None:
         try:
             if action == "self_check":
                 _self_check(book)
+                return
+            if action == "log_in":
+                open_desk(book.path, "--login")
+                book.say("正在浏览器里打开登录页。登录以后，回到这里接着点。")
                 return
             outcome = _run(action, book)
         except UnusableError as refusal:
@@ -64,6 +74,14 @@ def press(action: str) -> None:
 
 
 def _run(action: str, book: LiveBook) -> Outcome:
+    if action in _ATTENDED:
+        attendant = InExcel(book.app)
+        try:
+            return _actions.perform(
+                book, partial(_ATTENDED[action], attendant=attendant), book.ask, shows_refusals=True
+            )
+        finally:
+            attendant.finish()
     if action not in _ACTIONS:
         raise UnusableError("这个按钮来自更新的版本，请先升级这台电脑上的 fengyun。")
     return _actions.perform(book, _ACTIONS[action], book.ask, shows_refusals=True)

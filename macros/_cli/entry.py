@@ -9,6 +9,7 @@ from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
 from . import terminal
+from .board_commands import login, logout, send
 from .desk_command import desk
 from .import_command import bookmarklet, import_
 from .merge_command import merge
@@ -30,7 +31,10 @@ _COMMANDS = [
     import_,
     merge,
     bookmarklet,
+    login,
+    logout,
     posts,
+    send,
     sent,
     game.draw,
     game.adjust,

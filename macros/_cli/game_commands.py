@@ -14,6 +14,7 @@ from ...workbook._sheets.schema import ANNOUNCEMENTS, IMPORT_REPORT, OUTPUT_SHEE
 from ...workbook._sheets.values import as_round
 from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
+from .._attendants import InTerminal, in_a_terminal
 from . import terminal
 from .options import (
     DONE,
@@ -82,9 +83,13 @@ def recompute(file: Path, out: Path | None, as_json: bool, now: datetime | None)
 @yes_option
 @json_option
 @now_option
-def resolve(file: Path, yes: bool, as_json: bool, now: datetime | None) -> int:
+@click.option("--send", is_flag=True, help="结算后接着把结果发到论坛。")
+def resolve(file: Path, send: bool, yes: bool, as_json: bool, now: datetime | None) -> int:
     """结算当前这一轮；有错误则拒绝。"""
-    return run_action(file, _actions.read_and_resolve, now, yes=yes, as_json=as_json)
+    if send and not (yes or in_a_terminal()):
+        raise UnusableError("这里没法提问。要结算并发出去，请加上 -y。")
+    action = partial(_actions.read_and_resolve, attendant=InTerminal(), and_send=send)
+    return run_action(file, action, now, yes=yes, as_json=as_json)
 
 
 @command()

@@ -11,7 +11,8 @@ from ...engine._model.records import Channel
 from ...workbook import _actions
 from ...workbook._sheets.values import as_round
 from ...workbook._storage import clipboard
-from .options import command, file_argument, now_option
+from .._attendants import InTerminal
+from .options import command, file_argument, now_option, yes_option
 from .running import run_action
 from .terminal import say
 
@@ -26,6 +27,8 @@ _ADDRESS = re.compile(r"[A-Za-z]{2,}://")  # one letter is a drive
 @click.option("--source", "channel", type=click.Choice(["投票机", "版面"]), help="来源是谁的记录；不写则自动判断。")
 @click.option("--last-floor", type=int, metavar="楼层", help="页面没有确切时间时，截止前的最后一楼。")
 @click.option("--sign-ups", is_flag=True, help="导入的是报道楼，不是投票。")
+@click.option("--inbox", is_flag=True, help="读的是私信：论坛上的，或者存下来的对话。")
+@yes_option
 @now_option
 def import_(
     file: Path,
@@ -35,12 +38,16 @@ def import_(
     channel: str | None,
     last_floor: int | None,
     sign_ups: bool,
+    inbox: bool,
+    yes: bool,
     now: datetime | None,
 ) -> int:
-    """导入投票或报道；不给来源则读「粘贴」表或「投票楼」的网址。"""
+    """导入投票、报道或私信；不给来源则读「粘贴」表或「投票楼」的网址。"""
     origins: list[Path | str | clipboard.Copied] = [each if _ADDRESS.match(each) else Path(each) for each in sources]
     if copied:
         origins.append(clipboard.read_clipboard())
+    if inbox:
+        return run_action(file, partial(_actions.read_inbox, sources=origins, attendant=InTerminal()), now, yes=yes)
     if sign_ups:
         return run_action(file, partial(_actions.import_sign_ups, sources=origins), now)
     how = Channel(channel) if channel else None

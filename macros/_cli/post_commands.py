@@ -48,7 +48,7 @@ def posts(file: Path, everything: bool, as_json: bool, copy: bool, now: datetime
 
 
 def _copy_next(file: Path, now: datetime | None) -> int:
-    outcome = _actions.perform(FileBook(file), _actions.copy_next_post, ask, now)
+    outcome = _actions.perform(FileBook(file), partial(_actions.copy_next_post, together=False), ask, now)
     (say if outcome.done else complain)(outcome.text)
     return exit_code(outcome)
 
@@ -60,4 +60,4 @@ def _copy_next(file: Path, now: datetime | None) -> int:
 @now_option
 def sent(file: Path, id: str, undo: bool, now: datetime | None) -> int:
     """把一帖记为已发；编号见 fengyun posts。"""
-    return run_action(file, partial(_actions.mark_sent, id=id, undo=undo), now)
+    return run_action(file, lambda situation: _actions.mark_sent(situation, id, undo=undo), now)

@@ -19,6 +19,7 @@ from ...workbook._pages.home_page import state_of
 from ...workbook._sheets.limits import SOURCE_BYTES, TEXT_LENGTH
 from ...workbook._situation.remarks import Question
 from ...workbook._situation.situation import Situation
+from .._attendants import in_a_terminal
 
 # What a console's code page lacks is written as JSON would write it, so that --json stays valid and loses nothing.
 codecs.register_error(
@@ -44,7 +45,7 @@ def complain(text: str) -> None:
 
 def ask(question: Question) -> bool:
     """Ask only where someone can answer. A script's call is its own confirmation."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not in_a_terminal():
         return True
     say(str(question))
     answer = str(click.prompt("确定请输入 y，取消请直接回车", default="", show_default=False))

@@ -97,12 +97,12 @@ def _mark_sent(call: Call) -> Outcome:
     item = next((item for item in call.situation.due if item.id == id), None)
     if item and copied and digest(item.text) != copied:
         raise UnusableError(f"复制之后，「{item.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。")
-    return _actions.mark_sent(call.situation, id, call.clicked, undo=bool(call.text("undo")))
+    return _actions.mark_sent(call.situation, id, at=call.clicked, undo=bool(call.text("undo")))
 
 
 CONTROLS: Mapping[str, Callable[[Call], Outcome | Asking]] = {
     "recompute": lambda c: _actions.recompute(c.situation),
-    "resolve": lambda c: _actions.read_and_resolve(c.on_the_round_shown(), c.progress),
+    "resolve": lambda c: _actions.read_and_resolve(c.on_the_round_shown()),
     "reopen": lambda c: _actions.reopen(c.on_the_round_shown(), c.read("first", as_round)),
     "reclose": lambda c: _actions.resolve_again(c.situation),
     "adjust": lambda c: _actions.adjust_schedule(c.situation),

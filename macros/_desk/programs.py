@@ -35,3 +35,9 @@ def open_in_its_program(path: Path) -> None:
             subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     except OSError:
         raise UnusableError(f"没有找到能打开它的程序。请自己打开「{path}」。") from None
+
+
+def open_desk(workbook: Path, *options: str) -> None:
+    """In a process of its own, which outlives the button that asked for it."""
+    command, quiet = [sys.executable, "-m", "fengyun.macros", "desk", str(workbook), *options], subprocess.DEVNULL
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

@@ -14,7 +14,9 @@ from .programs import open_in_browser
 REQUEST_BYTES = 20_000_000  # a whole thread, copied as HTML
 
 
-def serve(file: Path | None, say: Callable[[str], None], *, open_browser: bool, now: datetime | None = None) -> None:
+def serve(
+    file: Path | None, say: Callable[[str], None], *, open_browser: bool, now: datetime | None = None, form: str = ""
+) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         desk = Desk(listener.getsockname()[1], secrets.token_urlsafe(24), now)
         address = desk.address + (f"{desk.open(file).id}/" if file else "")
@@ -24,7 +26,7 @@ def serve(file: Path | None, say: Callable[[str], None], *, open_browser: bool, 
         )
         stop_listening = listen(desk, listener)
         if open_browser:
-            open_in_browser(address)
+            open_in_browser(address + (form and f"#{form}"))
         threading.Thread(target=_warm_up, daemon=True).start()
         with suppress(KeyboardInterrupt):
             while not desk.stopping.wait(1):

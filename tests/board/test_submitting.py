@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from fengyun.workbook._forum import board_errors as errors
-from fengyun.workbook._forum.lookups import find_message, find_reply, find_thread, thread_authors, uid_of
-from fengyun.workbook._forum.session import Account, Session
+from fengyun.workbook._forum.lookups import find_message, find_reply, find_thread, uid_of
+from fengyun.workbook._forum.session import Session
 from fengyun.workbook._forum.submitting import new_thread, reply, send_message, send_to_several
 from support.board import RIGHT, StandIn
 from support.board import board as board
@@ -128,13 +128,12 @@ def test_what_is_held_for_moderation_is_neither_sent_nor_absent(board, kinds, ki
     assert find().there == "cannot tell"
 
 
-def test_a_co_referees_post_counts_and_a_players_copy_does_not(board):
+def test_the_same_post_from_another_account_is_left_to_the_referee(board):
     session, since = board.session(), board.now
     tid = board.start("副哨", "结果", TEXT)
     for _ in range(21):
         board.start("甲", "闲聊", "今天天气不错")
-    assert find_thread(session, "结果", TEXT, since, by=[board.join("副哨")]).link == board.section.thread(tid)
-    assert find_thread(session, "结果", TEXT, since, by=[board.join("副哨")]).there == "yes"
+    assert find_thread(session, "结果", TEXT, since).link == board.section.thread(tid)
     assert find_thread(session, "结果", TEXT, since).there == "cannot tell"
 
 
@@ -196,14 +195,12 @@ def test_the_daily_limit_has_its_own_refusal(board):
 
 
 @pytest.mark.parametrize("charset", ["utf-8", "gbk"])
-def test_accounts_are_found_by_their_exact_names_and_by_their_posts(board, charset):
+def test_accounts_are_found_by_their_exact_names(board, charset):
     board.charset, board.per_page = charset, 2
     session, tid = board.session(), board.start("哨子", "报道", "请报道")
     for name in ("听雨", "Abc", "听雨", "聽雨"):
         board.reply(name, tid, "报道")
     assert [uid_of(session, name) for name in ("听雨", "Abc", "abc", "没有人", "𠮷")] == [2, 3, None, None, None]
-    authors = thread_authors(session, board.section.thread(tid))
-    assert authors == [Account("哨子", 1), Account("听雨", 2), Account("Abc", 3), Account("聽雨", 4)]
 
 
 def test_the_editor_is_prefilled_if_an_address_can_hold_the_text(board):

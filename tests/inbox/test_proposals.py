@@ -10,7 +10,7 @@ ROW = {"轮次": 2, "出帖人": "松风", "目标": "寒江"}
 
 
 def proposed(assessment, *said, settled=()):
-    return propose(messages(*said), assessment, settled)
+    return propose([message for message in messages(*said) if message.id not in settled], assessment)
 
 
 def reason(assessment, *said):

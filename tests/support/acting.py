@@ -31,7 +31,7 @@ accept_ruling, resolve_again = _asking(_actions.accept_ruling), _asking(_actions
 
 
 def mark_sent(book, id, now=None, undo=False):
-    return run(book, partial(_actions.mark_sent, id=id, undo=undo), now)
+    return run(book, lambda situation: _actions.mark_sent(situation, id, undo=undo), now)
 
 
 def merge(book, other, confirm, now=None):

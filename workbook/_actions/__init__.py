@@ -5,9 +5,11 @@ from .dealing import draw
 from .deciding import accept_ruling, acknowledge
 from .exporting import export_calendar, export_review
 from .importing import import_ballots, import_either, import_sign_ups
+from .inbox import read_inbox
 from .merging import compare, merge
 from .outcome import Action, Asking, Outcome
 from .performing import Confirm, follow, perform
+from .posting import send
 from .reclosing import resolve_again
 from .rescheduling import adjust_schedule
 from .sending import copy_next_post, mark_sent, undo_sent
@@ -38,10 +40,12 @@ __all__ = [
     "perform",
     "preview",
     "read_and_resolve",
+    "read_inbox",
     "recompute",
     "reopen",
     "resolve",
     "resolve_again",
+    "send",
     "take_step",
     "undo_sent",
 ]

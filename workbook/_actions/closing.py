@@ -14,27 +14,48 @@ from .._sheets.schema import ANNOUNCEMENTS, SCHEDULE, YES
 from .._sheets.table import writable_table
 from .._situation.next_step import addresses_to_read, read_so_far
 from .._situation.remarks import Question, Remark, alarm, caution, urgent
-from .._situation.situation import Situation
+from .._situation.situation import Situation, situation_of
 from .._storage.unwritten import read_jobs
-from .board_access import Progress
+from .attendant import NOBODY, Attendant
 from .importing import read_addresses
-from .outcome import Asking, Outcome, applied, critical_summary, if_agreed, refuse, summary
+from .inbox import described_message, fetch_messages, offer
+from .outcome import Asking, Outcome, applied, critical_summary, followed_by, if_agreed, refuse, summary
+from .posting import deliver, ready_to_go, shown
 
 
-def read_and_resolve(before: Situation, progress: Progress | None = None) -> Outcome | Asking:
-    """Read the round's pages again if ballots may have come since. What they bring is kept, whatever the answer."""
-    standing = before.verdict.open_round
-    if before.errors or not standing or not (addresses := addresses_to_read(before.verdict, standing)):
+def read_and_resolve(before: Situation, attendant: Attendant = NOBODY, *, and_send: bool = False) -> Outcome | Asking:
+    """Read the inbox, and the round's pages if they are stale. What they bring is kept, whatever the answer.
+
+    `and_send` puts what the close makes due into its question, and sends it on the same yes.
+    """
+    if before.errors or not (standing := before.verdict.open_round):
         return resolve(before)
-    try:
-        imported = read_addresses(before, addresses, progress)
-    except UnusableError as failure:
-        return resolve(before, [urgent(f"没能重读论坛，后来的票可能漏了：{failure}")])
-    return replace(imported, then=resolve)
+    told = []
+    if before.is_logged_in:
+        try:
+            fetch_messages(before, attendant.tell)
+        except UnusableError as failure:
+            told.append(urgent(f"没能读私信，托票可能漏了：{failure}"))
+        before = situation_of(before.sheets, before.path, before.now)
+
+    def close(situation: Situation) -> Outcome | Asking:
+        return resolve(situation, told, attendant if and_send else None)
+
+    def take_messages(situation: Situation) -> Outcome | Asking:
+        if not any(proposal.is_plain for proposal in situation.proposals):
+            return close(situation)
+        return followed_by(offer(situation, attendant), close)
+
+    if addresses := addresses_to_read(before.verdict, standing):
+        try:
+            return followed_by(read_addresses(before, addresses, attendant.tell), take_messages)
+        except UnusableError as failure:
+            told.append(urgent(f"没能重读论坛，后来的票可能漏了：{failure}"))
+    return take_messages(before)
 
 
-def resolve(before: Situation, told: Sequence[Remark] = ()) -> Outcome | Asking:
-    """It reads nothing. `told` is what went before, for the question."""
+def resolve(before: Situation, told: Sequence[Remark] = (), sender: Attendant | None = None) -> Outcome | Asking:
+    """It reads nothing. `told` is what went before, for the question. With a `sender`, the result goes to the board."""
     if before.errors:
         return refuse(before, f"不能结算：{summary(before)}")
     if not (standing := before.verdict.open_round):
@@ -51,8 +72,21 @@ def resolve(before: Situation, told: Sequence[Remark] = ()) -> Outcome | Asking:
     result = after.verdict.rounds[number - 1]
     cautions = list(_cautions(after, result))
     remarks = (*_fates(after, result), *told, *cautions, *map(alarm, after.critical))
-    outcome = closed.saying(_closed(after, result), ANNOUNCEMENTS, cautions)
-    return if_agreed(Question(f"结算第{number}轮？", remarks), outcome, before, f"第{number}轮没有结算，一切照旧。")
+    remarks += tuple(map(described_message, before.proposals))
+    outcome = closed.saying(_closed(after, result) + _after_the_close(after), ANNOUNCEMENTS, cautions)
+    question = Question(f"结算第{number}轮？", remarks)
+    parcels, held = ready_to_go(after, after.due) if sender and after.is_logged_in else ([], [])
+    if sender and parcels:
+
+        def send(written: Situation) -> Outcome:
+            sent = deliver(written, parcels, sender, held)
+            return replace(sent, message=_closed(after, result) + sent.message)
+
+        question = Question(
+            f"结算第{number}轮，并把下面 {len(parcels)} 条发到论坛？", (*remarks, *shown(after, parcels))
+        )
+        outcome = replace(outcome, then=send)
+    return if_agreed(question, outcome, before, f"第{number}轮没有结算，一切照旧。")
 
 
 def _why_no_round(situation: Situation) -> str:
@@ -92,14 +126,18 @@ def _cautions(after: Situation, result: RoundResult) -> Iterator[Remark]:
 def _closed(after: Situation, result: RoundResult) -> str:
     out = listed((exit.player for exit in result.exits), "无人")
     ending = f"游戏结束，{result.ending.winner.headline}。" if result.ending else ""
-    step = "请点「复制下一帖」发出结果。"
+    return f"第{result.round.number}轮已结算：{out}出局。{ending}"
+
+
+def _after_the_close(after: Situation) -> str:
+    step = f"请点「{'发到论坛' if after.is_logged_in else '复制下一帖'}」发出结果。"
     if after.critical:
         step = f"先别发！{critical_summary(after)}"
     elif after.verdict.game.rules.format == 1:  # it has no such button
         step = "结果帖在「公告」表；看板里可以一键复制。"
     if after.errors:  # such as a post that came early, on a player who has now gone out
         step += f"下一轮有 {len(after.errors)} 处错误，不影响这个结果，发完再看「检查」表。"
-    return f"第{result.round.number}轮已结算：{out}出局。{ending}{step}"
+    return step
 
 
 def reopen(before: Situation, first: int | None = None) -> Outcome | Asking:

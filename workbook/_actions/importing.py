@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ...engine._model.history import LastRead
 from ...engine._model.records import Channel, Round
 from .._errors import UnusableError
-from .._journal.entries import ChannelRead, JournalEntry, SignUpFloors, VoteFloors
+from .._journal.entries import ChannelRead, JournalEntry, SignedUp, SignUpFloors, VoteFloors
 from .._posts.outbox import outbox
 from .._render.page import Page
 from .._sheets.grid import Edit
@@ -235,6 +235,11 @@ def _entries(before: Situation, plan: Plan) -> Iterator[JournalEntry]:
     if plan.floors != floors_read(before, plan.round):
         yield VoteFloors(plan.round, str(plan.floors)) if plan.round else SignUpFloors(1, str(plan.floors))
     yield from _reads(before, plan)
+    if not plan.round:
+        known = {name for entry in before.reading.journal.of(SignedUp) for name in entry.values}
+        posts = (item.post for item in reversed(plan.lines) if item.place and item.post.author not in known)
+        if uids := {post.author: str(post.uid) for post in posts if post.uid}:
+            yield SignedUp(1, uids)
 
 
 def _reads(before: Situation, plan: Plan) -> Iterator[ChannelRead]:

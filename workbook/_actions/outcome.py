@@ -36,7 +36,7 @@ class Outcome:
 
     @property
     def text(self) -> str:
-        return "\n".join((self.message, *(remark.text for remark in self.remarks)))
+        return "\n".join((self.message, *map(str, self.remarks)))
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,16 @@ class Asking:
 Action = Callable[[Situation], Outcome | Asking]
 
 
-def applied(before: Situation, edits: Iterable[Edit] = (), entries: Sequence[JournalEntry] = ()) -> Outcome:
-    """A 重开 that was typed goes on record first, since the edits may overwrite it."""
+def applied(
+    before: Situation, edits: Iterable[Edit] = (), entries: Sequence[JournalEntry] = (), *, on_record: bool = False
+) -> Outcome:
+    """A 重开 that was typed goes on record first, since the edits may overwrite it.
+
+    `on_record` takes in the entries that wait beside the file, even if there are no others.
+    """
     edits = list(edits)
     reopenings = [entry for entry in before.entries_due if isinstance(entry, Reopened) and entry not in entries]
-    if entries or reopenings:
+    if entries or reopenings or on_record:
         edits += recording(before, (*reopenings, *entries))
     if not edits:
         return Outcome(before)
@@ -73,6 +78,12 @@ def refuse(situation: Situation, message: str) -> Outcome:
 
 def if_agreed(question: Question, outcome: Outcome, before: Situation, declined: str) -> Asking:
     return Asking(question, lambda yes: outcome if yes else refuse(before, declined))
+
+
+def followed_by(result: Outcome | Asking, action: Action) -> Outcome | Asking:
+    if isinstance(result, Asking):
+        return Asking(result.question, lambda yes: followed_by(result.answered(yes), action))
+    return replace(result, then=action)
 
 
 def one_by_one(

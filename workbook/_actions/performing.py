@@ -59,7 +59,7 @@ def _write(book: Book, outcome: Outcome) -> Sheets:
 def _clear_side_file(beside: Beside) -> None:
     """An entry stops waiting once the file on disk has it. Excel may not have saved it yet."""
     with suppress(UnusableError):
-        beside.keep(read_journal(FileBook(beside.path).read(), beside.waiting_notes([])).waiting)
+        beside.keep(on_sheet=read_journal(FileBook(beside.path).read()).on_sheet)
 
 
 def follow(book: Book, now: datetime | None = None) -> Situation:
@@ -67,6 +67,6 @@ def follow(book: Book, now: datetime | None = None) -> Situation:
     situation = read_situation(book, now)
     if lacks_archive(situation):  # the sheet may yet come back, with a truer record
         return situation
-    owed = (entry.note(situation.now) for entry in situation.entries_due)
-    failures = Beside(book.path).keep([*situation.reading.journal.waiting, *owed])
+    owed = [entry.note(situation.now) for entry in situation.entries_due]
+    failures = situation.beside.keep(owed, situation.reading.journal.on_sheet)
     return replace(situation, findings=(*situation.findings, *failures)) if failures else situation

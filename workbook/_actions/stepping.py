@@ -5,12 +5,15 @@ from functools import partial
 
 from .._situation.situation import Situation
 from .._situation.step import Do
+from .attendant import NOBODY, Attendant
 from .closing import read_and_resolve
 from .dealing import draw
 from .deciding import confirm_revival
 from .exporting import export_review
 from .importing import import_ballots, import_sign_ups
+from .inbox import offer, read_inbox
 from .outcome import Action, Asking, Outcome
+from .posting import send
 from .reclosing import resolve_again
 from .rescheduling import adjust_schedule
 from .sending import copy_next_post
@@ -21,7 +24,6 @@ STEP_ACTIONS: Mapping[Do, Action] = {
     Do.SEND: copy_next_post,
     Do.CONFIRM: confirm_revival,
     Do.IMPORT: partial(import_ballots, or_clipboard=True),
-    Do.CLOSE: read_and_resolve,
     Do.CLOSE_AGAIN: resolve_again,
     Do.POSTPONE: adjust_schedule,
     Do.EXTEND: adjust_schedule,
@@ -29,8 +31,16 @@ STEP_ACTIONS: Mapping[Do, Action] = {
 }
 
 
-def take_step(situation: Situation) -> Outcome | Asking:
+def take_step(situation: Situation, attendant: Attendant = NOBODY) -> Outcome | Asking:
     step = situation.step
+    if step.do is Do.CLOSE:
+        return read_and_resolve(situation, attendant, and_send=True)
+    if step.do is Do.SEND and step.by_board:
+        return send(situation, attendant=attendant)
+    if step.by_board:
+        return read_inbox(situation, attendant=attendant)
+    if step.do is Do.INBOX:
+        return offer(situation, attendant)
     if action := STEP_ACTIONS.get(step.do):
         return action(situation)
     return Outcome(situation, step.text, step.place)

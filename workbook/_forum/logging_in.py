@@ -46,5 +46,6 @@ def log_in(
     if not verdict.values.get("uid", "").isdecimal():
         raise Refused(f"论坛提示「{verdict.words}」。请先在浏览器里登录一次。")
     session.account = Account(verdict.values.get("username", name), int(verdict.values["uid"]))
+    session.barred_until = None  # an administrator may have lifted it
     session.save()
     return session.account

@@ -48,22 +48,10 @@ def name_of(session: Session, uid: int) -> str | None:
     return account.name if account else None
 
 
-def thread_authors(session: Session, address: str) -> list[Account]:
-    """Each author once, in the order of their first posts, under the name that the post shows."""
-    entries = _posts(session, 0, thread_pages(address, session), datetime.now().astimezone())
-    return list(dict.fromkeys(entry.author for entry in entries))
-
-
 def find_thread(
-    session: Session,
-    title: str,
-    message: str,
-    since: datetime,
-    *,
-    by: Collection[int] = (),
-    known: Collection[str] = (),
+    session: Session, title: str, message: str, since: datetime, *, known: Collection[str] = ()
 ) -> Sighting:
-    """`by` has the uids of co-referees. `known` has the links of what the caller can account for."""
+    """`known` has the links, or else the texts, of what the caller can account for."""
     entries: list[_Entry] = []
     try:
         for tid in _threads_titled(session, title, since):
@@ -72,19 +60,17 @@ def find_thread(
             if not (posts := _posts(session, tid, [page], since)):
                 return Sighting("cannot tell", address)
             entries.append(replace(posts[0], link=address))
-        sighting = _among(session, entries, message, since, by, known)
+        sighting = _among(session, entries, message, since, known, same_title=True)
         return _unless_held(session, sighting, "thread", title)
     except (Unreachable, Refused):
         return Sighting("cannot tell")
 
 
-def find_reply(
-    session: Session, tid: int, message: str, since: datetime, *, by: Collection[int] = (), known: Collection[str] = ()
-) -> Sighting:
+def find_reply(session: Session, tid: int, message: str, since: datetime, *, known: Collection[str] = ()) -> Sighting:
     try:
         session.page(f"{session.section.root}home.php?mod=spacecp")  # a guest may be shown less
         posts = _posts(session, tid, thread_pages(session.section.thread(tid), session), since)
-        sighting = _among(session, posts[1:], message, since, by, known) if posts else Sighting("cannot tell")
+        sighting = _among(session, posts[1:], message, since, known) if posts else Sighting("cannot tell")
         return _unless_held(session, sighting, "reply", f"tid={tid}&")
     except (Unreachable, Refused, FetchError):
         return Sighting("cannot tell")
@@ -103,7 +89,7 @@ def sight_message(session: Session, uid: int, message: str, since: datetime, kno
         return Sighting("cannot tell")
     address, own = session.section.conversation(uid), session.account or Account("", 0)
     entries = [_Entry(f"{address}#pmlist_{one.id}", own, sent_at(one, since), one.text) for one in seen if one.own]
-    return replace(_among(session, entries, message, since, (), known), seen=seen)
+    return replace(_among(session, entries, message, since, known), seen=seen)
 
 
 def _among(
@@ -111,20 +97,22 @@ def _among(
     entries: Iterable[_Entry],
     message: str,
     since: datetime,
-    by: Collection[int],
     known: Collection[str],
+    same_title: bool = False,
 ) -> Sighting:
-    """Yes needs the same words, from a referee, since then. No needs nothing that comes close to that."""
+    """Yes needs the same words, from this account, since then. No needs nothing that comes close to that."""
     sighting, wanted = Sighting("no"), _words(message)
+    others = set(map(_words, known)) - {wanted}
     for entry in entries:
         if entry.link in known or is_before(entry.when, since - _CLOCKS_DIFFER):
             continue
         words = _words(entry.text)
-        is_a_referees = entry.author == session.account or entry.author.uid in by
+        if words in others:
+            continue
         is_fresh = entry.when is not None and not is_before(entry.when, since)
-        if words == wanted and is_a_referees and is_fresh:
+        if words == wanted and entry.author == session.account and is_fresh:
             return Sighting("yes", entry.link)
-        if words == wanted or (is_a_referees and _alike(words, wanted)):
+        if same_title or _alike(words, wanted):
             sighting = Sighting("cannot tell", entry.link)
     return sighting
 
@@ -154,7 +142,7 @@ def _threads_titled(session: Session, title: str, since: datetime) -> Iterator[i
             if is_old and str(row["id"]).startswith("normal"):
                 return
             shown = "".join(link.get_text() for link in row.select("a.xst"))
-            if not is_old and _alike(_words(shown), _words(title)):
+            if not is_old and _words(shown) == _words(title):
                 yield int(str(row["id"]).partition("_")[2])
 
 

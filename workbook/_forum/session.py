@@ -3,6 +3,7 @@
 import json
 import tempfile
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 
@@ -29,17 +30,26 @@ class Session:
         try:
             kept = json.loads(self._file.read_text("utf-8"))
             cookies, account = dict(kept["cookies"]), kept["account"] and Account(**kept["account"])
+            barred = kept["barred"] and datetime.fromisoformat(kept["barred"])
         except (OSError, ValueError, TypeError, KeyError):
-            cookies, account = {}, None
+            cookies, account, barred = {}, None, None
+        self.lock_file = self._file.with_suffix(".lock")  # held by whoever is sending
+        self.barred_until: datetime | None = barred  # the board refuses his private messages until then
         self.account: Account | None = account  # whether the board still honours it shows only on use
         self.connection = Connection(section.root, cookies)
+        self._login = {(name, value) for name, value in cookies.items() if name.endswith("auth")}
 
     def save(self) -> None:
-        """Only a login and a challenge save, so that a reader in another thread undoes neither, nor a logout."""
+        """Reading never saves, so that a reader in another thread undoes no login, challenge or logout."""
+        kept = {"cookies": self.connection.cookies, "account": self.account and vars(self.account)}
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:  # made with mode 0600
-            json.dump({"cookies": self.connection.cookies, "account": self.account and vars(self.account)}, draft)
+            json.dump(kept | {"barred": self.barred_until}, draft, default=str)
         Path(draft.name).replace(self._file)
+
+    def bar(self, refused_at: datetime) -> None:
+        self.barred_until = refused_at + timedelta(days=1)
+        self.save()
 
     def log_out(self) -> None:
         self._file.unlink(missing_ok=True)
@@ -54,6 +64,8 @@ class Session:
         if page.reader is None:
             raise Unreachable("论坛给的不是它平常的页面，可能需要在浏览器里验证")
         if page.reader != self.account.uid:
+            if Session(self.section).connection.cookies.items() & self._login:  # and he has not logged in again since
+                self.log_out()
             raise SessionExpired(f"在 {self.section.host} 的登录已经过期，请重新登录论坛。")
         if "</html>" not in page.text.lower():
             raise Unreachable("页面只传来了一半")

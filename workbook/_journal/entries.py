@@ -207,10 +207,9 @@ class Deal(JournalEntry, item="身份"):
 
 
 @dataclass(frozen=True)
-class Sent(JournalEntry, item="已发"):
-    """One part of a post, as a line of JSON."""
+class _Record(JournalEntry):
+    """A line of JSON about the post or message whose id it holds."""
 
-    DECLARED = "宣布出局"
     record: Mapping[str, Any]
 
     @property
@@ -219,7 +218,7 @@ class Sent(JournalEntry, item="已发"):
 
     @property
     def subject(self) -> Hashable:
-        return Sent, self.id
+        return self.ITEM, self.id
 
     def content(self) -> str:
         return json.dumps(self.record, ensure_ascii=False, separators=(",", ":"))
@@ -229,8 +228,51 @@ class Sent(JournalEntry, item="已发"):
         return (dict(json.loads(content)),)
 
 
+class Sent(_Record, item="已发"):
+    """One part of a post. If the program sent it, it has the link."""
+
+    DECLARED, LINK = "宣布出局", "链接"
+
+
 class Unsent(_Text, item="撤销已发"):
     """Its text is the id of the post."""
+
+
+class Delivery(_Record, item="发送"):
+    """How far a post has got to the board, or to one of its readers, short of being `Sent`, whose record it holds."""
+
+    BEGUN, HELD, FAILED, ARRIVED = "不知发出没有", "等待审核", "没有发出", "已送达"
+
+    @property
+    def reader(self) -> str:
+        return str(self.record.get("收件人", ""))
+
+    @property
+    def state(self) -> str:
+        return str(self.record.get("状态"))
+
+    @property
+    def subject(self) -> Hashable:
+        return self.ITEM, self.id, self.reader
+
+
+class SignedUp(_Named, item="报道账号"):
+    """The uids under which players signed up."""
+
+
+# The inbox
+
+
+class Heard(_Record, item="私信"):
+    """A player's private message."""
+
+
+class DealtWith(_Record, item="私信已处理"):
+    """The message became a row, or the referee has seen that it will not."""
+
+
+class InboxRead(_Text, item="已读私信"):
+    """Its text is the referee's uid, and the time of the latest message in his inbox."""
 
 
 # Imports and merges

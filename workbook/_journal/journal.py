@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self, TypeVar
 
-from .entries import JournalEntry, Note, OfResult, Reopened, ResultPart, Sent, Unsent, entry_of
+from .entries import Delivery, JournalEntry, Note, OfResult, Reopened, ResultPart, Sent, Unsent, entry_of
 
 E = TypeVar("E", bound=JournalEntry)
 
@@ -73,3 +73,14 @@ class Journal:
             elif isinstance(entry, Unsent) and (marks := [n for n, each in enumerate(sent) if each.id == entry.text]):
                 del sent[marks[-1]]
         return sent
+
+    @cached_property
+    def deliveries(self) -> dict[tuple[str, str], Delivery]:
+        """The last word on each post that is on its way, by its id and its reader."""
+        last: dict[tuple[str, str], Delivery] = {}
+        for entry in self.entries:
+            if isinstance(entry, Delivery):
+                last[entry.id, entry.reader] = entry
+            elif isinstance(entry, Sent):
+                last = {key: each for key, each in last.items() if each.id != entry.id}
+        return last

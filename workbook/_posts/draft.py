@@ -13,7 +13,9 @@ class Trait(Flag):
     """What a kind of post does otherwise than the usual, which is to be due until its round is closed."""
 
     NONE = 0
-    NEW_THREAD = auto()  # else it follows the thread that it concerns
+    NEW_THREAD = auto()  # others will reply to it, so even by hand it must have a thread of its own
+    UNDER_ITS_KILL_POST = auto()  # it is a reply in that post's thread
+    IN_THE_SIGN_UP_THREAD = auto()
     AFTER_ITS_ROUND = auto()  # it belongs between its round and the next
     WITH_A_RESULT = auto()  # it is due once its round is closed, and until the next is
     BEFORE_PLAY = auto()  # it is due until round 1 has a ballot
@@ -50,22 +52,22 @@ class Genre(StrEnum):
     OPENING = "开局", _PRELUDE | Trait.NEW_THREAD | Trait.OF_THE_SET_UP | Trait.NEEDS_THE_DRAW | Trait.KEPT_IN_VIEW
     ROLE = "身份通知", _PRELUDE | Trait.NEEDS_THE_DRAW
     SIGN_UP = "报道楼", _PRELUDE | Trait.NEW_THREAD | Trait.OF_THE_SET_UP | Trait.BEFORE_THE_DRAW
-    SIGN_UP_COMPLAINT = "报道举报", Trait.BY_FIRST_NAME | Trait.BEFORE_THE_DRAW
-    ROLL_CALL = "未报道", Trait.SNAPSHOT
-    UNION = "联合通知", _VERDICT
+    SIGN_UP_COMPLAINT = "报道举报", Trait.BY_FIRST_NAME | Trait.BEFORE_THE_DRAW | Trait.IN_THE_SIGN_UP_THREAD
+    ROLL_CALL = "未报道", Trait.SNAPSHOT | Trait.IN_THE_SIGN_UP_THREAD
     SUBSTITUTION = "换人"
     SUBSTITUTE = "接替通知", Trait.BY_FIRST_NAME
     TEAMMATES = "同伴换人"
-    REQUEST = "约帖"
+    REQUEST = "约帖"  # its time limit runs from the result, so it waits for no notice that it can do without
+    UNION = "联合通知", _VERDICT
     ANSWER = "查验结果", Trait.SNAPSHOT
     SCHEDULE = "进程调整", Trait.SNAPSHOT
     KILL = "杀帖", _ON_A_POST | Trait.LASTING
     FORFEIT = "放弃贴杀"
-    COMPLAINT = "举报", _ON_A_POST
-    MAKEUP = "补帖", _ON_A_POST
-    REWRITE = "重写", _ON_A_POST
-    LAPSE = "救帖失效", Trait.BY_THE_CLOCK
-    REVIVAL = "复活", Trait.WAITS_FOR_SAVES | Trait.BY_THE_CLOCK
+    COMPLAINT = "举报", _ON_A_POST | Trait.UNDER_ITS_KILL_POST
+    MAKEUP = "补帖", _ON_A_POST | Trait.UNDER_ITS_KILL_POST
+    REWRITE = "重写", _ON_A_POST | Trait.UNDER_ITS_KILL_POST
+    LAPSE = "救帖失效", Trait.BY_THE_CLOCK | Trait.UNDER_ITS_KILL_POST
+    REVIVAL = "复活", Trait.WAITS_FOR_SAVES | Trait.BY_THE_CLOCK | Trait.UNDER_ITS_KILL_POST
     RULING = "裁定"
     VOTE = "投票楼", Trait.NEW_THREAD
     COUNT = "票况", Trait.SNAPSHOT

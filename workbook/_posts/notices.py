@@ -68,6 +68,7 @@ class Notifier:
             duty += f"，轮到时还{'要' if role.posts_left(0) is None else '可以'}出{role.post_name}"
         fields = {
             "马甲": self._today(seat),
+            "称呼": self._today(seat) if code_name or known else "",  # without it, equal notices can go as one
             "身份": role.name,
             "阵营": role.side,
             "代号": code_name,
@@ -81,7 +82,7 @@ class Notifier:
         if self._is_replaced(seat):
             return Draft(
                 key,
-                partial(self._wording.blocks, key.genre, {**fields, "马甲": seat}),
+                partial(self._wording.blocks, key.genre, {**fields, "马甲": seat, "称呼": seat}),
                 to=(seat,),
                 title="身份通知",
                 idle=True,

@@ -1,9 +1,11 @@
 """What is due to be sent, in order, public posts and private messages alike."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ...engine._model.phrasing import listed
+from .._journal.entries import Delivery
 from .announcements import IOU_LABEL
 from .draft import Draft, Key, Trait
 from .mail import Mail
@@ -41,17 +43,29 @@ class Item:
 def outbox(mail: Mail) -> list[Item]:
     """What counts as sent, then what was marked as sent, as it read then, and last what is due."""
     marked = {mark.id: _as_sent(mark) for mark in mail.log.marks}
-    drafts = in_order(mail.public + mail.private, State.PAST, State.SENT, State.DUE)
-    items = [item for draft, state in drafts for item in items_of(mail, draft, state)]
-    due = {item.id: item for item in items if not item.sent}
-    with_marks = {mark.key for mark in mail.log.marks}
-    past = [item for item in items if item.sent and item.key not in with_marks]
+    due, with_marks = {item.id: item for item in due_in(mail)}, {mark.key for mark in mail.log.marks}
+    drafts = in_order(mail.public + mail.private, State.PAST, State.SENT)
+    past = [item for draft, state in drafts if draft.key not in with_marks for item in items_of(mail, draft, state)]
     return [*past, *(item for id, item in marked.items() if id not in due), *due.values()]
 
 
-def due_in(mail: Mail) -> Iterator[Item]:
-    for draft, state in in_order(mail.public + mail.private, State.DUE):
-        yield from (item for item in items_of(mail, draft, state) if not item.sent)
+def due_in(mail: Mail) -> list[Item]:
+    """Equal notices go together, after every other message: that one send may use up the board's daily limit."""
+    drafts = in_order(mail.public + mail.private, State.DUE)
+    items = [item for draft, state in drafts for item in items_of(mail, draft, state) if not item.sent]
+    copies = Counter(item.bbcode for item in items if item.to)
+    last_message = max((item.key.genre.rank for item in items if item.to), default=0)
+
+    def place(item: Item) -> tuple[int, int, str]:
+        if item.to and copies[item.bbcode] > 1:
+            return last_message, copies[item.bbcode], item.bbcode
+        return item.key.genre.rank, 1, ""
+
+    return sorted(items, key=place)
+
+
+def draft_of(mail: Mail, id: str) -> Draft | None:
+    return next((draft for draft, _ in (*mail.public, *mail.private) if draft.key.id == id.partition(".")[0]), None)
 
 
 def in_order(drafts: Iterable[tuple[Draft, State]], *states: State) -> list[tuple[Draft, State]]:
@@ -72,7 +86,10 @@ def items_of(mail: Mail, draft: Draft, state: State) -> Iterator[Item]:
         id = draft.key.id + (f".{number}" if number > 1 else "")
         own = State.SENT if mail.log.has(draft.key, number) else state
         text, bbcode = "\n".join(part.plain), "\n".join(part.bbcode)
-        yield Item(id, part.title, draft.to, text, bbcode, own, draft.key, number, lacks_text)
+        steps = mail.assessment.reading.journal.deliveries
+        reached = [name for name in draft.to if (step := steps.get((id, name))) and step.state == Delivery.ARRIVED]
+        to = tuple(name for name in draft.to if name not in reached) or draft.to
+        yield Item(id, part.title, to, text, bbcode, own, draft.key, number, lacks_text)
 
 
 def _as_sent(mark: Mark) -> Item:

@@ -16,6 +16,8 @@ from .._sheets.readers.archive_sheet import published
 from .._sheets.readers.game import Reading
 from .draft import Draft, Fact, Facts, Genre, Key, Trait, of_each
 
+_ROOM_FOR_A_LINK = 500
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -33,6 +35,7 @@ class Mark:
     bbcode: str = ""
     corrects: Key | None = None
     becomes: Key | None = None
+    link: str = ""  # to it on the board, if the program sent it
 
 
 @dataclass
@@ -118,7 +121,7 @@ def sent_entry(id: str, draft: Draft, parts: list[Part], number: int, time: date
 
 
 def _fits_a_cell(text: str) -> bool:
-    return len(text.encode("utf-16-le", "replace")) <= 2 * TEXT_LENGTH
+    return len(text.encode("utf-16-le", "replace")) <= 2 * (TEXT_LENGTH - _ROOM_FOR_A_LINK)
 
 
 def _as_drafted(seats: Seats, genre: Genre, round: int, name: str) -> str:
@@ -158,4 +161,5 @@ def _mark(entry: Sent, renamed: Mapping[str, str], seats: Seats) -> Mark:
         bbcode=str(record.get("论坛代码", "")),
         corrects=key("原帖") if "原帖" in record else None,
         becomes=key("改为") if "改为" in record else None,
+        link=str(record.get(Sent.LINK, "")),
     )

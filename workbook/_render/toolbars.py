@@ -28,12 +28,15 @@ GROUPS = (
     ButtonRow(HOME, 6, "每晚", (
         _IMPORT_BALLOTS, _RESOLVE, Button("复制下一帖", "OnCopyNextPost"), Button("重新计算", "OnRecompute"),
     )),
-    ButtonRow(HOME, 7, "有提醒时", (
+    ButtonRow(HOME, 7, "论坛", (
+        Button("登录论坛", "OnLogIn"), Button("发到论坛", "OnSend"), Button("读私信", "OnReadInbox"),
+    )),
+    ButtonRow(HOME, 8, "有提醒时", (
         Button("检查", "OnCheck"), Button("确认提醒", "OnAcknowledge"), Button("采纳裁定", "OnAcceptRuling"),
         Button("采纳进程", "OnAdjustSchedule"), Button("重新结算", "OnResolveAgain"),
     )),
-    ButtonRow(HOME, 8, "改回去", (Button("撤销已发", "OnUndoSent"), Button("撤销结算", "OnReopen"))),
-    ButtonRow(HOME, 9, "每局一次", (
+    ButtonRow(HOME, 9, "改回去", (Button("撤销已发", "OnUndoSent"), Button("撤销结算", "OnReopen"))),
+    ButtonRow(HOME, 10, "每局一次", (
         Button("自检", "OnSelfCheck"), _IMPORT_SIGN_UPS, Button("抽签", "OnDraw"), Button("导出复盘", "OnExportReview"),
     )),
     ButtonRow(HOME, 10, "其他", (

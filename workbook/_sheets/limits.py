@@ -12,3 +12,4 @@ TEXT_LENGTH = 32_767  # in one cell; Excel's own limit
 PLAYERS = 500
 ROUNDS = 60
 SOURCE_BYTES = 5_000_000  # one file to import
+MESSAGE_LENGTH = TEXT_LENGTH // 4  # a private message must fit one cell of 存档, escaped as JSON

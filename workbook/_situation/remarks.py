@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from textwrap import indent
 
 from ...engine._model.findings import Finding
 
@@ -16,6 +17,10 @@ class Severity(StrEnum):
 class Remark:
     text: str
     severity: Severity = Severity.PLAIN
+    quoted: str = ""  # the post or message that it speaks of
+
+    def __str__(self) -> str:
+        return f"{self.text}\n{indent(self.quoted, '　　')}" if self.quoted else self.text
 
 
 def caution(text: str) -> Remark:
@@ -37,5 +42,5 @@ class Question:
 
     def __str__(self) -> str:
         """For a dialog or a terminal, which have no colours."""
-        lines = (("" if each.severity is Severity.PLAIN else "\n") + each.text for each in self.remarks)
+        lines = (("" if each.severity is Severity.PLAIN else "\n") + str(each) for each in self.remarks)
         return f"{self.title}\n\n" + "\n".join(lines).strip() if self.remarks else self.title

@@ -12,12 +12,29 @@ from .remarks import Remark, Severity, urgent
 
 
 def reasons_to_stop(mail: Mail, *items: Item) -> Iterator[Remark]:
+    yield from _faults(mail, *items)
+    yield from cautions(mail, *items)
+
+
+def hindrances(mail: Mail, item: Item) -> Iterator[Remark]:
+    """Why the program will not send the item, whatever it is told."""
+    yield from _faults(mail, item)
+    if item.lacks_text:
+        yield urgent("工作簿里没有它的正文。请补录，或者复制后自己贴上。")
+
+
+def _faults(mail: Mail, *items: Item) -> Iterator[Remark]:
     game, verdict = mail.assessment, mail.assessment.verdict
     genres = {item.key.genre for item in items}
     errors = game.errors_in(len(verdict.closed_rounds)) if genres == {Genre.RESULT} else game.errors
     if errors:
         yield urgent(f"工作簿里有 {len(errors)} 处错误，请先看「检查」表：{errors[0].problem}（{errors[0].place}）")
     yield from (urgent(f"{finding.problem}{finding.stakes}（{finding.place}）") for finding in game.critical)
+
+
+def cautions(mail: Mail, *items: Item) -> Iterator[Remark]:
+    """What the referee may know to be all right."""
+    verdict, genres = mail.assessment.verdict, {item.key.genre for item in items}
     for genre in (Genre.KILL, Genre.VOTE):
         if genre in genres and (missing := mail.timing.missing_posts(genre)):
             yield urgent(f"{missing}；不是放弃的话，请先补录，再发{genre}。")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from .._posts.mail import Mail
 from .._posts.outbox import Item, due_in
@@ -11,11 +12,18 @@ from .._sheets.assessment import Assessment, assess
 from .._sheets.grid import Sheets
 from .._storage.beside import Beside
 from .._storage.book import Book
+from .board_login import session_of
+from .board_steps import with_the_board
+from .mailbox import proposals_of
 from .next_step import next_step
 from .record_findings import record_findings
 from .saved_as import carried_record
 from .step import Step
 from .unimported import paste_findings
+
+if TYPE_CHECKING:
+    from .._forum.session import Session
+    from .._importing.messages.proposal import Proposal
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,10 @@ class Situation(Assessment):
     def path(self) -> Path:
         return self.around.path
 
+    @property
+    def beside(self) -> Beside:
+        return cast(Beside, self.around)
+
     @cached_property
     def mail(self) -> Mail:
         return Mail(self)
@@ -37,8 +49,20 @@ class Situation(Assessment):
         return list(due_in(self.mail))
 
     @cached_property
+    def proposals(self) -> "list[Proposal]":
+        return proposals_of(self)
+
+    @property
+    def session(self) -> "Session | None":
+        return session_of(self.verdict.game.rules)
+
+    @property
+    def is_logged_in(self) -> bool:
+        return bool((session := self.session) and session.account)
+
+    @cached_property
     def step(self) -> Step:
-        return next_step(self.mail, self.due)
+        return with_the_board(next_step(self.mail, self.due), self.mail, self.due, self.proposals, self.session)
 
 
 def read_situation(book: Book, now: datetime | None = None) -> Situation:

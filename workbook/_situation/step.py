@@ -19,6 +19,7 @@ class Do(StrEnum):
     DRAW = "draw"
     SEND = "send"
     POSTS = "posts"
+    INBOX = "inbox"
     CONFIRM = "confirm"
     WAIT = "wait"
     IMPORT = "import"
@@ -37,6 +38,7 @@ class Step:
     label: str = ""  # for a button that does it, or leads there
     finding: Finding | None = None
     item: Item | None = None
+    by_board: bool = False  # the program does it on the board, where it is logged in
 
 
 def send_step(due: Sequence[Item]) -> Step:

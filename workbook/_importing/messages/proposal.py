@@ -17,6 +17,11 @@ class Proposal:
     doubt: str = ""  # why a row needs a yes of its own
 
     @property
+    def name(self) -> str:
+        """It changes if another message joins, so that a click never takes what was not on the page."""
+        return "+".join(str(message.id) for message in self.messages)
+
+    @property
     def is_plain(self) -> bool:
         return bool(self.sheet) and not self.doubt
 

@@ -1,6 +1,6 @@
 """From all the messages so far to what is proposed for those that are not yet dealt with."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +10,7 @@ from ..._forum.conversation import PICTURE, Message
 from ..._forum.threads.post_body import INVISIBLE, STRUCK_OUT
 from ..._sheets.assessment import Assessment
 from ..._sheets.grid import Edit, Sheets
-from ..._sheets.limits import TEXT_LENGTH
+from ..._sheets.limits import MESSAGE_LENGTH
 from ..._sheets.schema import BALLOTS, POSTS
 from ..._sheets.stamps import stamp_of
 from ..._sheets.table import excerpt, writable_table
@@ -21,17 +21,13 @@ from .proposal import NoRow, Proposal
 from .proxy_rows import Proxies
 
 
-def propose(messages: Iterable[Message], assessment: Assessment, settled: Collection[int] = ()) -> list[Proposal]:
-    """In the order of their first messages. `settled` has the ids of those already taken or dismissed."""
+def propose(messages: Iterable[Message], assessment: Assessment) -> list[Proposal]:
+    """In the order of their first messages."""
     game, names = assessment.verdict.game, assessment.reading.roster.names
     proxies, posts, left = Proxies(assessment.verdict), Posts(assessment), []
-    unread = {message.id: message for message in messages if not message.own and message.id not in settled}
+    unread = {message.id: message for message in messages if concerns_the_game(message, assessment)}
     for message in sorted(unread.values(), key=lambda message: message.id):
-        stamp = stamp_of(message.when)
-        moment = datetime.combine(stamp.day, stamp.clock.replace(second=0)) if stamp and stamp.day else None
-        is_stranger = not names.match(message.author) and not is_near_miss(message.author, names)
-        if is_stranger or (moment and moment < began(game)):
-            continue
+        moment = _moment(message)
         try:
             _refuse_the_unreadable(message, assessment)
             if not moment:
@@ -52,6 +48,18 @@ def propose(messages: Iterable[Message], assessment: Assessment, settled: Collec
             left.append(Proposal((message,), str(reason)))
     rows = [_with_doubt(proposal, left, names) for proposal in (*proxies.proposals, *posts.proposals)]
     return sorted((*rows, *left), key=lambda proposal: proposal.messages[0].id)
+
+
+def concerns_the_game(message: Message, assessment: Assessment) -> bool:
+    """It is from a player, or from a name like his, and not from before the game."""
+    names, moment = assessment.reading.roster.names, _moment(message)
+    is_a_players = bool(names.match(message.author)) or is_near_miss(message.author, names)
+    return is_a_players and not message.own and not (moment and moment < began(assessment.verdict.game))
+
+
+def _moment(message: Message) -> datetime | None:
+    stamp = stamp_of(message.when)
+    return datetime.combine(stamp.day, stamp.clock.replace(second=0)) if stamp and stamp.day else None
 
 
 def _with_doubt(proposal: Proposal, left: Iterable[Proposal], names: NameBook) -> Proposal:
@@ -88,5 +96,5 @@ def _refuse_the_unreadable(message: Message, assessment: Assessment) -> None:
         raise NoRow("还没有分身份，或者规则、名单、进程里有错。")
     if any(mark in message.text for mark in (PICTURE, f"〔{STRUCK_OUT}", f"〔{INVISIBLE}")):
         raise NoRow("里面有图片，或者划掉的、看不见的字，请到论坛上看一眼。")
-    if 2 * len(message.text) > TEXT_LENGTH:
+    if len(message.text) > MESSAGE_LENGTH:
         raise NoRow("这条私信太长了。")

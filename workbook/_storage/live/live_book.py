@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
+_DIALOG_COLUMNS, _DIALOG_ROWS = 32, 36  # what a laptop's screen holds
+
 
 class LiveBook:
     """A Book over xlwings. It never saves: that is the referee's decision."""
@@ -83,7 +85,13 @@ class LiveBook:
             sheet.range(cell).select()
 
     def ask(self, question: object) -> bool:
-        self.declined = self.app.alert(str(question), "风云", "yes_no") != "yes"
+        """A dialog cannot scroll, so a long question comes page by page, and needs a yes to each."""
+        pages = _pages(str(question))
+        for number, page in enumerate(pages, 1):
+            more = f"\n\n（第 {number} 页，共 {len(pages)} 页；每页都选「是」才算数）" if len(pages) > 1 else ""
+            self.declined = self.app.alert(page + more, "风云", "yes_no") != "yes"
+            if self.declined:
+                break
         return not self.declined
 
     def tell(self, message: str, *, alarm: bool = False) -> None:
@@ -122,3 +130,14 @@ class LiveBook:
                     own = [edit for edit in own if edit.row < first]
                 if own:
                     set_cells(self._sheets[name], {(edit.row, edit.column): edit.value for edit in own}, self._date1904)
+
+
+def _pages(text: str) -> list[str]:
+    pages, height = [""], 0
+    for line in text.splitlines(keepends=True):
+        rows = len(line) // _DIALOG_COLUMNS + 1
+        if height and height + rows > _DIALOG_ROWS:
+            pages, height = [*pages, ""], 0
+        pages[-1] += line
+        height += rows
+    return pages
