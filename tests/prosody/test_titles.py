@@ -100,3 +100,17 @@ def test_two_ci_with_even_lines_are_no_long_shi(title):
 
 def test_a_title_of_one_character_does_not_make_a_rare_variant():
     assert reading(f"相见欢\n{WEST_TOWER}\n\n又\n{WEST_TOWER}") == [("相见欢", han(WEST_TOWER), 0)] * 2
+
+
+@pytest.mark.parametrize("title", ["杨柳枝", "柳枝 其二"])
+def test_a_faultless_shi_is_not_faulted_by_a_tune_with_its_lines(title):
+    # 杜甫: the third line is 仄仄平平仄平仄, which the tune's few examples lack.
+    poem = "岐王宅里寻常见，崔九堂前几度闻。正是江南好风景，落花时节又逢君。"
+    assert reading(f"{title}\n{poem}") == [("七绝", han(poem), 0)]
+    assert check_post(f"{title}\n{poem.replace('逢君', '逢卿')}").faults
+
+
+def test_two_regulated_poems_in_one_rhyme_are_parted_evenly():
+    # 骆宾王
+    cicada = "西陆蝉声唱，南冠客思侵。那堪玄鬓影，来对白头吟。露重飞难进，风多响易沉。无人信高洁，谁为表予心。"
+    assert reading(f"感怀二首\n{SPRING_VIEW}{cicada}") == reading(SPRING_VIEW) + reading(cicada)

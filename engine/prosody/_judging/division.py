@@ -19,12 +19,14 @@ _MOST_PIECES, _MOST_SECTIONS = 80, 30
 _CUT_AT_BLANK_LINE, _CUT_ELSEWHERE = 0.4, 1.6
 # Where the title counts several poems, the layout must agree, or the parts must have fewer faults than the whole.
 _PROMISED_CUT = 1.5
+# Breaks a tie: sixteen lines are two 律诗 rather than a 绝句 and a 排律.
+_LONG_PART = 0.01
 
 
 def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
     start, heading = 0, Heading()
     for section, following in zip_longest(sections, sections[1:]):
-        if not section.titles or not all(map(_is_sequel, section.titles)):
+        if not section.titles or not all(re.fullmatch(_SEQUEL, title) for title in section.titles):
             heading = heading_of(section.titles, standard)
         stands_alone = following is None or any(tunes_in(title) or names_shi_form(title) for title in following.titles)
         length = length_of(section.pieces)
@@ -32,10 +34,6 @@ def poems_of(sections: Sequence[Section], standard: Standard) -> Iterator[Poem]:
         division = _Division(section, start, heading, standard, promised)
         yield from division.best() if len(sections) <= _MOST_SECTIONS else [division.whole()]
         start += length
-
-
-def _is_sequel(title: str) -> bool:
-    return bool(re.fullmatch(_SEQUEL, title))
 
 
 class _Division:
@@ -107,7 +105,7 @@ class _Division:
                 stanza = all(at in (0, count) or cuts[at] == _CUT_AT_BLANK_LINE for at in (first, stop))
                 poem = self._judge(offsets[first], shape, follows=first > 0, stanza=stanza)
                 if poem:
-                    cost = best[first][0] + cuts[first] + _cost(poem)
+                    cost = best[first][0] + cuts[first] + _cost(poem) + _LONG_PART * _is_long_shi(poem)
                     if stop not in best or cost < best[stop][0]:
                         best[stop] = (cost, [*best[first][1], poem])
         cost, poems = best.get(count, (0, []))

@@ -69,10 +69,12 @@ def _as_titled(lyric: Lyric, start: int, names: Sequence[str], standard: Standar
     shape = lyric.shape
     poems = (_by_first_book(lyric, start, name, standard) for name in names)
     best = min(filter(None, poems), key=_severity, default=None)
-    if best and not any(doubt.kind == Kind.PHRASING for doubt in best.doubts):
+    run_over = best and any(doubt.kind == Kind.PHRASING for doubt in best.doubts)
+    if best and not (best.faults or run_over):
         return best
     shi = _as_shi(lyric.text, shape, start, standard)
-    if best and not (shi and _severity(shi) < _severity(best)):
+    # A faultless 诗 is not blamed for its title: any 七绝 may be called 杨柳枝.
+    if best and not (shi and _severity(shi) < _severity(best) and (run_over or not shi.faults)):
         return best
     # 秋思 and 花心动 are tunes, but more often a subject or the author's code name.
     meant = [name for name in names if _is_well_known(name)]
@@ -80,7 +82,7 @@ def _as_titled(lyric: Lyric, start: int, names: Sequence[str], standard: Standar
     if shi and (len(shi.faults) <= 2 or not meant) and (best or gap > 2 or not _has_even_lines(name, standard)):
         if not meant:
             return shi
-        doubt = Doubt(start, Kind.FORM, f"题目里的“{meant[0]}”是词牌名，但正文不是这个词牌，按{shi.form}判")
+        doubt = Doubt(start, Kind.FORM, f"题目里的“{meant[0]}”是词牌名，但正文不合这个词牌，按{shi.form}判")
         return replace(shi, doubts=(doubt, *shi.doubts))
     other = _as_any_tune(lyric, start, standard, rival=None)
     if other and not meant and gap > LONGEST_SLIP:
