@@ -23,7 +23,7 @@ _ACTIONS: Mapping[str, Action] = {
     "reopen": _actions.reopen,
     "import_ballots": partial(_actions.import_ballots, or_clipboard=True),
     "import_sign_ups": partial(_actions.import_sign_ups, or_clipboard=True),
-    "draw": _actions.draw,
+    "draw": partial(_actions.draw, adjust=True),
     "adjust_schedule": _actions.adjust_schedule,
     "export_review": _actions.export_review,
     "export_calendar": _actions.export_calendar,

@@ -8,6 +8,7 @@ import click
 from ...workbook._errors import UnusableError
 from . import file_commands as other
 from . import game_commands as game
+from . import opening_commands as opening
 from . import terminal
 from .board_commands import login, logout, send
 from .desk_command import desk
@@ -36,7 +37,11 @@ _COMMANDS = [
     posts,
     send,
     sent,
-    game.draw,
+    opening.join,
+    opening.drop,
+    opening.role,
+    opening.postpone,
+    opening.draw,
     game.adjust,
     game.acknowledge,
     game.accept,

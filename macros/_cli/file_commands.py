@@ -33,7 +33,7 @@ def demo(file: Path | None) -> None:
 @click.option("--start", type=as_day, metavar="日期", help="第一轮投票截止的那一天；不写则是明天。")
 def new(file: Path, rules: str | None, old: Path | None, start: date | None) -> None:
     """新建工作簿：.xlsm 带按钮，.xlsx 不带。"""
-    from ...workbook._actions.creating import new_game
+    from ...workbook._actions.creating import doubt_about, new_game
     from .._desk.launcher import write_launcher
 
     source = rules or old
@@ -43,6 +43,8 @@ def new(file: Path, rules: str | None, old: Path | None, start: date | None) -> 
         raise UnusableError("--rules 和 --like 只能选一个。")
     advice = new_game(file, source, start)
     say(f"已新建：{file.resolve()}\n{advice}")
+    if start and (doubt := doubt_about(start)):
+        say(doubt.remarks[0].text)
     try:
         say(f"用 WPS 或不能启用宏时，双击「{write_launcher(file).name}」打开看板。")
     except UnusableError as refusal:

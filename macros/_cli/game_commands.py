@@ -113,16 +113,6 @@ def reclose(file: Path, yes: bool, now: datetime | None) -> int:
 
 @command()
 @file_argument
-@click.option("--seed", metavar="种子", help="秘密的种子；不写则随机生成。")
-@yes_option
-@now_option
-def draw(file: Path, seed: str | None, yes: bool, now: datetime | None) -> int:
-    """抽签分配身份和代号。"""
-    return run_action(file, partial(_actions.draw, seed=seed), now, yes=yes)
-
-
-@command()
-@file_argument
 @yes_option
 @now_option
 def adjust(file: Path, yes: bool, now: datetime | None) -> int:

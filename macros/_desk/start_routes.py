@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, g, jsonify, request
 
-from ...workbook._actions.creating import create, new_game, tomorrow_in_beijing
+from ...workbook._actions.creating import create, doubt_about, new_game, tomorrow_in_beijing
 from ...workbook._errors import UnusableError
 from ...workbook._render.web_page import rendered
 from ...workbook._sheets.presets import preset_names
@@ -74,6 +74,8 @@ def new() -> Response:
     path = _typed_path("folder") / (name.removesuffix(suffix) + suffix)
     rulebook = request.form["rules"]
     source = rulebook or _typed_path("like")
+    if (doubt := doubt_about(first_day, _desk().now)) and not request.form.get("answer"):
+        return jsonify(asdict(Reply("question", doubt.title, doubt.remarks, answer="yes")))
     _make_folder(path.parent)
     advice = new_game(path, source, first_day, path.stem)
     return _launched(path, "" if rulebook else advice)

@@ -19,8 +19,11 @@ from ...workbook._importing.planning import pasted_plan
 from ...workbook._pages.home_page import described
 from ...workbook._pages.parts import head_count
 from ...workbook._posts.outbox import Item, outbox
+from ...workbook._sheets.adding_roles import ready_role_names
 from ...workbook._sheets.paste_sheet import has_paste
+from ...workbook._sheets.readers.idle_roles import ready_made
 from ...workbook._situation.next_step import next_step, read_so_far
+from ...workbook._situation.opening_steps import absentees, has_begun, seat_count
 from ...workbook._situation.reminders import reasons_to_stop, reminders
 from ...workbook._situation.situation import Situation
 from ...workbook._situation.step import Do, Step
@@ -48,7 +51,20 @@ class Tonight:
 
     @property
     def seats(self) -> int:
-        return sum(role.count for role in self.situation.verdict.game.roles)
+        return seat_count(self.situation)
+
+    @property
+    def absent(self) -> list[str]:
+        return absentees(self.situation)
+
+    @property
+    def has_begun(self) -> bool:
+        return has_begun(self.situation)
+
+    @property
+    def ready_roles(self) -> list[str]:
+        """Those that the game does not have."""
+        return [name for name in ready_role_names() if name not in map(ready_made, self.situation.verdict.game.roles)]
 
     @property
     def hidden_floor(self) -> Place | None:

@@ -33,6 +33,7 @@ export async function runNow(address, fields, form = null) {
   }
   runningNow = false;
   document.body.classList.remove("busy");
+  if (reply.state === "question") return await ask(reply.message, reply.remarks) && runNow(address, { ...fields, answer: reply.answer }, form);
   if (reply.state === "refused" && form?.querySelector(".problem")) showProblem(form, reply);
   else toast(reply.message, reply.state);
 }

@@ -95,7 +95,7 @@ def sign_ups_pasted():
 
 
 def undealt():
-    sheets = edited(fresh(), [Edit("名单", n + 3, 1, f"玩家{n}") for n in range(30)])
+    sheets = edited(fresh(), [Edit("名单", n + 3, 1, f"玩家{n}") for n in range(36)])
     return with_setting(sheets, "抽签种子", "0123456789012345")
 
 

@@ -310,7 +310,8 @@ def test_a_role_with_a_quota_of_its_own_brings_its_column(client, path):
 def test_a_new_game_bears_its_name_and_takes_players_with_commas(client, tmp_path):
     fields = {"name": "第34届", "start": "2026-01-06", "folder": str(tmp_path), "rules": "诗词32"}
     game = client.base_url.join(client.post("../new", data=fields).json()["go"])
-    assert "添了 3 人" in client.post(game.join("do/players"), data={"names": "甲，乙,丙"}).json()["message"]
+    client.base_url = game
+    assert "添了 3 人" in agreed(client, "players", names="甲，乙,丙")["message"]
     assert fengyun("posts", tmp_path / "第34届.xlsx", "--json").json[0]["title"] == "【第34届】报道楼"
 
 

@@ -55,4 +55,4 @@ def remove(book, sheet, mark, confirm, now=None):
 
 
 def add_players(book, text, now=None):
-    return run(book, partial(entering.add_players, text=text), now)
+    return run(book, partial(_actions.add_players, text=text), now)

@@ -1,7 +1,7 @@
 """What the referee can do. An action takes a situation and gives edits, or a question; `perform` writes them."""
 
 from .closing import read_and_resolve, reopen, resolve
-from .dealing import draw
+from .dealing import draw, redraw
 from .deciding import accept_ruling, acknowledge
 from .exporting import export_calendar, export_review
 from .importing import import_ballots, import_either, import_sign_ups
@@ -13,6 +13,7 @@ from .posting import send
 from .reclosing import resolve_again
 from .rescheduling import adjust_schedule
 from .sending import copy_next_post, mark_sent, undo_sent
+from .setting_up import add_players, add_role, drop_players, postpone
 from .stepping import take_step
 from .viewing import check, pages_of, preview, recompute
 
@@ -23,11 +24,14 @@ __all__ = [
     "Outcome",
     "accept_ruling",
     "acknowledge",
+    "add_players",
+    "add_role",
     "adjust_schedule",
     "check",
     "compare",
     "copy_next_post",
     "draw",
+    "drop_players",
     "export_calendar",
     "export_review",
     "follow",
@@ -38,10 +42,12 @@ __all__ = [
     "merge",
     "pages_of",
     "perform",
+    "postpone",
     "preview",
     "read_and_resolve",
     "read_inbox",
     "recompute",
+    "redraw",
     "reopen",
     "resolve",
     "resolve_again",

@@ -14,7 +14,7 @@ from .._sheets.grid import Sheets, edited
 from .._sheets.next_season import next_season
 from .._sheets.presets import preset_sheets
 from .._sheets.readers.rules_sheet import setting_edits
-from .._situation.remarks import Question, Remark
+from .._situation.remarks import Question, Remark, caution
 from .._situation.situation import Situation
 from .._storage.beside import Beside
 from .._storage.book import free_name
@@ -28,6 +28,14 @@ _NAME_BYTES = 210  # of the 255 that a file's name may have; the files kept besi
 
 def tomorrow_in_beijing() -> date:
     return datetime.now(BEIJING).date() + timedelta(days=1)
+
+
+def doubt_about(start: date, now: datetime | None = None) -> Question | None:
+    """A first day in the past is right only for an old game, so it is never refused."""
+    if start >= (now or datetime.now(BEIJING)).date():
+        return None
+    past = f"第一轮截止的 {start.year}年{start.month}月{start.day}日 已经过去了。"
+    return Question("这是补录一局旧的吗？", (caution(past),))
 
 
 def new_game(path: Path, source: str | Path, start: date | None = None, title: str = "") -> str:

@@ -16,7 +16,7 @@ from .._sheets.filled_rows import Record, Typed, columns_of, records, table_of
 from .._sheets.grid import Edit, Sheets, cell_address
 from .._sheets.limits import TEXT_LENGTH
 from .._sheets.readers.schedule_sheet import quota_columns
-from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROLES, ROSTER, SCHEDULE, InputSheet
+from .._sheets.schema import BALLOTS, NAME_HEADINGS, POSTS, ROLES, SCHEDULE, InputSheet
 from .._sheets.stamps import agree
 from .._sheets.table import Table, choice_word, excerpt
 from .._sheets.values import as_round, as_text, is_blank, maybe
@@ -80,20 +80,6 @@ def remove(before: Situation, sheet: InputSheet, mark: str) -> Outcome | Asking:
         table, edits, record.row, (), question=Question(f"删掉「{sheet.name}」表的这一行？", tuple(content))
     )
     return _settle(before, change, f"已删掉「{sheet.name}」表第 {record.row} 行。")
-
-
-def add_players(before: Situation, text: str) -> Outcome:
-    """Put names on the roster before the draw. They stand one to a line, or with 顿号 or commas between them."""
-    roster = before.reading.roster
-    if roster.dealt:
-        return refuse(before, "已经分过身份了。要添人，请到「记录」的「名单」里添一行，连身份一起填上。")
-    names = {fold(name): name.strip() for name in re.split(r"[\n\t、，,；;]", text) if not is_blank(name)}
-    if not (new := [name for name in names.values() if not roster.names.match(name)]):
-        return refuse(before, "这些马甲都已经在名单上了。" if names else "还什么都没有填。")
-    table = table_of(before.sheets, ROSTER)
-    edits = [edit for name in new for edit in table.append(_tidied({"马甲": name}))]
-    message = f"添了 {len(new)} 人，名单上现在有 {len(roster.players) + len(new)} 人。"
-    return applied(before, edits).saying(message)
 
 
 def _quota_column(before: Assessment, sheet: InputSheet, typed: Typed) -> list[Edit]:

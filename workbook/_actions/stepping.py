@@ -7,7 +7,7 @@ from .._situation.situation import Situation
 from .._situation.step import Do
 from .attendant import NOBODY, Attendant
 from .closing import read_and_resolve
-from .dealing import draw
+from .dealing import draw, redraw
 from .deciding import confirm_revival
 from .exporting import export_review
 from .importing import import_ballots, import_sign_ups
@@ -17,10 +17,14 @@ from .posting import send
 from .reclosing import resolve_again
 from .rescheduling import adjust_schedule
 from .sending import copy_next_post
+from .setting_up import add_role, drop_players
 
 STEP_ACTIONS: Mapping[Do, Action] = {
     Do.ROSTER: partial(import_sign_ups, or_clipboard=True),
-    Do.DRAW: draw,
+    Do.ABSENT: drop_players,
+    Do.ROLE: add_role,
+    Do.DRAW: partial(draw, adjust=True),
+    Do.REDRAW: partial(redraw, adjust=True),
     Do.SEND: copy_next_post,
     Do.CONFIRM: confirm_revival,
     Do.IMPORT: partial(import_ballots, or_clipboard=True),

@@ -16,7 +16,7 @@ from .._sheets.paste_sheet import resetting_options, stale_options
 from .rows.ballot_plan import plan_ballots
 from .rows.floors_read import FloorsRead
 from .rows.plan import Fate, Plan
-from .rows.sign_up_plan import plan_sign_ups
+from .rows.sign_up_plan import is_a_sign_up, plan_sign_ups
 from .sources.pasted_cells import Paste, from_paste
 
 
@@ -57,7 +57,7 @@ def likelier_plan(game: Assessment, materials: Sequence[Material], asked: Paste,
     if not game.reading.roster.dealt:
         return sign_ups
     ballots = ballot_plan(game, materials, asked, at)
-    texts = sum(bool(item.place and item.post.text) and not item.post.listed for item in sign_ups.lines)
+    texts = sum(map(is_a_sign_up, sign_ups.lines))
     votes = sum(bool(item.read) or item.fate is Fate.DUPLICATE for item in ballots.lines)
     return sign_ups if texts > votes else ballots
 
@@ -103,6 +103,7 @@ def sign_up_plan(game: Assessment, materials: Sequence[Material]) -> Plan:
         rules=game.reading.game.rules,
         start_roster=not roster.dealt,
         floors_before=floors_read(game, None),
+        dropped=game.reading.dropped,
     )
 
 

@@ -101,6 +101,18 @@ class _Named(JournalEntry):
         return ({name: typed for name, _, typed in pairs},)
 
 
+@dataclass(frozen=True)
+class _Players(JournalEntry):
+    names: tuple[str, ...]
+
+    def content(self) -> str:
+        return _joined(list(in_name_order(self.names)))
+
+    @classmethod
+    def fields_from(cls, content: str) -> tuple[Any, ...]:
+        return (tuple(_parts(content)),)
+
+
 # A round's result
 
 
@@ -136,16 +148,7 @@ class Exits(ResultPart, item="出局"):
         return ({name: (role, cause) for name, role, cause in found},)
 
 
-@dataclass(frozen=True)
-class Revivals(ResultPart, item="复活"):
-    names: tuple[str, ...]
-
-    def content(self) -> str:
-        return _joined(list(in_name_order(self.names)))
-
-    @classmethod
-    def fields_from(cls, content: str) -> tuple[Any, ...]:
-        return (tuple(_parts(content)),)
+class Revivals(ResultPart, _Players, item="复活"): ...
 
 
 @dataclass(frozen=True)
@@ -284,6 +287,10 @@ class VoteFloors(_Text, item="已读投票楼"):
 
 class SignUpFloors(_Text, item="已读报道楼"):
     """It stands under round 1."""
+
+
+class Enrolled(_Players, item="已报道"):
+    """Players who signed up before the draw. One who is no longer on the roster was taken off it by the referee."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self, TypeVar
 
-from .entries import Delivery, JournalEntry, Note, OfResult, Reopened, ResultPart, Sent, Unsent, entry_of
+from .entries import Delivery, Enrolled, JournalEntry, Note, OfResult, Reopened, ResultPart, Sent, Unsent, entry_of
 
 E = TypeVar("E", bound=JournalEntry)
 
@@ -58,6 +58,10 @@ class Journal:
             elif isinstance(entry, Reopened):
                 results.pop(entry.round, None)
         return results
+
+    @property
+    def signed_up(self) -> set[str]:
+        return {name for entry in self.of(Enrolled) for name in entry.names}
 
     @property
     def ever_closed(self) -> set[int]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...engine._model.findings import Finding, Level
 from ...engine._model.verdict import Verdict
 from ...engine._pipeline import judge
-from .._journal.entries import Acknowledged, JournalEntry
+from .._journal.entries import Acknowledged, Enrolled, JournalEntry
 from .archiving import entries_due
 from .finding_key import finding_key
 from .grid import Sheets, cell_address
@@ -68,7 +68,9 @@ class Assessment:
         """What the journal should gain."""
         journal, verdict = self.reading.journal, self.verdict
         options = option_entries(self.sheets, journal, len(verdict.closed_rounds) + 1)
-        return (*entries_due(journal, verdict, self.reading.schedule.reopened), *options)
+        newcomers = {entry.player for entry in verdict.game.sign_ups} - journal.signed_up
+        signed_up = [Enrolled(1, tuple(newcomers))] if newcomers and not self.reading.roster.dealt else []
+        return (*entries_due(journal, verdict, self.reading.schedule.reopened), *options, *signed_up)
 
     def errors_in(self, round: int) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.errors if finding.holds_up(round))

@@ -13,7 +13,7 @@ from .._posts.mail import Mail
 from .._posts.outbox import Item
 from .._sheets.assessment import Assessment
 from .._sheets.schema import ANNOUNCEMENTS, BALLOTS, PASTE, POSTS, REVIEW, SCHEDULE
-from .opening_steps import before_the_draw
+from .opening_steps import after_a_change_of_players, before_the_draw
 from .reminders import awaited
 from .step import Do, Step, send_step
 
@@ -22,6 +22,8 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
     game, verdict = mail.assessment, mail.assessment.verdict
     if game.round_of_the_paste:
         return Step(Do.IMPORT, "「粘贴」表里的内容还没有导入。", Place(PASTE.name), "导入投票")
+    if step := after_a_change_of_players(game):
+        return step
     if game.errors:
         return _mend("先改正错误", game.errors)
     if late := next((finding for finding in game.critical if finding.code == "late-close"), None):

@@ -7,6 +7,7 @@ from datetime import datetime
 from ....engine._model.columns import Heading
 from ....engine._model.findings import Place
 from ....engine._model.names import NameBook, fold
+from ....engine._model.phrasing import listed
 from ....engine._model.rules import Rules
 from ....engine._model.texts import counted_words
 from ..._forum.forum_post import Post
@@ -73,6 +74,7 @@ def plan_sign_ups(
     rules: Rules,
     start_roster: bool,
     floors_before: FloorsRead,
+    dropped: frozenset[str] = frozenset(),
 ) -> Plan:
     sources = read_all(materials, names, rules.zone)
     accounts = Accounts(sources, names)
@@ -85,10 +87,12 @@ def plan_sign_ups(
         names,
         rules,
         frozenset(fold(post.author) for _, post in posts if post.opening or post.by_starter) - {""},
+        dropped,
     )
     entered = [sheet.enter(ReportItem(label, post, Fate.NOT_A_SIGN_UP)) for label, post in posts]
     lines = tuple(map(sheet.unless_mere_chat, entered))
     players = tuple(sheet.new_players.values())
+    left_off = dict.fromkeys(post.author for _, post in posts if fold(post.author) in dropped)
     floors_now = FloorsRead.of(sources)
     floors = floors_before | floors_now
     typed_floors = [maybe(as_floor, entry.cells.get("楼层")) for entry in sheet.table]
@@ -97,6 +101,7 @@ def plan_sign_ups(
     summary = [
         f"报道：{counts(lines, Fate.NOT_A_SIGN_UP)}",
         f"名单新增 {len(players)} 人。" if players else "",
+        f"已经去掉的{listed(left_off)}没有再添。" if left_off else "",
         *warnings,
         *dict.fromkeys(source.note for source in sources if source.thread),
     ]
@@ -119,6 +124,13 @@ def plan_sign_ups(
     )
 
 
+def is_a_sign_up(item: ReportItem) -> bool:
+    """It got a row, or is long enough for one and comes from off the roster."""
+    post = item.post
+    is_a_latecomers = item.is_left_out and sum(map(str.isalnum, post.text)) >= _SHORTEST_SIGN_UP
+    return bool(post.text and (item.place or is_a_latecomers)) and not post.listed
+
+
 @dataclass
 class _SignUpRows:
     table: Table
@@ -126,6 +138,7 @@ class _SignUpRows:
     roster: NameBook
     rules: Rules
     starters: frozenset[str]
+    dropped: frozenset[str]
     edits: list[Edit] = field(default_factory=list)
     new_players: dict[str, str] = field(default_factory=dict)  # by folded name
     rows: PostIndex[_Row] = field(default_factory=PostIndex)
@@ -144,6 +157,8 @@ class _SignUpRows:
             return replace(line, why="主帖不算报道。" if post.opening else "标题或说明。")
         if not (is_player or post.unsure) and fold(author) in self.starters:
             return replace(line, why="楼主自己的跟帖。")
+        if fold(author) in self.dropped:
+            return replace(line, why="此人已从名单上去掉。要让他回来，请先添回名单，再导入一次。")
         stamp = stamp_of(post.when)
         key = _PostKey(author, post.floor, stamp if stamp and (stamp.day or stamp.month_day) else None, post.edited)
         length = len(counted_words(self.rules, post.text, (author,)))
@@ -194,8 +209,10 @@ class _SignUpRows:
             return f"{post.doubt}只有 {length} 个字，像是闲聊。"
         if is_player:
             return ""
-        if self.roster_table is None or self.roster.match(author):
+        if self.roster.match(author):
             return unknown(author, self.roster)
+        if self.roster_table is None:
+            return f"{unknown(author, self.roster)}已经抽过签，要让他加入，得先「添玩家」重抽，或者「换人」。"
         if doubt := self._not_like_a_sign_up(post, length):
             return f"{doubt}没有把他加入名单；确是玩家的，请把马甲填到「名单」表，再导入一次。"
         return f"名单已有 {PLAYERS} 人。" if len(self.roster.names) + len(self.new_players) >= PLAYERS else ""

@@ -6,6 +6,7 @@ from typing import get_args
 
 from ....engine._model.columns import Heading, PostTime
 from ....engine._model.findings import Finding
+from ....engine._model.names import fold
 from ....engine._model.phrasing import when
 from ....engine._model.records import Hearing, KillPost, Makeup, Round, Ruling, RulingKind, SignUp
 from ....engine._model.rulebook import Side
@@ -13,7 +14,7 @@ from ..dates import Stamp
 from ..grid import Sheets
 from ..schema import POSTS, RULINGS, SIGN_UPS
 from ..table import Entry, open_table
-from ..values import as_floor
+from ..values import as_floor, as_text
 from .roster_sheet import Roster
 from .schedule_sheet import DAY, Schedule
 
@@ -102,10 +103,15 @@ def _ruling(entry: Entry, roster: Roster, schedule: Schedule) -> Ruling | None:
     return Ruling(round.number, kind, reason, entry.source, player, target, side, by_code_name)
 
 
-def read_sign_ups(sheets: Sheets, roster: Roster, near: datetime, findings: list[Finding]) -> tuple[SignUp, ...]:
+def read_sign_ups(
+    sheets: Sheets, roster: Roster, dropped: frozenset[str], near: datetime, findings: list[Finding]
+) -> tuple[SignUp, ...]:
     """`near` supplies the year, where a date has none."""
     sign_ups = []
     for entry in open_table(sheets, SIGN_UPS, findings) or ():
+        if fold(name := as_text(entry.cells.get("马甲", ""))) in dropped:
+            entry.warn("unknown-name", "马甲", f"{name}已从名单上去掉，他的报道不算。", "这一行可以删掉。")
+            continue
         hearing = _hearing(entry)
         sign_up = SignUp(
             player=roster.account(entry, "马甲"),

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ....engine._model.findings import Finding, Level, Place, error
+from ....engine._model.names import fold
 from ....engine._model.records import Game
 from ....engine._model.rulebook import Side
 from ....engine._model.rules import Rules
@@ -34,6 +35,7 @@ class Reading(NamedTuple):
     schedule: Schedule
     journal: Journal
     now: datetime
+    dropped: frozenset[str]  # signed up, and were then taken off the roster; folded
 
 
 def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findings: list[Finding]) -> Reading:
@@ -49,12 +51,13 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
     roster = with_substitutions(sheets, roster, schedule, problems)
     near = schedule.rounds[0].deadline if schedule.rounds else now
     journal = read_journal(sheets, around.waiting_notes(findings))
+    dropped = frozenset(fold(name) for name in journal.signed_up if roster.players and not roster.names.match(name))
     game = Game(
         rules,
         roles,
         roster.players,
         schedule.rounds,
-        read_sign_ups(sheets, roster, near, problems),
+        read_sign_ups(sheets, roster, dropped, near, problems),
         read_posts(sheets, roster, schedule, problems),
         read_ballots(sheets, roster, schedule, problems),
         read_rulings(sheets, roster, schedule, problems),
@@ -69,7 +72,7 @@ def read_game(sheets: Sheets, around: Surroundings, now: datetime | None, findin
         findings += idle_roles(game, roster.dealt)
     if not sound or obstacles or not roster.dealt:
         game = replace(game, rounds=(), posts=(), ballots=(), rulings=())
-    return Reading(game, roster, schedule, journal, now)
+    return Reading(game, roster, schedule, journal, now, dropped)
 
 
 def _standard(sheets: Sheets, around: Surroundings, rules: Rules, findings: list[Finding]) -> Standard:
