@@ -30,8 +30,6 @@ class Backlog:
         with self._editing() as jobs:
             ahead = [other for other in jobs.values() if not other.obstacle]
             reply = Reply("waiting") if ahead else self._run(job, jobs, answer)
-            if reply.state == "waiting" and "password" in job.fields:
-                raise UnusableError("请先在表格里保存并关闭工作簿，再试一次。")
             if reply.state == "done" or job in ahead:
                 jobs.pop(replaces, None)
             elif reply.state == "waiting":
@@ -74,7 +72,7 @@ class Backlog:
         """A change that the desk itself makes to a row is no reason to refuse the next, which takes its new mark."""
         game, control, fields = self._game, CONTROLS[job.action], {**job.fields, "at": job.at}
         before = game.view().situation.sheets
-        reply = game.perform(lambda situation: control(Call(situation, fields, game.tell)), job.ticket, answer)
+        reply = game.perform(lambda situation: control(Call(situation, fields, game.attendant)), job.ticket, answer)
         for other in jobs.values():
             if reply.state == "done" and job.action in ("row", "revive") and (mark := other.fields.get("mark")):
                 with suppress(UnusableError):  # it was changed in the spreadsheet, as the job will be told

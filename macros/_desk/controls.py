@@ -11,8 +11,10 @@ from ...engine._model.findings import Place
 from ...engine._model.records import Channel
 from ...workbook import _actions
 from ...workbook._actions import Asking, Outcome, entering
-from ...workbook._actions.board_access import Progress
+from ...workbook._actions.attendant import Attendant
+from ...workbook._actions.board_access import name_the_board
 from ...workbook._actions.deciding import confirm_revival
+from ...workbook._actions.inbox import is_a_conversation, offer, settle_messages
 from ...workbook._errors import UnusableError
 from ...workbook._importing import Origin
 from ...workbook._sheets.dates import as_stamp
@@ -33,7 +35,7 @@ T = TypeVar("T")
 class Call:
     situation: Situation
     fields: Mapping[str, str]
-    progress: Progress
+    attendant: Attendant
 
     @property
     def clicked(self) -> datetime | None:
@@ -67,19 +69,21 @@ def _save_row(call: Call) -> Outcome | Asking:
     return entering.amend(call.situation, sheet, mark, typed)
 
 
-def _import(call: Call) -> Outcome:
+def _import(call: Call) -> Outcome | Asking:
     sources: list[Origin] = []
     if call.text("html") or call.text("text"):
         sources.append(Copied(text=call.fields.get("text", ""), html=call.fields.get("html", "")))
     elif source := call.text("source").strip('"'):
         sources.append(source if source.lower().startswith(("http://", "https://")) else Path(source))
+    if any(map(is_a_conversation, sources)):
+        return _actions.read_inbox(call.situation, sources, call.attendant)
     round = call.read("round", as_round)
     attended = not call.text("unattended")  # or the clipboard holds something else by now
     at = call.clicked if any(isinstance(source, Copied) for source in sources) else None
     if call.text("kind") == "sign-ups":
-        return _actions.import_sign_ups(call.situation, sources, or_clipboard=attended, progress=call.progress)
+        return _actions.import_sign_ups(call.situation, sources, or_clipboard=attended, progress=call.attendant.tell)
     if call.text("kind") != "ballots":
-        return _actions.import_either(call.situation, sources, round=round, at=at, progress=call.progress)
+        return _actions.import_either(call.situation, sources, round=round, at=at, progress=call.attendant.tell)
     return _actions.import_ballots(
         call.situation,
         sources,
@@ -88,21 +92,26 @@ def _import(call: Call) -> Outcome:
         last_floor=call.read("last_floor", as_floor),
         or_clipboard=attended,
         at=at,
-        progress=call.progress,
+        progress=call.attendant.tell,
     )
 
 
 def _mark_sent(call: Call) -> Outcome:
-    id, copied = call.text("id"), call.text("copied")
-    item = next((item for item in call.situation.due if item.id == id), None)
-    if item and copied and digest(item.text) != copied:
+    ids, copied = call.text("id").split() or [""], call.text("copied")
+    changed = (item for item in call.situation.due if item.id in ids and digest(item.text) != copied)
+    if copied and (item := next(changed, None)):
         raise UnusableError(f"复制之后，「{item.title}」的内容变了，没有记为已发。请重新复制；已经发出去的，请更正。")
-    return _actions.mark_sent(call.situation, id, at=call.clicked, undo=bool(call.text("undo")))
+    return _actions.mark_sent(call.situation, *ids, at=call.clicked, undo=bool(call.text("undo")))
 
 
 CONTROLS: Mapping[str, Callable[[Call], Outcome | Asking]] = {
     "recompute": lambda c: _actions.recompute(c.situation),
-    "resolve": lambda c: _actions.read_and_resolve(c.on_the_round_shown()),
+    "resolve": lambda c: _actions.read_and_resolve(c.on_the_round_shown(), c.attendant, and_send=bool(c.text("send"))),
+    "send": lambda c: _actions.send(c.situation, c.text("id").split(), c.attendant),
+    "inbox": lambda c: _actions.read_inbox(c.situation, attendant=c.attendant),
+    "offer": lambda c: offer(c.situation, c.attendant),
+    "messages": lambda c: settle_messages(c.situation, c.text("names").split(), take=bool(c.text("take"))),
+    "section": lambda c: name_the_board(c.situation, c.text("section")),
     "reopen": lambda c: _actions.reopen(c.on_the_round_shown(), c.read("first", as_round)),
     "reclose": lambda c: _actions.resolve_again(c.situation),
     "adjust": lambda c: _actions.adjust_schedule(c.situation),

@@ -8,8 +8,12 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 
 from ...engine._model.columns import OwnHeading
 from ...workbook._actions import export_calendar, export_review
+from ...workbook._actions.board_access import named_board, sign_in, sign_out
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
+from ...workbook._forum.addresses import section_of
+from ...workbook._forum.logging_in import SECURITY_QUESTIONS
+from ...workbook._forum.session import Session
 from ...workbook._importing import BOOKMARKLET_NAME, bookmarklet
 from ...workbook._pages.verse_page import verse_page
 from ...workbook._render.web_page import rendered
@@ -31,7 +35,7 @@ from .tonight import Tonight
 game_routes = Blueprint("game", __name__)
 
 _TABS = tuple(name for name in OUTPUT_SHEETS if name != HOME)
-_DIALOGS = ("import", "players", "posts", "merge")  # those with a template of their own
+_DIALOGS = ("import", "players", "posts", "merge", "login")  # those with a template of their own
 _ENVELOPE = ("ticket", "job-title", "at", "job-form", "answer", "replaces")  # not the action's own fields
 
 
@@ -57,7 +61,7 @@ def _situation() -> Situation:
 def _html(template: str, **values: object) -> str:
     game, view, jobs = _game(), _game().view(), read_jobs(_game().path)
     marked_sent = [job for job in jobs if job.action == "sent" and not job.obstacle]
-    copied = {job.fields["id"]: not job.fields.get("undo") for job in marked_sent}  # the last one counts
+    copied = {id: not job.fields.get("undo") for job in marked_sent for id in job.fields["id"].split()}
     return rendered(
         f"desk/{template}.html",
         root=f"/{g.desk.key}/",
@@ -113,13 +117,19 @@ def pulse() -> Response:
     clock = board_time(view.situation.verdict.game.rules, game.now)
     news, _backlog().news = _backlog().news, []
     version = _version(game, view, read_jobs(game.path))
-    return jsonify(version=version, markers=held_by, clock=str(clock), progress=game.progress, news=news)
+    waits_on = {name: getattr(game.attendant, name) for name in ("progress", "stoppable", "asking")}
+    return jsonify(version=version, markers=held_by, clock=str(clock), news=news, **waits_on)
 
 
 @game_routes.get("/form/<name>")
 def form(name: str) -> str:
     if name in _DIALOGS:
-        return _html(f"{name}_form", bookmarklet=bookmarklet(), bookmark_name=BOOKMARKLET_NAME)
+        return _html(
+            f"{name}_form",
+            bookmarklet=bookmarklet(),
+            bookmark_name=BOOKMARKLET_NAME,
+            security_questions=SECURITY_QUESTIONS,
+        )
     chosen = FORMS.get(name) or Form(name, EDITABLE.get(name) or abort(404))
     if name == "post":
         chosen = post_form(_situation(), request.args.get("round", type=int))
@@ -144,6 +154,37 @@ def export(what: str) -> Response:
     """It only reads the workbook, so it need not wait for the spreadsheet to close."""
     outcome = export_review(_situation()) if what == "export" else export_calendar(_situation())
     return _reply(Reply("done" if outcome.done else "refused", outcome.message))
+
+
+@game_routes.post("/login")
+def login() -> Response:
+    """It is no job, so the password never waits on disk. Only the section's address may."""
+    game, fields = _game(), request.form
+    address, security = fields["section"].strip(), (fields.get("security", 0, type=int), fields["security_answer"])
+    welcome = sign_in(Session(section_of(address)), fields["user"], fields["password"], security, game.attendant)
+    if address != _situation().verdict.game.rules.section:
+        _backlog().submit(Job(token_hex(8), "section", {"section": address}, "记下论坛版块", "", ""))
+    game.read_again()
+    return _reply(Reply("done", welcome, go=f"/{g.desk.key}/{game.id}/"))
+
+
+@game_routes.post("/logout")
+def logout() -> Response:
+    farewell = sign_out(named_board(_situation()))
+    _game().read_again()
+    return _reply(Reply("done", farewell))
+
+
+@game_routes.post("/answer")
+def answer() -> Response:
+    _game().attendant.answer(request.form["id"], request.form["typed"])
+    return _reply(Reply("done"))
+
+
+@game_routes.post("/stop")
+def stop() -> Response:
+    _game().attendant.stop()
+    return _reply(Reply("done"))
 
 
 @game_routes.post("/do/<name>")

@@ -15,6 +15,7 @@ from typing import Literal
 
 from ...workbook._actions import Action, Asking, Outcome, follow
 from ...workbook._actions.importing import pasted_page, read_addresses
+from ...workbook._actions.inbox import fetch_messages, minutes_between_looks
 from ...workbook._actions.outcome import refuse, summary
 from ...workbook._actions.performing import advance
 from ...workbook._errors import UnusableError
@@ -27,6 +28,7 @@ from ...workbook._situation.remarks import Remark, urgent
 from ...workbook._situation.saved_as import newer_copy
 from ...workbook._situation.situation import Situation
 from ...workbook._storage.file_book import FileBook
+from .attending import OnThePage
 from .file_state import Signature, is_held, signature
 from .following import Follower
 
@@ -81,11 +83,9 @@ class OpenGame:
 
     def __post_init__(self) -> None:
         self.id = digest(str(self.path))[:8]
-        self.progress = ""  # what a slow action is doing now
-        self._viewing, self._acting = (
-            threading.RLock(),
-            threading.Lock(),
-        )  # apart, so that a slow board holds up no page
+        self.attendant = OnThePage()
+        self._viewing = threading.RLock()
+        self._acting = threading.Lock()  # apart, so that a slow board holds up no page
         self._pending: dict[str, _Pending] = {}  # by the answer that would take it further
         self._follower = Follower(self.path, self._read)
         self._versions = count(1)
@@ -128,7 +128,7 @@ class OpenGame:
             try:
                 reply = self._attempt(action, answer)
             finally:
-                self.progress = ""
+                self.attendant.finish()
             if ticket and reply.state == "done":
                 self._done[ticket] = reply
             return reply
@@ -140,14 +140,23 @@ class OpenGame:
             result = situation.verdict.open_round
             just_ended = result and timedelta(0) <= situation.now - result.round.deadline < _DEADLINE_WATCH
             if result and just_ended and (addresses := addresses_to_read(situation.verdict, result)):
-                return read_addresses(situation, addresses, self.tell)
+                return read_addresses(situation, addresses, self.attendant.tell)
             return refuse(situation, "")
 
         with suppress(UnusableError):  # closing the round tries again, and says why it failed
             self.perform(read, "", "")
 
-    def tell(self, progress: str) -> None:
-        self.progress = progress
+    def mind_the_inbox(self, minute: int) -> None:
+        """Call it each minute. What it finds waits beside the file, so a spreadsheet may hold the workbook."""
+        with suppress(UnusableError), self._acting:  # 读私信 and closing the round say why it failed
+            situation = self.view().situation
+            can_look = situation.is_logged_in and situation.verdict.open_round
+            if not can_look or minute % minutes_between_looks(situation):
+                return
+            try:
+                fetch_messages(situation, lambda progress: None)
+            finally:
+                self.read_again()
 
     def _attempt(self, action: Action, answers: str) -> Reply:
         # What has been typed in the spreadsheet but not saved may change the outcome, so nothing is decided yet.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -15,14 +15,16 @@ from ...engine._model.rules import Rules
 from ...engine._model.verdict import RoundResult, Task
 from ...workbook._actions.mending import mends
 from ...workbook._errors import UnusableError
+from ...workbook._forum.addresses import thread_id
 from ...workbook._importing.planning import pasted_plan
 from ...workbook._pages.home_page import described
 from ...workbook._pages.parts import head_count
 from ...workbook._posts.outbox import Item, outbox
+from ...workbook._posts.parcels import Parcel, parcels_of
 from ...workbook._sheets.adding_roles import ready_role_names
 from ...workbook._sheets.paste_sheet import has_paste
 from ...workbook._sheets.readers.idle_roles import ready_made
-from ...workbook._situation.next_step import next_step, read_so_far
+from ...workbook._situation.next_step import read_so_far
 from ...workbook._situation.opening_steps import absentees, has_begun, seat_count
 from ...workbook._situation.reminders import reasons_to_stop, reminders
 from ...workbook._situation.situation import Situation
@@ -87,7 +89,7 @@ class Tonight:
 
     @cached_property
     def step(self) -> Step:
-        return next_step(self.situation.mail, self.due) if self.copied else self.situation.step
+        return self.situation.step_if_due(self.due) if self.copied else self.situation.step
 
     def read_so_far(self, result: RoundResult) -> str:
         return read_so_far(self.situation.verdict, result)
@@ -113,9 +115,27 @@ class Tonight:
     def sent(self) -> list[Item]:
         return [item for item in reversed(outbox(self.situation.mail)) if item.sent]
 
-    @staticmethod
-    def as_copied(item: Item) -> dict[str, str]:
-        return {"id": item.id, "copied": digest(item.text)}
+    @cached_property
+    def parcels(self) -> dict[str, Parcel]:
+        return {parcel.first.id: parcel for parcel in parcels_of(self.situation.mail, self.due)}
+
+    @property
+    def letters(self) -> list[Item]:
+        """What is due, with equal notices as one."""
+        return [self.as_one(parcel.first) for parcel in self.parcels.values()]
+
+    def as_one(self, item: Item) -> Item:
+        return replace(item, to=self.parcels[item.id].readers)
+
+    def as_copied(self, item: Item) -> dict[str, str]:
+        return {"id": " ".join(self.parcels[item.id].marks), "copied": digest(item.text)}
+
+    def editor(self, item: Item) -> str:
+        """The board's own form with the post in it, for a referee who is not logged in."""
+        session, followed = self.situation.session, self.parcels[item.id].follows
+        if item.to or not session or session.account or (followed and not followed.link):
+            return ""
+        return session.section.editor(item.bbcode, thread_id(followed.link) if followed else None)
 
     def remarks(self, item: Item) -> list[dict[str, str]]:
         """The page asks about the urgent ones before it copies, and shows the others afterwards."""

@@ -20,6 +20,7 @@ async function press(button) {
     const reminders = remarks.filter(remark => !urgent.includes(remark));
     if (urgent.length && !await ask("现在就发吗？", urgent)) return;
     if (!await copyTextOf(button) || !button.dataset.do) return;
+    if (button.dataset.opens) open(button.dataset.opens, "_blank", "noreferrer");
     toast(button.dataset.says, "copied", reminders);
     enqueue({ ...jobOf(button, fields), says: button.dataset.says, reminders });
   } else if (button.dataset.do) {
@@ -99,4 +100,5 @@ document.addEventListener("paste", event => {
 if (Element.prototype.replaceChildren && window.HTMLDialogElement) {
   document.getElementById("too-old").remove();
   follow();
+  if (location.hash === "#login") openForm("login");
 }

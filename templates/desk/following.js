@@ -1,5 +1,6 @@
 // Keeping the page in step with the workbook, and its clocks with the board's.
 
+import { attend } from "./attending.js";
 import { toast } from "./telling.js";
 
 export const home = document.body.dataset.home;
@@ -85,7 +86,7 @@ async function beat() {
   if (pulse?.version) {
     clockOffset = asMoment(pulse.clock) - Date.now();
     document.getElementById("held").hidden = !pulse.markers.length || Boolean(document.querySelector("[data-job]"));
-    Object.assign(document.getElementById("progress"), { textContent: pulse.progress, hidden: !pulse.progress });
+    attend(pulse);
     if (pulse.version !== version) await redraw();
     tell(pulse.news);
   }

@@ -30,8 +30,8 @@ export async function openForm(address, typed = null) {
   if (refusal) return toast(refusal.textContent, "refused", Object.values(typed || {}).map(text => ({ text })));
   formDialog.replaceChildren(...served.body.childNodes);
   formDialog.dataset.address = address;
-  sessionStorage.setItem(OPEN, address);
   const form = formDialog.querySelector("form");
+  if (!form?.hasAttribute("data-secret")) sessionStorage.setItem(OPEN, address);
   if (form) prepare(form, typed || draftOf(address));
   if (!formDialog.open) formDialog.showModal();
   const first = formDialog.querySelector("[autofocus]") || (form ? controlsOf(form)[0] : formDialog.querySelector(".strong") || formDialog.querySelector("button"));
@@ -55,6 +55,7 @@ function prepare(form, typed) {
 }
 
 function keepDraft(form) {
+  if ("secret" in form.dataset) return;
   const changed = Object.entries(fieldsOf(form)).filter(([name, value]) => value !== asServed[name]);
   sessionStorage.setItem(draftKey(formDialog.dataset.address), JSON.stringify(Object.fromEntries(changed)));
 }
@@ -98,6 +99,8 @@ formDialog.addEventListener("input", ({ target }) => {
   if (!target.form) return;
   target.removeAttribute("aria-invalid");
   keepDraft(target.form);
+  const host = target.form.querySelector(`[data-host-of="${target.name}"]`);
+  if (host) host.textContent = /^https?:\/\/([^/?#\s]+)/i.exec(target.value.trim())?.[1] || "上面这个论坛";
   clearTimeout(measuring);
   measuring = setTimeout(() => formDialog.querySelectorAll("[data-measured]").forEach(measure), 200);
 });

@@ -26,7 +26,7 @@ box.lastElementChild.addEventListener("click", () => { box.hidden = true; });
 
 export function ask(title, remarks) {
   dialog.querySelector("h2").textContent = title;
-  dialog.querySelector(".body").replaceChildren(...remarks.map(({ text, severity }) => element("p", text, severity)));
+  dialog.querySelector(".body").replaceChildren(...remarks.flatMap(({ text, severity, quoted }) => [element("p", text, severity), quoted ? element("pre", quoted) : ""]));
   dialog.returnValue = "no";
   dialog.showModal();
   return new Promise(answer => { dialog.onclose = () => answer(dialog.returnValue === "yes"); });

@@ -64,11 +64,10 @@ def test_it_is_as_private_as_the_workbook(path, marker):
     assert stat.S_IMODE(jobs_file(path).stat().st_mode) == 0o600
 
 
-def test_neither_a_password_nor_a_yes_is_kept(path, marker):
+def test_a_yes_is_not_kept(path, marker):
     sitting = Sitting(path)
-    assert sitting.post("do/recompute", password="hunter2")["state"] == "refused"
     assert sitting.post("do/resolve", closed="0", answer="agreed")["state"] == "waiting"
-    assert not any(secret in jobs_file(path).read_text("utf-8") for secret in ("hunter2", "agreed"))
+    assert "agreed" not in jobs_file(path).read_text("utf-8")
 
 
 def test_one_taken_back_stays_unwritten_until_it_is_replaced_and_closing_names_it(path, marker):

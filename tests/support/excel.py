@@ -238,7 +238,8 @@ class Range(Com):
 
     def Copy(self, Destination=None):
         if not Destination:
-            return clipboard.copy_text(f"{self.Value2}\r\n")
+            clipboard.copy_text(f"{self.Value2}\r\n")
+            return
         assert (len(self.rows), len(self.columns)) == (LAST_ROW, LAST_COLUMN)
         Destination.sheet.check_unprotected()
         for part in ("cells", "merges", "heights", "widths"):

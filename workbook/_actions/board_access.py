@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from ...engine._model.rules import Rules
 from .._errors import UnusableError
 from .._journal.entries import Delivery, JournalEntry, Sent
 from .._sheets.archiving import read_journal
+from .._sheets.readers.rules_sheet import setting_edits
 from .._situation.situation import Situation
 from .._storage.file_book import FileBook
 from .attendant import Attendant, past_challenges
+from .outcome import Outcome, applied
 
 if TYPE_CHECKING:
     from .._forum.material import Material
@@ -24,6 +27,10 @@ def named_board(situation: Situation) -> Session:
     if not situation.session:
         raise UnusableError("请先把版块的网址填到「规则」表的「论坛版块」：在浏览器里打开版块，从地址栏复制。")
     return situation.session
+
+
+def name_the_board(before: Situation, address: str) -> Outcome:
+    return applied(before, setting_edits(before.sheets, {Rules.section: address})).saying("已记下「论坛版块」。")
 
 
 def logged_in(situation: Situation) -> Session:

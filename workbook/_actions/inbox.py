@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from .._errors import UnusableError
 from .._journal.entries import DealtWith, Heard, InboxRead
 from .._situation.mailbox import heard
+from .._situation.next_step import next_step
 from .._situation.remarks import Question, Remark, Severity
 from .._situation.situation import Situation, situation_of
+from .._situation.step import Do
 from .._storage.clipboard import Copied
 from .attendant import NOBODY, Attendant, Prompt
 from .board_access import Progress, keep, logged_in
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from .._importing import Origin
     from .._importing.messages.proposal import Proposal
 
+_STRAGGLERS = timedelta(minutes=5)
 _TAKE, _DISMISS, _LATER = "照这样记上", "知道了，不用再提", "先留着"
 
 
@@ -66,6 +70,14 @@ def fetch_messages(situation: Situation, progress: Progress) -> bool:
     if times and max(times.values()) not in marks:
         keep(situation, [InboxRead(1, max(times.values()))])
     return is_new
+
+
+def minutes_between_looks(situation: Situation) -> int:
+    """For a front end that looks by itself. It is gentle on the board, except while targets are due."""
+    result = situation.verdict.open_round
+    limit = result and situation.verdict.game.targets_due(result.round)
+    is_in_time = not limit or situation.now <= limit + _STRAGGLERS
+    return 1 if next_step(situation.mail, ()).do is Do.POSTS and is_in_time else 10
 
 
 def is_a_conversation(source: Origin) -> bool:

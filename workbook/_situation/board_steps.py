@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...engine._model.findings import Place
+from .._posts.draft import Genre
 from .._posts.mail import Mail
 from .._posts.outbox import Item
 from .._sheets.schema import HOME
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 def with_the_board(step: Step, mail: Mail, due: Sequence[Item], messages: Sized, session: "Session | None") -> Step:
     if messages and step.do in (Do.POSTS, Do.WAIT, Do.CLOSE):
         return Step(Do.INBOX, f"有 {len(messages)} 条私信等你看。", Place(HOME), "读私信")
-    if not session or step.do not in (Do.SEND, Do.POSTS):
+    if step.do not in (Do.SEND, Do.POSTS):
         return step
-    if not session.account:
-        return replace(step, text=f"{step.text}登录论坛，程序就能代劳。")
+    if not (session and session.account):
+        is_worth_saying = session or (step.item and step.item.key.genre is Genre.SIGN_UP)  # not every night
+        return replace(step, text=f"{step.text}先点「登录论坛」，程序就能代劳。") if is_worth_saying else step
     if step.do is Do.POSTS:
         return replace(step, label="读私信", by_board=True)
     barred = [why_barred(session, item, mail.assessment.verdict.now) for item in due]
@@ -30,5 +32,5 @@ def with_the_board(step: Step, mail: Mail, due: Sequence[Item], messages: Sized,
     first = due[barred.index("")]
     if first.lacks_text:
         return step
-    more = f"等 {barred.count('')} 帖" if barred.count("") > 1 else ""
+    more = "和后面该发的" if barred.count("") > 1 else ""
     return replace(step, text=f"发出「{first.title}」{more}。发之前会让你过目。", label="发到论坛", by_board=True)

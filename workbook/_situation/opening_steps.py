@@ -56,7 +56,8 @@ def before_the_draw(game: Assessment, due: Sequence[Item]) -> Step:
     if heads - len(absent) < seats * _NEARLY_FULL and not time_is_up:
         count = f"{heads - len(absent)} 人报了道" if setup.sign_ups else f"名单上 {heads} 人"
         until = f"，报道到 {when(rounds[0].opens)} 截止" if rounds else ""
-        text = f"{count}，满员 {seats} 人{until}。玩家报道后，到报道楼全选、复制，再导入；也可以手填名单。"
+        way = "点「导入报道」，程序自己去读报道楼" if setup.rules.sign_up_thread else "到报道楼全选、复制，再导入"
+        text = f"{count}，满员 {seats} 人{until}。玩家报道后，{way}；也可以手填名单。"
         return Step(Do.ROSTER, text, Place(ROSTER.name), "导入报道")
     if absent:
         text = f"{listed(absent)}还没有报道。报道了的，请再导入一次；不来的，请从名单上去掉，或改成顶替的人。"

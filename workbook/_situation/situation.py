@@ -1,5 +1,6 @@
 """Everything that one workbook amounts to at one moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
@@ -62,7 +63,10 @@ class Situation(Assessment):
 
     @cached_property
     def step(self) -> Step:
-        return with_the_board(next_step(self.mail, self.due), self.mail, self.due, self.proposals, self.session)
+        return self.step_if_due(self.due)
+
+    def step_if_due(self, due: Sequence[Item]) -> Step:
+        return with_the_board(next_step(self.mail, due), self.mail, due, self.proposals, self.session)
 
 
 def read_situation(book: Book, now: datetime | None = None) -> Situation:
