@@ -87,6 +87,18 @@ Public Sub OnUndoSent()
     Press "undo_sent"
 End Sub
 
+Public Sub OnUndo()
+    Press "undo"
+End Sub
+
+Public Sub OnHistory()
+    Press "history"
+End Sub
+
+Public Sub OnRestore()
+    Press "restore"
+End Sub
+
 Public Sub OnSelfCheck()
     Press "self_check"
 End Sub

@@ -5,10 +5,11 @@ from functools import partial
 
 from ..engine._model.findings import Place
 from ..workbook import _actions
-from ..workbook._actions import Action, Asking, Outcome
+from ..workbook._actions import Action, Asking, Outcome, going_back
 from ..workbook._actions.creating import next_game
+from ..workbook._actions.looking_back import show_history
 from ..workbook._errors import UnusableError
-from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HOME, NOTICES, RESULTS
+from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HISTORY, HOME, NOTICES, RESULTS
 from ..workbook._storage.live.live_book import LiveBook
 from ..workbook._storage.live.xlwings_import import import_xlwings
 from ._attendants import InExcel
@@ -34,6 +35,8 @@ _ACTIONS: Mapping[str, Action] = {
     "accept_ruling": _actions.accept_ruling,
     "copy_next_post": _actions.copy_next_post,
     "undo_sent": _actions.undo_sent,
+    "undo": going_back.undo,
+    "history": show_history,
 }
 _ATTENDED: Mapping[str, Callable[..., Outcome | Asking]] = {  # these may wait on the board
     "next_step": _actions.take_step,
@@ -82,6 +85,8 @@ def _run(action: str, book: LiveBook) -> Outcome:
             )
         finally:
             attendant.finish()
+    if action == "restore":
+        return _actions.perform(book, partial(going_back.restore, id=book.selected_id()), book.ask, shows_refusals=True)
     if action not in _ACTIONS:
         raise UnusableError("这个按钮来自更新的版本，请先升级这台电脑上的 fengyun。")
     return _actions.perform(book, _ACTIONS[action], book.ask, shows_refusals=True)
@@ -98,7 +103,7 @@ def _goes_on_at_home(action: str, outcome: Outcome) -> bool:
 def _present(book: LiveBook, outcome: Outcome, place: Place) -> None:
     shown = _tried(lambda: book.show(place.sheet, place.cell))
     # 首页 shows the message itself, and 检查 what the message sums up. Whoever said no needs no telling.
-    in_view = shown and outcome.done and place.sheet in (HOME, CHECKS)
+    in_view = shown and outcome.done and place.sheet in (HOME, CHECKS, HISTORY)
     if book.caution:
         book.tell(f"{outcome.text}\n\n{book.caution}", alarm=True)
     elif not in_view and not book.declined:

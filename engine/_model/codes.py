@@ -31,5 +31,5 @@ Code = Literal[
     "no-such-post", "ambiguous-ruling", "conflicting-rulings", "idle-ruling",
     # What is on record
     "published-differs", "rules-changed", "schedule-changed", "archive-unreadable", "archive-unwritable",
-    "deal-changed", "archive-missing", "stale-import",
+    "deal-changed", "archive-missing", "older-copy", "stale-import",
 ]  # fmt: skip

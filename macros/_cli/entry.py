@@ -12,6 +12,7 @@ from . import opening_commands as opening
 from . import terminal
 from .board_commands import login, logout, send
 from .desk_command import desk
+from .history_commands import history, restore, undo
 from .import_command import bookmarklet, import_
 from .merge_command import merge
 from .options import DONE, UNUSABLE
@@ -29,6 +30,9 @@ _COMMANDS = [
     game.resolve,
     game.reopen,
     game.reclose,
+    undo,
+    history,
+    restore,
     import_,
     merge,
     bookmarklet,

@@ -10,7 +10,7 @@ import click
 from ...workbook import _actions
 from ...workbook._errors import UnusableError
 from ...workbook._results import result_of, unusable_result
-from ...workbook._sheets.schema import ANNOUNCEMENTS, IMPORT_REPORT, OUTPUT_SHEETS
+from ...workbook._sheets.schema import ANNOUNCEMENTS, HISTORY, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._sheets.values import as_round
 from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
@@ -144,7 +144,7 @@ def accept(file: Path, subjects: tuple[str, ...], yes: bool, now: datetime | Non
 @file_argument
 @click.argument(
     "sheet",
-    type=click.Choice([s for s in OUTPUT_SHEETS if s != IMPORT_REPORT]),
+    type=click.Choice([s for s in OUTPUT_SHEETS if s not in (IMPORT_REPORT, HISTORY)]),
     metavar="[表名]",
     default=ANNOUNCEMENTS,
 )

@@ -10,7 +10,7 @@ from ...engine._model.columns import OwnHeading
 from ...engine._model.findings import Place
 from ...engine._model.records import Channel
 from ...workbook import _actions
-from ...workbook._actions import Asking, Outcome, entering
+from ...workbook._actions import Asking, Outcome, entering, going_back
 from ...workbook._actions.attendant import Attendant
 from ...workbook._actions.board_access import name_the_board
 from ...workbook._actions.deciding import confirm_revival
@@ -114,6 +114,9 @@ CONTROLS: Mapping[str, Callable[[Call], Outcome | Asking]] = {
     "section": lambda c: name_the_board(c.situation, c.text("section")),
     "reopen": lambda c: _actions.reopen(c.on_the_round_shown(), c.read("first", as_round)),
     "reclose": lambda c: _actions.resolve_again(c.situation),
+    "undo": lambda c: going_back.undo(c.situation),
+    "restore": lambda c: going_back.restore(c.situation, c.fields.get("id")),
+    "merge-state": lambda c: going_back.merge_state(c.situation),
     "adjust": lambda c: _actions.adjust_schedule(c.situation),
     "draw": lambda c: _actions.draw(c.situation, adjust=True),
     "redraw": lambda c: _actions.redraw(c.situation, adjust=True),

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 from ...engine._model.columns import OwnHeading
 from ...workbook._actions import export_calendar, export_review
 from ...workbook._actions.board_access import named_board, sign_in, sign_out
+from ...workbook._actions.looking_back import offers
 from ...workbook._actions.measuring import measure
 from ...workbook._errors import UnusableError
 from ...workbook._forum.addresses import section_of
@@ -20,7 +21,7 @@ from ...workbook._render.web_page import rendered
 from ...workbook._sheets.filled_rows import columns_of, records, table_of
 from ...workbook._sheets.grid import cell_address
 from ...workbook._sheets.readers.rules_sheet import board_time
-from ...workbook._sheets.schema import HOME, IMPORT_REPORT, OUTPUT_SHEETS
+from ...workbook._sheets.schema import HISTORY, HOME, IMPORT_REPORT, OUTPUT_SHEETS
 from ...workbook._situation.situation import Situation
 from ...workbook._storage.disk import open_markers
 from ...workbook._storage.unwritten import Job, read_jobs
@@ -91,6 +92,11 @@ def _reply(reply: Reply) -> Response:
 @game_routes.get("/")
 def tonight() -> str:
     return _html("tonight", tab="今晚")
+
+
+@game_routes.get(f"/sheet/{HISTORY}")
+def history() -> str:
+    return _html("history", tab=HISTORY, offers=offers(_situation()))
 
 
 @game_routes.get("/sheet/<name>")

@@ -84,6 +84,14 @@ document.addEventListener("keydown", event => {
   document.querySelector(`[aria-keyshortcuts="${event.key}"]`)?.click();
 });
 
+// In a field or a dialog, Ctrl+Z is the browser's own.
+document.addEventListener("keydown", event => {
+  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+  if (!isUndo || event.repeat || isTyping(event.target) || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  document.getElementById("do-undo")?.click();
+});
+
 document.addEventListener("paste", event => {
   const bar = document.querySelector(".bar");
   const form = document.querySelector("dialog[open] [data-takes-paste]");

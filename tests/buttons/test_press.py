@@ -124,8 +124,7 @@ def made(folder, sheets):
     ],
 )
 def test_a_button_leaves_the_cells_that_its_command_leaves(tmp_path, scratch, action, game):
-    path = made(tmp_path, game())
-    excel = Excel(path)
+    path, excel = made(tmp_path, game()), Excel(made(tmp_path / "另一份", game()))
     assert excel.press(action) <= MOST_CALLS
     outcome = getattr(acting, action)(FileBook(path), *([lambda question: True] if action in ASKING else []))
     assert outcome.done
@@ -184,8 +183,7 @@ def test_a_recompute_that_changes_nothing_redraws_nothing(tmp_path, times_as_num
 
 
 def test_a_workbook_made_before_the_survey_macro_and_the_digests_works_within_the_calls(tmp_path):
-    path = made(tmp_path, last_ballots_pasted())
-    old, new = Excel(path), Excel(path)
+    old, new = (Excel(made(tmp_path / name, last_ballots_pasted())) for name in ("旧", "新"))
     old.book.macros, old["xlwings.conf"]["D1"] = "", ""
     assert new.press("import_ballots") < old.press("import_ballots") <= MOST_CALLS
     for name in (*OUTPUT_SHEETS, "投票"):
@@ -205,11 +203,9 @@ def test_a_sheet_that_was_typed_over_or_deleted_is_redrawn_and_no_other(tmp_path
 def test_a_change_of_inputs_is_preceded_by_a_backup_with_the_unsaved_edits(tmp_path):
     excel = Excel(made(tmp_path, demo_sheets()))
     excel["名单"]["E3"] = "还没保存"
-    excel.press("recompute")
-    assert not (tmp_path / BACKUP_FOLDER).exists()
     before = excel["进程"].values()
     excel.press("reopen")
-    (backup,) = (tmp_path / BACKUP_FOLDER).glob("局 备份001 *.xlsm")
+    (backup,) = (tmp_path / BACKUP_FOLDER).glob("*/*.xlsm")
     kept = FileBook(backup).read()
     assert kept["名单"].rows[3][5] == "还没保存"
     assert sum(map(len, kept["进程"].rows.values())) == len(before) > len(excel["进程"].values())

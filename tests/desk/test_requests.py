@@ -95,7 +95,7 @@ def test_an_action_writes_at_once_with_a_backup(client, path):
     before = path.read_bytes()
     assert do(client, "row", **POST)["state"] == "done"
     assert rows(path, POSTS) == [{"轮次": "1", "出帖人": "花心动", "目标": "青衫客"}]
-    assert [copy.read_bytes() for copy in (path.parent / BACKUP_FOLDER).iterdir()] == [before]
+    assert [copy.read_bytes() for copy in (path.parent / BACKUP_FOLDER).glob("*/*.xls?")] == [before]
 
 
 def test_a_row_sent_again_or_from_several_tabs_at_once_is_entered_once(client, path):

@@ -253,3 +253,23 @@ def test_the_import_form_takes_a_paste_with_its_options_and_forgets_them(at_the_
     assert "己" in referee.text(".tally") and referee.text(".tally td:last-child") == "1"
     open_form(referee, "6", "导入")
     assert referee.field("最后有效楼层").get_property("value") == ""
+
+
+def test_ctrl_z_takes_a_step_back_and_the_history_brings_it_again(at_the_game, path):
+    referee = at_the_game
+    open_form(referee, "1", "杀帖")
+    referee.press("hxd", Keys.ENTER, "ctl", Keys.TAB)
+    referee.chord(Keys.ENTER)
+    referee.sees("已记在", "#toast")
+    referee.chord("z")
+    referee.sees("「杀帖」去掉 1 行", "#question")
+    referee.browser.find_element("css selector", "#question [value=yes]").click()
+    referee.sees("已撤销", "#toast")
+    assert rows(path, POSTS, "目标") == []
+    referee.browser.find_element("id", "tab-历史").click()
+    referee.sees("「杀帖」添回 1 行", "main")
+    referee.browser.find_element("id", "restore-2").click()
+    referee.sees("恢复到", "#question")
+    referee.browser.find_element("css selector", "#question [value=yes]").click()
+    referee.sees("已恢复", "#toast")
+    assert rows(path, POSTS, "目标") == [("长亭柳",)]

@@ -178,7 +178,7 @@ DAMAGED = {
     "repeated-column": ("投票 0 票一", lambda sheets: edited(sheets, [Edit("投票", 2, 20, "票一")])),
 }
 OF_IMPORTS = ("vanished-ballot", "late-edit", "struck-row", "stale-import")  # in tests/importing
-OF_FILES = ("unusable-file", "archive-unreadable", "archive-unwritable", "archive-missing")
+OF_FILES = ("unusable-file", "archive-unreadable", "archive-unwritable", "archive-missing", "older-copy")
 
 
 def game(**differences):

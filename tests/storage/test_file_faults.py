@@ -11,8 +11,10 @@ import pytest
 
 from fengyun.workbook._errors import UnusableError
 from fengyun.workbook._sheets.grid import Edit
+from fengyun.workbook._sheets.reverting import plain
 from fengyun.workbook._storage import disk
 from fengyun.workbook._storage.file_book import FileBook, create_file
+from fengyun.workbook._storage.kept_states import History, Label
 from support.xlsx import result_page, small_game
 
 ORIGINAL = small_game()
@@ -29,12 +31,8 @@ def path(tmp_path):
 
 def save(path, text="丁出局", **options):
     book = FileBook(path, **options)
-    book.read()
+    book.keep(Label("", "2026-01-06 21:00", found=True), plain(book.read()))
     book.write([], [result_page(text)])
-
-
-def backups(path):
-    return [file.read_bytes() for file in sorted((path.parent / disk.BACKUP_FOLDER).glob("*"))]
 
 
 def refused(path, words, **options):
@@ -44,24 +42,11 @@ def refused(path, words, **options):
     assert not list(path.parent.rglob("*.tmp"))
 
 
-def test_the_latest_versions_are_kept_and_other_files_are_spared(path):
-    stranger = path.parent / disk.BACKUP_FOLDER / f"{path.stem} 我的.xlsx"
-    stranger.parent.mkdir()
-    stranger.write_bytes(b"mine")
-    versions = []
-    for n in range(disk.BACKUPS_KEPT + 2):
-        versions.append(path.read_bytes())
-        save(path, str(n))
-    assert backups(path) == [*versions[2:], b"mine"]
-    assert {file.name for file in path.parent.iterdir()} == {path.name, disk.BACKUP_FOLDER}
-
-
 def test_saving_the_same_again_touches_nothing(path):
     save(path)
     before = path.stat()
     save(path)
     assert (path.stat().st_mtime_ns, path.stat().st_ino) == (before.st_mtime_ns, before.st_ino)
-    assert backups(path) == [ORIGINAL]
 
 
 def test_a_copy_leaves_the_source_alone_even_while_it_is_open(path):
@@ -71,7 +56,7 @@ def test_a_copy_leaves_the_source_alone_even_while_it_is_open(path):
     save(path, out=out)
     assert path.read_bytes() == ORIGINAL
     assert FileBook(out).read() == FileBook(path).read()
-    assert backups(path) == [b"something else"]
+    assert [file.read_bytes() for file in History(out).folder.iterdir()] == [b"something else"]
 
 
 @pytest.mark.parametrize(("name", "words"), [("副本.xlsm", "扩展名"), ("没有/副本.xlsx", "找不到所在的文件夹")])
@@ -121,7 +106,6 @@ def test_a_file_held_by_excel_on_windows(path, monkeypatch):
     monkeypatch.setattr(Path, "replace", lambda a, b: failing(errno.EACCES)() if b == path else replace(a, b))
     refused(path, "打开着")
     refused(path, "打开着")
-    assert backups(path) == [ORIGINAL]
 
 
 def test_a_file_changed_since_it_was_read_keeps_the_change(path):
@@ -156,16 +140,14 @@ from pathlib import Path
 from fengyun.workbook._storage.file_book import FileBook
 from fengyun.workbook._sheets.grid import Edit
 
-stalls = iter([False] * int(sys.argv[2]) + [True])
-os.fsync = lambda handle: next(stalls) and (print("writing", flush=True), sys.stdin.read())
+os.fsync = lambda handle: (print("writing", flush=True), sys.stdin.read())
 FileBook(Path(sys.argv[1])).write([Edit("\\u6295\\u7968", 3, 1, 1)], [])
 """
 
 
-@pytest.mark.parametrize("files_done", [0, 1])
-def test_a_run_killed_in_mid_write_leaves_the_file_whole_and_no_lock(path, monkeypatch, files_done):
+def test_a_run_killed_in_mid_write_leaves_the_file_whole_and_no_lock(path, monkeypatch):
     monkeypatch.setattr(disk, "_LOCK_PATIENCE", 0.1)
-    command = [sys.executable, "-c", STALLING, path, str(files_done)]
+    command = [sys.executable, "-c", STALLING, path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         assert other.stdout.readline().strip() == b"writing"
         with pytest.raises(UnusableError, match="另一个 fengyun"):
@@ -173,7 +155,6 @@ def test_a_run_killed_in_mid_write_leaves_the_file_whole_and_no_lock(path, monke
         other.kill()
     assert path.read_bytes() == ORIGINAL
     save(path)
-    assert backups(path) == [ORIGINAL]
     assert not list(path.parent.rglob("*.tmp"))
 
 
@@ -189,8 +170,8 @@ def test_links_and_permissions_survive(path):
 
 
 def test_the_longest_name_still_gets_a_backup(path):
-    save(path.rename(path.with_name("长" * 83 + ".xlsx")))
-    assert backups(path) == [ORIGINAL]
+    save(long := path.rename(path.with_name("长" * 83 + ".xlsx")))
+    assert [file.read_bytes() for file in History(long).folder.glob("*.xlsx")] == [ORIGINAL]
 
 
 @pytest.mark.parametrize("has_links", [True, False])

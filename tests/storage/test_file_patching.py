@@ -204,7 +204,7 @@ def test_a_file_reads_back_as_edited(tmp_path_factory, edits):
     merges = '<mergeCells count="2"><mergeCell ref="A4:A6"/><mergeCell ref="B1:D1"/></mergeCells>'
     path = tmp_path_factory.getbasetemp() / "edits.xlsx"
     path.write_bytes(zipped(by_hand({"投票": rows(cells) + merges}, formats=[14])))
-    book = FileBook(path, backup=False)
+    book = FileBook(path)
     expected = edited(book.read(), edits)
     book.write(edits, [])
     assert book.read() == expected

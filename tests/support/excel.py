@@ -461,6 +461,10 @@ class Excel(Com):
         self.dialogs, self.agrees, self.times_as_numbers = [], True, False
         self.book = Book(self, Path(path))
         self.books = [self.book]
+        self.Selection = Range(self.book.sheets[0], 1, 2, 1, 2)
+
+    def select(self, sheet, row):
+        self.Selection = Range(self[sheet], row, 2, row, 2)
 
     def Run(self, macro, *arguments):
         file, name = re.fullmatch(r"'(.*)'!(\w+)", macro).groups()

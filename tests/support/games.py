@@ -84,6 +84,9 @@ class MemoryBook:
         self.sheets = edited(self.sheets, edits)
         self.pages |= {page.name: page for page in pages}
 
+    def keep(self, label, sheets):
+        """It has no history."""
+
     def type(self, sheet, row, **cells):
         """Type into a data row, counted from 1; row 0 is a new one."""
         table = open_table(self.sheets, SHEETS[sheet], [])

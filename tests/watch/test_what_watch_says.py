@@ -38,12 +38,12 @@ def saved(path, **tables):
     """Replace the rows of whole sheets, as typing and saving would."""
     grids = sheets_of("风云76", **tables)
     cells = ((name, n, c, value) for name in tables for n, row in grids[name].rows.items() for c, value in row.items())
-    FileBook(path, backup=False).write([Edit(*cell) for cell in cells], [])
+    FileBook(path).write([Edit(*cell) for cell in cells], [])
 
 
 def paste(path, text, option=None):
     lines = [Edit("粘贴", n, 1, line) for n, line in enumerate(text.splitlines(), 5) if line.strip()]
-    FileBook(path, backup=False).write([*lines, Edit("粘贴", 3, 3, option)], [])
+    FileBook(path).write([*lines, Edit("粘贴", 3, 3, option)], [])
 
 
 def thread(names, body=f"票{NAMES[-1]}"):

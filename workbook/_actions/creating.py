@@ -1,6 +1,7 @@
 """Making a workbook file."""
 
 import os
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from .._storage.beside import Beside
 from .._storage.book import free_name
 from .._storage.build.new_workbook import TAB_ORDER, build
 from .._storage.file_book import FileBook, create_file
+from .._storage.kept_states import History
 from .outcome import Asking, Outcome, refuse
 from .viewing import pages_of
 
@@ -82,6 +84,9 @@ def create(path: Path, sheets: Sheets) -> None:
         raise UnusableError(f"名字太长了，最多 {_NAME_BYTES // 3} 个汉字。")
     if side_file(path).exists() and not path.exists():
         raise UnusableError(f"旁边还留着上一局的「{side_file(path).name}」。请把它移走，或换一个文件名。")
+    if (history := History(path).folder).is_dir() and not path.exists():  # it is that of a game which was deleted
+        with suppress(OSError):
+            history.rename(free_name(history.with_name(f"{history.name}（上一局）")))
     game = assess(sheets, Beside(path))
     sheets = edited(sheets, archive_edits(sheets, (entry.note(game.verdict.now) for entry in game.entries_due)))
     hidden = set(TAB_ORDER) - tabs_needed(game)

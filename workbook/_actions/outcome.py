@@ -61,7 +61,8 @@ def applied(
         edits += recording(before, (*reopenings, *entries))
     if not edits:
         return Outcome(before)
-    return Outcome(situation_of(edited(before.sheets, edits), before.path, before.now), edits=edits)
+    after = situation_of(edited(before.sheets, edits), before.path, before.now)
+    return Outcome(replace(after, origin=before.origin or before), edits=edits)
 
 
 def recording(situation: Situation, entries: Sequence[JournalEntry]) -> list[Edit]:

@@ -17,6 +17,7 @@ from .._situation.situation import Situation, read_situation, situation_of
 from .._storage.beside import Beside
 from .._storage.book import Book
 from .._storage.file_book import FileBook
+from .keeping import Keeper
 from .outcome import Action, Asking, Outcome, recording
 
 Confirm = Callable[[Question], bool]  # shows a question and gives the referee's answer
@@ -50,10 +51,15 @@ def _write(book: Book, outcome: Outcome) -> Sheets:
     after = outcome.situation
     owed = recording(after, after.entries_due)
     pages = (*all_pages(after, outcome.text), *outcome.pages)
+    keeper = Keeper(book, after.origin or after)
+    keeper.keep_found()
     book.write((*outcome.edits, *owed), pages, {outcome.place.sheet, *tabs_needed(after)})
+    written = edited(after.sheets, owed)
+    with suppress(UnusableError):  # the action is done, and the next one keeps this state as it finds it
+        keeper.keep_written(after, written)
     if side_file(book.path).exists():
         _clear_side_file(Beside(book.path))
-    return edited(after.sheets, owed)
+    return written
 
 
 def _clear_side_file(beside: Beside) -> None:

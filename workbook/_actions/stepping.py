@@ -10,6 +10,7 @@ from .closing import read_and_resolve
 from .dealing import draw, redraw
 from .deciding import confirm_revival
 from .exporting import export_review
+from .going_back import recover
 from .importing import import_ballots, import_sign_ups
 from .inbox import offer, read_inbox
 from .outcome import Action, Asking, Outcome
@@ -20,6 +21,7 @@ from .sending import copy_next_post
 from .setting_up import add_role, drop_players
 
 STEP_ACTIONS: Mapping[Do, Action] = {
+    Do.RECOVER: recover,
     Do.ROSTER: partial(import_sign_ups, or_clipboard=True),
     Do.ABSENT: drop_players,
     Do.ROLE: add_role,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ...engine._model.findings import Place
 from .._pages.all_pages import all_pages
+from .._pages.history_page import history_page
 from .._render.page import Page
 from .._sheets.grid import Sheets
 from .._sheets.schema import CHECKS, HOME, RESULTS
@@ -40,4 +41,4 @@ def pages_of(sheets: Sheets, path: Path) -> tuple[Page, ...]:
     from .._pages.import_page import import_page
 
     situation = situation_of(sheets, path)
-    return (*all_pages(situation, _message(situation)), import_page(None))
+    return (*all_pages(situation, _message(situation)), import_page(None), history_page())

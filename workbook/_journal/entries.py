@@ -2,10 +2,12 @@
 
 import json
 import re
+import zlib
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from ...engine._model.history import LastRead, exit_parts, named_parts, tally_parts
@@ -24,12 +26,21 @@ class Note:
     content: str
     time: datetime  # datetime.min where the cell cannot be read
 
+    @property
+    def mark(self) -> str:
+        """Tells it from other notes, whenever it was written. Saved workbooks hold these."""
+        words = f"{self.round} {self.item} {self.content.strip()}"
+        return f"{zlib.crc32(words.encode('utf-8', 'replace')):08x}"
+
 
 @dataclass(frozen=True)
 class JournalEntry:
     """A subclass names its 项目. Unless it says otherwise, its content is its one field of text."""
 
     ITEM: ClassVar[str]
+    # An entry is a fact about the world outside, and outlives an undo or a restore, unless its kind says this.
+    WITHDRAWN: ClassVar[bool] = False
+    DEED: ClassVar[str] = ""  # what the history calls a step that made such an entry; {0} is the entry
 
     round: int
     time: datetime = field(default=datetime.min, kw_only=True)  # if not given, the moment at which it is written
@@ -42,6 +53,10 @@ class JournalEntry:
     def subject(self) -> Hashable:
         """A later entry with the same subject takes this one's place."""
         return self.ITEM, self.round
+
+    @cached_property
+    def mark(self) -> str:
+        return self.note(self.time).mark
 
     def content(self) -> str:
         raise NotImplementedError
@@ -117,6 +132,8 @@ class _Players(JournalEntry):
 
 
 class OfResult(JournalEntry):
+    WITHDRAWN = True
+
     @property
     def subject(self) -> Hashable:
         return OfResult, self.round
@@ -171,6 +188,8 @@ class Victory(ResultPart, _Text, item="胜负"):
 class ToAnnounce(_Text, item="待发"):
     """Format 1's program never wrote it, so a result that lacks it counts as sent."""
 
+    WITHDRAWN = True
+
     RESULT, SCHEDULE = "结果", "进程"
 
 
@@ -178,6 +197,8 @@ class ToAnnounce(_Text, item="待发"):
 
 
 class RulesInForce(_Named, item="规则"):
+    WITHDRAWN = True
+
     @property
     def subject(self) -> Hashable:
         return self.ITEM
@@ -186,15 +207,21 @@ class RulesInForce(_Named, item="规则"):
 class RoundPlan(_Named, item="进程"):
     """A round's row before it began."""
 
+    WITHDRAWN = True
+
 
 class RoleTerms(_Named, item="身份设置"):
     """Its names read 明蛋·烟花轮数."""
+
+    WITHDRAWN = True
 
     OF_ROLE = "·"
 
 
 @dataclass(frozen=True)
 class Deal(JournalEntry, item="身份"):
+    WITHDRAWN = True
+
     seats: Mapping[str, tuple[str, str]]  # player -> role and code name
 
     def content(self) -> str:
@@ -234,11 +261,18 @@ class _Record(JournalEntry):
 class Sent(_Record, item="已发"):
     """One part of a post. If the program sent it, it has the link."""
 
+    DEED = "发出「{0.title}」"
     DECLARED, LINK = "宣布出局", "链接"
+
+    @property
+    def title(self) -> str:
+        return str(self.record.get("标题", self.id))
 
 
 class Unsent(_Text, item="撤销已发"):
     """Its text is the id of the post."""
+
+    DEED = "撤销已发"
 
 
 class Delivery(_Record, item="发送"):
@@ -262,6 +296,8 @@ class Delivery(_Record, item="发送"):
 class SignedUp(_Named, item="报道账号"):
     """The uids under which players signed up."""
 
+    WITHDRAWN = True
+
 
 # The inbox
 
@@ -272,6 +308,9 @@ class Heard(_Record, item="私信"):
 
 class DealtWith(_Record, item="私信已处理"):
     """The message became a row, or the referee has seen that it will not."""
+
+    WITHDRAWN = True
+    DEED = "处理私信"
 
 
 class InboxRead(_Text, item="已读私信"):
@@ -284,17 +323,28 @@ class InboxRead(_Text, item="已读私信"):
 class VoteFloors(_Text, item="已读投票楼"):
     """Its text is that of a FloorsRead."""
 
+    WITHDRAWN = True
+    DEED = "导入第{0.round}轮的票"
+
 
 class SignUpFloors(_Text, item="已读报道楼"):
     """It stands under round 1."""
+
+    WITHDRAWN = True
+    DEED = "导入报道"
 
 
 class Enrolled(_Players, item="已报道"):
     """Players who signed up before the draw. One who is no longer on the roster was taken off it by the referee."""
 
+    WITHDRAWN = True
+
 
 @dataclass(frozen=True)
 class ChannelRead(JournalEntry, item="读票"):
+    WITHDRAWN = True
+    DEED = "导入第{0.round}轮的票"
+
     channel: str
     reached: LastRead
 
@@ -310,6 +360,8 @@ class ChannelRead(JournalEntry, item="读票"):
 
 class PasteOption(_Text):
     """One of 粘贴's options, in the round in which it took this value."""
+
+    WITHDRAWN = True
 
     @property
     def subject(self) -> Hashable:
@@ -328,6 +380,8 @@ class LastFloorOption(PasteOption, item="最后有效楼层"): ...
 class LeftOut(_Named, item="未导入"):
     """A doubtful post's author and words. Only format 1's program wrote it."""
 
+    WITHDRAWN = True
+
     @classmethod
     def fields_from(cls, content: str) -> tuple[Any, ...]:
         author, _, words = content.partition("：")
@@ -336,6 +390,9 @@ class LeftOut(_Named, item="未导入"):
 
 @dataclass(frozen=True)
 class Merged(JournalEntry, item="合并"):
+    WITHDRAWN = True
+    DEED = "合并另一份"
+
     what: str
     marks: tuple[str, ...]  # of the rows that were added
 
@@ -353,6 +410,9 @@ class Merged(JournalEntry, item="合并"):
 
 @dataclass(frozen=True)
 class Acknowledged(JournalEntry, item="已核对"):
+    WITHDRAWN = True
+    DEED = "确认提醒"
+
     key: str
     what: str
 
@@ -371,3 +431,32 @@ class Provenance(_Text, item="记录来历"):
 
 class ArchiveLost(_Text, item="存档重建"):
     """The sheet was gone, and this one was begun in its place."""
+
+
+# Going back
+
+
+@dataclass(frozen=True)
+class WentBack(JournalEntry):
+    """The latest entry with each of these marks no longer counts."""
+
+    what: str
+    token: str  # of the kept state
+    marks: tuple[str, ...]
+
+    def content(self) -> str:
+        return f"{self.what}：{' '.join((self.token, *self.marks))}"
+
+    @classmethod
+    def fields_from(cls, content: str) -> tuple[Any, ...]:
+        what, _, words = content.rpartition("：")
+        token, _, marks = words.partition(" ")
+        return what, token, tuple(marks.split())
+
+
+class Undone(WentBack, item="撤销"):
+    DEED = "撤销：{0.what}"
+
+
+class Restored(WentBack, item="恢复"):
+    DEED = "恢复：{0.what}"

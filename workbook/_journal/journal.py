@@ -1,14 +1,38 @@
 """The entries of 存档 in their order, and what they amount to."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Self, TypeVar
 
-from .entries import Delivery, Enrolled, JournalEntry, Note, OfResult, Reopened, ResultPart, Sent, Unsent, entry_of
+from .entries import (
+    Delivery,
+    Enrolled,
+    JournalEntry,
+    Note,
+    OfResult,
+    Reopened,
+    ResultPart,
+    Sent,
+    Unsent,
+    WentBack,
+    entry_of,
+)
 
 E = TypeVar("E", bound=JournalEntry)
+
+
+def without(entries: Iterable[E], marks: Iterable[str]) -> list[E]:
+    """Each mark takes away the first entry that has it."""
+    left, rest = Counter(marks), []
+    for entry in entries:
+        if left[entry.mark]:
+            left[entry.mark] -= 1
+        else:
+            rest.append(entry)
+    return rest
 
 
 @dataclass(frozen=True)
@@ -36,7 +60,18 @@ class Journal:
 
     @cached_property
     def entries(self) -> tuple[JournalEntry, ...]:
-        return tuple(filter(None, map(entry_of, (*self.on_sheet, *self.waiting))))
+        """Those that count."""
+        counting: list[JournalEntry] = []
+        for entry in filter(None, map(entry_of, (*self.on_sheet, *self.waiting))):
+            if isinstance(entry, WentBack) and entry.marks:
+                counting = without(counting[::-1], entry.marks)[::-1]
+            counting.append(entry)
+        return tuple(counting)
+
+    @cached_property
+    def marks(self) -> tuple[str, ...]:
+        """Of every row of the sheet."""
+        return tuple(note.mark for note in self.on_sheet)
 
     def of(self, kind: type[E]) -> list[E]:
         return [entry for entry in self.entries if isinstance(entry, kind)]

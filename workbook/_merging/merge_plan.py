@@ -79,7 +79,7 @@ def plan_merge(ours: Assessment, theirs: Assessment) -> MergePlan:
         sent=tuple(map(described, sent)),
     )
     edits = [*trial.edits, *(edit for edits in filled.values() for edit in edits)]
-    return MergePlan(comparison, edits, [*merge_entries(added, other), *sent])
+    return MergePlan(comparison, edits, [*sent, *merge_entries(added, other)])
 
 
 def _refuse_strangers(ours: Assessment, theirs: Assessment) -> None:

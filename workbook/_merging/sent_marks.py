@@ -30,7 +30,7 @@ def sent_only_there(ours: Journal, theirs: Journal) -> list[Sent]:
 def described(entry: Sent) -> str:
     readers = entry.record.get("发给")
     to = f"（给{'、'.join(map(str, readers))}）" if readers and isinstance(readers, list) else ""
-    return f"{entry.record.get('标题', entry.id)}{to}"
+    return f"{entry.title}{to}"
 
 
 def cells_of_marks(ours: Assessment, theirs: Assessment, sent: Iterable[Sent]) -> dict[Place, list[Edit]]:

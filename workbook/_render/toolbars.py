@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .._sheets.schema import HOME, PASTE, PASTE_FIRST_ROW
+from .._sheets.schema import HISTORY, HOME, PASTE, PASTE_FIRST_ROW
 
 
 class Button(NamedTuple):
@@ -35,18 +35,22 @@ GROUPS = (
         Button("检查", "OnCheck"), Button("确认提醒", "OnAcknowledge"), Button("采纳裁定", "OnAcceptRuling"),
         Button("采纳进程", "OnAdjustSchedule"), Button("重新结算", "OnResolveAgain"),
     )),
-    ButtonRow(HOME, 9, "改回去", (Button("撤销已发", "OnUndoSent"), Button("撤销结算", "OnReopen"))),
+    ButtonRow(HOME, 9, "改回去", (
+        Button("撤销上一步", "OnUndo"), Button("历史", "OnHistory"), Button("撤销已发", "OnUndoSent"),
+        Button("撤销结算", "OnReopen"),
+    )),
     ButtonRow(HOME, 10, "每局一次", (
         Button("自检", "OnSelfCheck"), _IMPORT_SIGN_UPS, Button("抽签", "OnDraw"), Button("导出复盘", "OnExportReview"),
     )),
-    ButtonRow(HOME, 10, "其他", (
+    ButtonRow(HOME, 11, "其他", (
         Button("导出日历", "OnExportCalendar"), Button("合并另一份", "OnMerge"), Button("照此开新局", "OnNextGame"),
     )),
 )
 # fmt: on
 _ON_PASTE = ButtonRow(PASTE.name, PASTE_FIRST_ROW - 1, "", (_IMPORT_BALLOTS, _IMPORT_SIGN_UPS, _RESOLVE), (104, 36))
-BUTTON_ROWS = (NEXT_STEP, *GROUPS, _ON_PASTE)
+_ON_HISTORY = ButtonRow(HISTORY, 3, "", (Button("恢复所选", "OnRestore"),), (104, 36))
+BUTTON_ROWS = (NEXT_STEP, *GROUPS, _ON_PASTE, _ON_HISTORY)
 BUTTONS = {
     sheet: [button for row in BUTTON_ROWS if row.sheet == sheet for button in row.buttons]
-    for sheet in (HOME, PASTE.name)
+    for sheet in (HOME, PASTE.name, HISTORY)
 }

@@ -45,7 +45,7 @@ class Edit(NamedTuple):
     sheet: str
     row: int
     column: int
-    value: str | int | datetime | None
+    value: str | float | datetime | None
 
 
 def edited(sheets: Sheets, edits: Iterable[Edit]) -> Sheets:

@@ -274,7 +274,8 @@ INPUT_SHEETS = (
 HOME, CHECKS, RESULTS, STANDING = "首页", "检查", "结果", "态势"
 ANNOUNCEMENTS, NOTICES, VERSE, REVIEW = "公告", "私信", "格律", "复盘"
 IMPORT_REPORT = "导入"  # rewritten only by an import
-OUTPUT_SHEETS = (HOME, CHECKS, RESULTS, STANDING, ANNOUNCEMENTS, NOTICES, VERSE, REVIEW, IMPORT_REPORT)
+HISTORY = "历史"  # rewritten only by its own button
+OUTPUT_SHEETS = (HOME, CHECKS, RESULTS, STANDING, ANNOUNCEMENTS, NOTICES, VERSE, REVIEW, IMPORT_REPORT, HISTORY)
 
 
 def setting_choices() -> dict[str, tuple[str, ...]]:

@@ -188,7 +188,7 @@ def open_table(sheets: Sheets, sheet: InputSheet, findings: list[Finding]) -> Ta
     grid = sheets.get(sheet.name)
     problems = findings if sheet.required else []
     if grid is None:
-        remedy = "如果改过表名，请改回来；如果删掉了，请从备份里复制回来，或用 fengyun upgrade 补一张空表。"
+        remedy = "如果改过表名，请改回来；如果删掉了，请到「历史」里恢复，或用 fengyun upgrade 补一张空表。"
         problems.append(error("missing-sheet", Place(sheet.name), f"找不到「{sheet.name}」表。", remedy))
         return None
     known = frozenset(sheet.headings)

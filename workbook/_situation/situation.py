@@ -17,6 +17,7 @@ from .board_login import session_of
 from .board_steps import with_the_board
 from .mailbox import proposals_of
 from .next_step import next_step
+from .older_copy import older_copy_findings
 from .record_findings import record_findings
 from .saved_as import carried_record
 from .step import Step
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Situation(Assessment):
+    origin: "Situation | None" = None  # what the book still holds, if this one has edits that are yet to be written
+
     @property
     def now(self) -> datetime:
         return self.verdict.now
@@ -78,6 +81,6 @@ def situation_of(sheets: Sheets, path: Path, now: datetime | None = None) -> Sit
     game = assess(sheets, Beside(path), now)
     if carried := carried_record(game):
         game = assess(sheets, Beside(path, carried), game.verdict.now)
-    if outside := [*paste_findings(game), *record_findings(game)]:
+    if outside := [*paste_findings(game), *record_findings(game), *older_copy_findings(game)]:
         game = assess(sheets, game.around, game.verdict.now, outside)
     return Situation(*(getattr(game, field.name) for field in fields(game)))

@@ -13,6 +13,7 @@ class Do(StrEnum):
     """`fengyun next --json` gives these values, so none may change."""
 
     MEND = "mend"
+    RECOVER = "recover"
     SET_UP = "set-up"
     ROSTER = "roster"
     ABSENT = "absent"

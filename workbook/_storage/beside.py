@@ -28,7 +28,7 @@ class Beside:
             return read_side_file(self.path) or list(self.carried)
         except DAMAGED:
             problem = f"工作簿旁边的「{side_file(self.path).name}」读不了，其中记下的结果无法核对。"
-            findings.append(warning("archive-unreadable", Place(ARCHIVE.name), problem, "请从备份恢复，或把它移走。"))
+            findings.append(warning("archive-unreadable", Place(ARCHIVE.name), problem, "请把它移走。"))
             return []
 
     def keep(

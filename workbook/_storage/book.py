@@ -7,6 +7,7 @@ from typing import Protocol
 
 from .._render.page import Page
 from .._sheets.grid import Edit, Sheets
+from .kept_states import Label
 
 
 class Book(Protocol):
@@ -18,6 +19,9 @@ class Book(Protocol):
 
     def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
         """Set the input cells, replace the output sheets, adding any that is missing, and unhide those in `show`."""
+
+    def keep(self, label: Label, sheets: Sheets) -> None:
+        """Add what the book now holds to its history: the plain cells and, if it was found so, the whole file."""
 
 
 def free_name(path: Path) -> Path:

@@ -4,7 +4,6 @@ Errors of the system pass through as OSError. A refusal's message continues a se
 """
 
 import os
-import re
 import stat
 import sys
 import time
@@ -16,7 +15,6 @@ from pathlib import Path
 from .._errors import UnusableError
 
 BACKUP_FOLDER = "风云备份"
-BACKUPS_KEPT = 10
 _LOCK_PATIENCE = 3.0  # seconds; a save holds the lock for a few hundredths
 _SWAP_TRIES = 10
 
@@ -74,7 +72,7 @@ def _exists(path: Path) -> bool:
     return os.path.lexists(path)  # unlike Path.exists, it takes a name that is too long as absent
 
 
-def replace_file(path: Path, data: bytes, *, expected: bytes | None = None, backup: bool = True) -> None:
+def replace_file(path: Path, data: bytes, *, expected: bytes | None = None) -> None:
     """Swap in new content. With `expected`, refuse if the file no longer holds it."""
     with locked(path):
         check_writable(path)
@@ -83,18 +81,8 @@ def replace_file(path: Path, data: bytes, *, expected: bytes | None = None, back
             return
         if expected is not None and old != expected:
             raise _changed()
-        with _draft(path, data, like=path) as draft:
-            if backup and old is not None:
-                _back_up(path, old)
+        with _draft(path, data) as draft:
             _swap(draft, path, old)
-        if backup:
-            _drop_old_backups(path)
-
-
-def keep_backup(path: Path, data: bytes) -> None:
-    """For a workbook that is about to be changed in Excel."""
-    _back_up(path, data)
-    _drop_old_backups(path)
 
 
 def write_private(file: Path, data: bytes, like: Path) -> None:
@@ -118,7 +106,7 @@ def create(path: Path, data: bytes) -> None:
     with locked(path):
         if _exists(path):
             raise taken
-        with _draft(path, data, like=path) as draft:
+        with _draft(path, data) as draft:
             try:
                 os.link(draft, path)  # unlike a rename, it fails if the name has been taken meanwhile
             except OSError:  # or the drive has no links, like most USB sticks
@@ -148,14 +136,14 @@ def _swap(draft: Path, path: Path, old: bytes | None) -> None:
 
 
 @contextmanager
-def _draft(path: Path, data: bytes, like: Path) -> Iterator[Path]:
+def _draft(path: Path, data: bytes) -> Iterator[Path]:
     """The data, safely on disk beside `path`. The name is fixed, so the next run clears up after a killed one."""
-    draft = path.with_name(f".fengyun-{_key(like.name)}.tmp")
+    draft = path.with_name(f".fengyun-{_key(path.name)}.tmp")
     draft.unlink(missing_ok=True)
     try:
         with draft.open("xb") as stream:
             with suppress(OSError):  # a new file, or a drive without permissions
-                draft.chmod(stat.S_IMODE(like.stat().st_mode))
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -169,34 +157,9 @@ def _key(name: str) -> str:
     return f"{zlib.crc32(os.fsencode(os.path.normcase(name))):08x}"
 
 
-def _backup_stem(path: Path) -> str:
+def short_stem(path: Path) -> str:
+    """Short enough to be added to, in the name of a file."""
     return path.stem if len(path.stem) <= 50 else f"{path.stem[:40]}~{_key(path.name)}"
-
-
-def _backups(path: Path) -> list[tuple[int, Path]]:
-    """This file's backups, oldest first. They are numbered, because clocks get set back."""
-    pattern = re.compile(rf"{re.escape(_backup_stem(path))} 备份(\d+) \d\d月\d\d日\d\d时\d\d分{re.escape(path.suffix)}")
-    files = (path.parent / BACKUP_FOLDER).iterdir()
-    return sorted((int(found[1]), file) for file in files if (found := pattern.fullmatch(file.name)))
-
-
-def _drop_old_backups(path: Path) -> None:
-    with suppress(OSError):  # one too many does no harm
-        for _, outdated in _backups(path)[:-BACKUPS_KEPT]:
-            outdated.unlink()
-
-
-def _back_up(path: Path, data: bytes) -> None:
-    folder = path.parent / BACKUP_FOLDER
-    if _exists(folder) and not folder.is_dir():
-        raise UnusableError(f"没有改动：旁边有个叫「{BACKUP_FOLDER}」的文件，备份文件夹建不起来。请给它改个名字。")
-    folder.mkdir(exist_ok=True)
-    number, latest = max(_backups(path), default=(0, None))
-    if latest is None or latest.read_bytes() != data:
-        when = "{1:02}月{2:02}日{3:02}时{4:02}分".format(*time.localtime())
-        copy = folder / f"{_backup_stem(path)} 备份{number + 1:03} {when}{path.suffix}"
-        with _draft(copy, data, like=path) as draft:
-            draft.replace(copy)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from .._sheets import limits
 from .._sheets.grid import Edit, Sheets
 from .._sheets.schema import INPUT_SHEETS
 from . import disk
+from .kept_states import History, Label
 from .xlsx.grid_reader import read_tabs
 from .xlsx.package import Package
 from .xlsx.patching import patch
@@ -25,10 +26,9 @@ _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 class FileBook:
     """Reads `path`, and writes it in place or, given `out`, writes a copy there."""
 
-    def __init__(self, path: Path, out: Path | None = None, *, backup: bool = True) -> None:
+    def __init__(self, path: Path, out: Path | None = None) -> None:
         self._path = path
         self._out = out
-        self._backup = backup
         self._seen: bytes | None = None
 
     @property
@@ -51,12 +51,25 @@ class FileBook:
         out = self._out or self._path
         with _naming_file(out), _refusing_disk_errors():
             target = _real_path(out)
-            in_place = target == _real_path(self._path) or _same_file(target, self._path)
+            in_place = self._in_place()
             if not in_place and self._path.suffix.lower() in _WORKBOOK_SUFFIXES - {out.suffix.lower()}:
                 raise UnusableError(f"的扩展名和原文件不同，Excel 会打不开。请改用 {self._path.suffix} 结尾的文件名。")
-            disk.replace_file(target, new, expected=old if in_place else None, backup=self._backup)
+            if not in_place and target.is_file() and disk.read_shared(target) != new:
+                History(out).keep_replaced()
+            disk.replace_file(target, new, expected=old if in_place else None)
         if in_place:
             self._seen = new
+
+    def keep(self, label: Label, sheets: Sheets) -> None:
+        with _naming_file(self._path), _refusing_disk_errors():
+            if self._in_place():
+                disk.check_writable(self._path)
+                whole = self._seen or _load(self._path)
+                History(self._path).add(label, sheets, (lambda: whole) if label.found else None)
+
+    def _in_place(self) -> bool:
+        target = _real_path(self._out or self._path)
+        return target == _real_path(self._path) or _same_file(target, self._path)
 
 
 def read_any(path: Path) -> Sheets:
@@ -84,7 +97,7 @@ def create_file(path: Path, data: bytes) -> None:
 def overwrite_file(path: Path, data: bytes) -> None:
     """For a file that holds nothing of the referee's own."""
     with _naming_file(path), _refusing_disk_errors():
-        disk.replace_file(path, data, backup=False)
+        disk.replace_file(path, data)
 
 
 def _real_path(path: Path) -> Path:
@@ -129,7 +142,7 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        remedy = f"请用 Excel 或 WPS 打开并重新保存，或从「{disk.BACKUP_FOLDER}」文件夹里取回一份。"
+        remedy = f"请用 Excel 或 WPS 打开并重新保存，或从「{disk.BACKUP_FOLDER}」里取回一份，再到「历史」里恢复。"
         raise UnusableError("已损坏，或者还没保存完。" + remedy) from error
 
 

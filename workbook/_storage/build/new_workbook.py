@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..._render.page import Page
 from ..._render.styles import GREEN, NAVY
+from ..._render.toolbars import BUTTONS
 from ..._sheets.grid import Sheets
 from ..._sheets.schema import ANNOUNCEMENTS, HOME, INPUT_SHEETS, OUTPUT_SHEETS
 from ..file_book import patched
@@ -17,7 +18,6 @@ from .vba import add_macros, fix_buttons
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
-    from xlsxwriter.worksheet import Worksheet
 
 # What a referee touches every evening comes first, then what is set once, then any sheet that is not named here.
 _TABS_FIRST = (
@@ -53,7 +53,7 @@ def build(
         if extend:
             extend(workbook)
         if macros:
-            _size_home(workbook.get_worksheet_by_name(HOME), pages)
+            _size_cells(workbook, pages)
             add_macros(workbook, digests_text({page.name: digest_of(page) for page in pages}))
     package = Package(out.getvalue())
     fix_buttons(package)
@@ -85,10 +85,11 @@ def _workbook(out: BytesIO, *, date1904: bool = False) -> "Workbook":
     return workbook
 
 
-def _size_home(home: "Worksheet", pages: Sequence[Page]) -> None:
+def _size_cells(workbook: "Workbook", pages: Sequence[Page]) -> None:
     """A file anchors its buttons to cells, so those cells need their final sizes before the buttons are placed."""
-    for page in (page for page in pages if page.name == HOME):
+    for page in (page for page in pages if page.name in BUTTONS):
+        sheet = workbook.get_worksheet_by_name(page.name)
         for column, width in enumerate(page.widths):
-            home.set_column(column, column, width)
+            sheet.set_column(column, column, width)
         for number, row in enumerate(page.rows):
-            home.set_row(number, row.height)
+            sheet.set_row(number, row.height)

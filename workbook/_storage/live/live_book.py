@@ -10,8 +10,9 @@ from ..._errors import UnusableError
 from ..._render.page import Page
 from ..._sheets import limits
 from ..._sheets.grid import Edit, Grid, Sheets
-from ..._sheets.schema import ARCHIVE, INPUT_SHEETS, PASTE
+from ..._sheets.schema import HISTORY, INPUT_SHEETS, PASTE
 from .. import disk
+from ..kept_states import History, Label
 from ..paste_leftovers import first_emptied_row
 from .live_cells import clear_paste_area, read_grid, set_cells, uses_1904
 from .live_pages import refresh, say
@@ -57,9 +58,6 @@ class LiveBook:
         return grids
 
     def write(self, edits: Sequence[Edit], pages: Sequence[Page], show: Collection[str] = ()) -> None:
-        # 存档 only ever gains rows, at nearly every click; backups for those would crowd out the ones that matter.
-        if any(edit.sheet != ARCHIVE.name for edit in edits):
-            self._back_up()
         try:
             # Calculation is left as it is, so that the referee's own formulas follow the edits.
             with self.app.properties(screen_updating=False, display_alerts=False):
@@ -70,6 +68,13 @@ class LiveBook:
                 refresh(self.app, self._sheets, pages)
         finally:
             self._sheets.forget_contents()
+
+    def keep(self, label: Label, sheets: Sheets) -> None:
+        try:
+            History(self.path).add(label, sheets, self._whole if label.found else None)
+        except Exception:  # the evening's result matters more, and the saved file is untouched
+            _log.exception("Could not keep a state")
+            self.caution = f"注意：没能在「{disk.BACKUP_FOLDER}」里留下备份，可能撤销不了。请核对无误后再保存。"
 
     def say(self, message: str) -> None:
         """Put a message where 首页 shows one."""
@@ -83,6 +88,12 @@ class LiveBook:
         sheet.impl.activate()
         if cell:
             sheet.range(cell).select()
+
+    def selected_id(self) -> str:
+        """What heads the selected row of 历史."""
+        if (selection := self.app.selection) is None:  # a picture or a button is selected
+            return ""
+        return str(self._sheets[HISTORY].range((selection.row, 1)).raw_value or "")
 
     def ask(self, question: object) -> bool:
         """A dialog cannot scroll, so a long question comes page by page, and needs a yes to each."""
@@ -108,18 +119,14 @@ class LiveBook:
     def _grid(self, name: str) -> Grid:
         return read_grid(self._sheets[name], self._sheets.used(name), self._date1904)
 
-    def _back_up(self) -> None:
-        """Writing a cell empties Excel's Undo, so a copy, unsaved edits included, is the referee's only way back."""
-        try:
-            with scratch_folder() as folder:
-                copy = self.path  # a Mac offers only the file as it was last saved
-                if not ON_MAC:
-                    copy = folder / f"copy{self.path.suffix}"
-                    self._book.api.SaveCopyAs(str(copy))
-                disk.keep_backup(self.path, disk.read_shared(copy))
-        except Exception:  # the evening's result matters more, and the saved file is untouched
-            _log.exception("Could not keep a backup")
-            self.caution = f"注意：改动之前没能在「{disk.BACKUP_FOLDER}」文件夹里留下备份。请核对无误后再保存。"
+    def _whole(self) -> bytes:
+        """With the unsaved edits, except on a Mac, which offers only the file as it was last saved."""
+        if ON_MAC:
+            return disk.read_shared(self.path)
+        with scratch_folder() as folder:
+            copy = folder / f"copy{self.path.suffix}"
+            self._book.api.SaveCopyAs(str(copy))
+            return disk.read_shared(copy)
 
     def _edit(self, edits: Sequence[Edit]) -> None:
         for name in dict.fromkeys(edit.sheet for edit in edits):

@@ -24,8 +24,8 @@ from ..._sheets.paste_sheet import emptying, has_paste
 from ..._sheets.schema import BALLOTS, HOME, PASTE, PASTE_FIRST_ROW, REVIEW, ROSTER
 from .. import clipboard
 from ..build.new_workbook import build
-from ..disk import BACKUP_FOLDER
 from ..file_book import FileBook
+from ..kept_states import History, Label
 from .live_book import LiveBook
 from .live_cells import read_grid
 from .scratch_files import opened_in
@@ -175,8 +175,9 @@ class _Scratch:
         return bool(self._book.sheets(ROSTER.name).visible)
 
     def _backed_up_unsaved_edits(self) -> bool:
-        latest = max((self._path.parent / BACKUP_FOLDER).iterdir())
-        return has_paste(FileBook(latest).read())
+        self._live.keep(Label("自检", str(_MOMENT), found=True), {})
+        (whole,) = History(self._path).folder.glob("*.xlsm")
+        return _TEXT_ROW in FileBook(whole).read()[BALLOTS.name].rows
 
     def _link_stays_inside(self) -> bool:
         link = self._home.api.Hyperlinks(1)

@@ -46,12 +46,12 @@ def _check(edit: Edit) -> None:
         raise _refusal(edit, f"要填的文字超过了 {limits.TEXT_LENGTH} 个字，一格放不下。请删短后再试。")
 
 
-def _cell(value: str | int | datetime | None, date1904: bool) -> str:
+def _cell(value: str | float | datetime | None, date1904: bool) -> str:
     if value is None or value == "":
         return "<c/>"
     if isinstance(value, str):
         return f'<c t="inlineStr">{inline_text(value)}</c>'
-    return f"<c><v>{to_serial(value, date1904) if isinstance(value, datetime) else int(value)}</v></c>"
+    return f"<c><v>{to_serial(value, date1904) if isinstance(value, datetime) else value}</v></c>"
 
 
 class _Cells:

@@ -62,7 +62,7 @@ class StyleSheet:
         )
         return self._number("cellXfs", self._root.new(style))
 
-    def suited_to(self, style: int, value: str | int | datetime | None) -> int:
+    def suited_to(self, style: int, value: str | float | datetime | None) -> int:
         """The style itself, or its twin in another number format if this one would disguise the value."""
         shows = self._date_parts.get(style, DateParts.NUMBER)
         if isinstance(value, datetime) and shows != _WHOLE_MOMENT:

@@ -98,7 +98,7 @@ class ZipParts:
         self._changes[part.lower()] = part, None
 
     def saved(self) -> bytes:
-        """The whole file. Unpacking each part checks it, so a damaged file is never saved over its sound backups."""
+        """The whole file. Unpacking each part checks it, so a damaged file is never written to."""
         if not self._changes:
             return self._data
         out = io.BytesIO()
