@@ -22,6 +22,7 @@ from fengyun.workbook._storage.kept_states import History
 from support import acting
 from support.games import sheets_of
 from support.outbox import FIRST_VOTE, TEN, THREE_ROUNDS, Referee, ballots
+from support.poems import CLIMBING
 from support.simulation import NAMES
 
 PLAYERS = "甲乙丙丁戊己庚辛壬癸"
@@ -318,7 +319,8 @@ def test_a_second_draw_is_kept_for_good_and_can_be_undone(tmp_path):
 
 def test_players_of_an_undone_import_are_not_taken_for_dropped_ones(tmp_path):
     referee = Keeping(tmp_path, 名单=UNDEALT[:1], now=datetime(2026, 1, 4, 12))
-    start, thread = referee.inputs, Copied(text="楼层\t时间\t马甲\t正文\n2\t2026-01-04 10:00:05\t新人\t报道")
+    poem = "".join(CLIMBING.split())
+    start, thread = referee.inputs, Copied(text=f"楼层\t时间\t马甲\t正文\n2\t2026-01-04 10:00:05\t新人\t{poem}")
     for _ in range(2):
         acting.import_sign_ups(referee, referee.now, [thread])
         assert referee.run(drop_players, names=["新人"]).done
