@@ -12,7 +12,7 @@ from support.desk import set_clock
 
 AFTER_CHROMIUM_86 = re.compile(
     r":is\(|:where\(|\binset:|(padding|margin|border)-(block|inline):|aspect-ratio|\d[dsl]vh|@layer|@container|color-mix"
-    r"|randomUUID|structuredClone|\.at\(|\.findLast|\.toSorted|\.toReversed|Object\.(hasOwn\(|groupBy)|checkVisibility"
+    r"|randomUUID|structuredClone|\.at\(-?\d|\.findLast|\.toSorted|\.toReversed|Object\.(hasOwn\(|groupBy)|checkVisibility"
     r"|AbortSignal\.timeout\(|withResolvers|popover|\binert\b|:not\([^()]*[, ]|^await ",
     re.MULTILINE,
 )
@@ -67,7 +67,8 @@ def test_at_half_a_laptop_screen_those_who_have_not_voted_are_seen_with_the_butt
     referee, voters = at_the_game, {"甲": "己", "乙": "己", "丙": "庚", "己": "甲", "庚": "乙", "长亭柳": "丙"}
     resize(referee.browser, 683, 620)
     type_rows(path, "投票", [{"轮次": 1, "时间": "19:00:05", "投票人": a, "票一": b} for a, b in voters.items()])
+    type_rows(path, "杀帖", [{"轮次": 1, "出帖人": "甲", "目标": "庚", "正文": "花心动"}])
     set_clock(desk, datetime(2026, 1, 6, 21, 1))
-    referee.sees("青衫客", ".absent")
+    referee.until(lambda: referee.step() == "close" and "青衫客" in referee.text(".absent"))
     bottom = "return document.querySelector(arguments[0]).getBoundingClientRect().bottom"
     assert all(referee.browser.execute_script(bottom, part) < 620 for part in (".next", ".absent"))

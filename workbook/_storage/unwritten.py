@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from .._errors import UnusableError
-from .disk import read_shared, write_private
+from .disk import read_shared, short_stem, write_private
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Job:
 
 
 def jobs_file(workbook: Path) -> Path:
-    return workbook.with_name(f"{workbook.name}.待写.json")
+    return workbook.with_name(f"{short_stem(workbook)}{workbook.suffix}.待写.json")
 
 
 def read_jobs(workbook: Path) -> list[Job]:
