@@ -95,7 +95,8 @@ def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:
     for n in voting[: max(surplus, 0)]:
         rounds[n] = replace(rounds[n], places=rounds[n].places + 1)
     for _ in range(-surplus):
-        if not (cuts := [(size, n, cut) for n, round in enumerate(rounds) for size, cut in _cuts(round)]):
+        cuts = [(size, n, cut) for n, round in enumerate(rounds) for size, cut in _cuts(round)]
+        if not cuts:
             break
         _, n, cut = max(cuts, key=lambda option: option[:2])
         rounds[n] = cut
@@ -104,9 +105,8 @@ def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:
 
 def _cuts(round: Planned) -> list[tuple[int, Planned]]:
     """The ways to take one death off a round, each with the number it lowers. A round's last place goes last."""
-    cuts = [
-        (size, replace(round, quotas=round.quotas | {quota: size - 1})) for quota, size in round.quotas.items() if size
-    ]
+    lowered = [(size, round.quotas | {quota: size - 1}) for quota, size in round.quotas.items() if size]
+    cuts = [(size, replace(round, quotas=quotas)) for size, quotas in lowered]
     if round.places > 1:
         return [(round.places, replace(round, places=round.places - 1)), *cuts]
     return [*cuts, (0, replace(round, places=0, votes_each=0))] if round.places else cuts

@@ -18,12 +18,8 @@ def tasks(verdict: Verdict) -> tuple[Task, ...]:
         return ()
     found = [*_sign_ups(verdict), *(task for power in POWERS for task in power.tasks(verdict)), *_after_result(verdict)]
     if result := verdict.open_round:
-        found += (
-            *_targets(verdict, result),
-            *_debts(verdict, result),
-            *_voters(result),
-            *with_rulings(verdict, result),
-        )
+        found += [*_targets(verdict, result), *_debts(verdict, result), *_voters(result)]
+        found += with_rulings(verdict, result)
     return tuple(found)
 
 
@@ -67,12 +63,8 @@ def _debts(verdict: Verdict, result: RoundResult) -> Iterator[Task]:
         post, author = judged.post, verdict.game.players[judged.post.author]
         whose = f"{post.author}（{author.signature}）{judged.verb or '贴'}{post.target}的{author.role.post_name}"
         if post.complaint is Hearing.PENDING:
-            yield Task(
-                "举报",
-                f"对{whose}的举报还在待审，请定下「成立」或「驳回」。",
-                post.source.at("举报结果"),
-                result.round.deadline,
-            )
+            text = f"对{whose}的举报还在待审，请定下「成立」或「驳回」。"
+            yield Task("举报", text, post.source.at("举报结果"), result.round.deadline)
         for debt in judged.pending:
             yield Task(debt.what, f"{whose}须{debt.what}；收到后请记下时间和正文。", post.source.at("出帖人"), debt.due)
         if judged in unconfirmed:

@@ -30,10 +30,8 @@ def _with_what_ifs(verdict: Verdict, result: RoundResult) -> RoundResult:
         for value in setting.choices:
             if value != current and (change := _change(play, result, play.rules.changed(setting, value))):
                 changes.setdefault(change, []).append(f"「{setting.shown(value)}」")
-        for change, others in changes.items():
-            what_ifs.append(
-                f"「{setting.name}」现为「{setting.shown(current)}」；若改为{'或'.join(others)}，{change}。"
-            )
+        today = f"「{setting.name}」现为「{setting.shown(current)}」"
+        what_ifs += [f"{today}；若改为{'或'.join(others)}，{change}。" for change, others in changes.items()]
     noted = tuple(f"{DEFAULT} 规则未写明：{sentence}" for sentence in (*_fixed_defaults(play, result), *what_ifs))
     return replace(result, defaults=noted, what_ifs=tuple(what_ifs))
 
@@ -48,7 +46,8 @@ def _fixed_defaults(play: Play, result: RoundResult) -> Iterator[str]:
     is_default = play.rules.is_default
     landed = [post.post for post in result.posts if post.kills]
     victims = {post.target for post in landed if post.target != post.author}
-    if is_default("同时生效") and (posted := [post.author for post in landed if post.author in victims]):
+    posted = [post.author for post in landed if post.author in victims]
+    if posted and is_default("同时生效"):
         yield f"各帖同时生效，{listed(posted)}虽然被贴，出的帖仍然算数；可用「杀帖无效」改判。"
     for power in POWERS:
         yield from power.defaults_used(play.game, result)

@@ -42,9 +42,8 @@ def pending_complaints(verdict: Verdict) -> Iterator[Finding]:
         for post in (judged.post for judged in result.posts):
             if post.complaint is Hearing.PENDING:
                 problem = f"对{post.author}杀帖的举报还在待审，现在按不成立算。"
-                yield critical(
-                    "pending-complaint", post.source.at("举报结果"), problem, "请改成「成立」或「驳回」。", post.round
-                )
+                remedy = "请改成「成立」或「驳回」。"
+                yield critical("pending-complaint", post.source.at("举报结果"), problem, remedy, post.round)
 
 
 def untold_revivals(verdict: Verdict) -> Iterator[Finding]:
@@ -78,6 +77,5 @@ def unannounced_exits(verdict: Verdict) -> Iterator[Finding]:
         for name, place in unseen.items():
             if wasted := sum(name in ballot.names for ballot in result.ballots):
                 problem = f"{name}已经出局，却没有公告过，投给他的 {wasted} 票都不计，票出的就会是别人。"
-                yield critical(
-                    "unannounced-exit", place, problem, "请核对；要照此结算的，请确认这条提醒。", result.round.number
-                )
+                remedy = "请核对；要照此结算的，请确认这条提醒。"
+                yield critical("unannounced-exit", place, problem, remedy, result.round.number)

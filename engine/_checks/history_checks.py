@@ -61,9 +61,8 @@ def late_additions(verdict: Verdict) -> Iterator[Finding]:
         for entry in entries:
             if trial.outcome(**trial.swapped(entry, None)).published.is_like(published):
                 problem = f"第{number}轮的结果发布时还没有这一行。是不是写错了轮次？"
-                yield critical(
-                    "wrong-round", entry.source.at("轮次"), problem, "请核对。", number, trial.if_entry(entry, None)
-                )
+                stakes = trial.if_entry(entry, None)
+                yield critical("wrong-round", entry.source.at("轮次"), problem, "请核对。", number, stakes)
                 break
 
 
@@ -73,7 +72,8 @@ def rules_in_force(verdict: Verdict) -> Iterator[Finding]:
         return
     now = rules.in_force
     for setting in (setting for setting in rules.values if then.get(setting) != now.get(setting)):
-        old, new = (setting_parts({setting: values[setting]} if setting in values else {}) for values in (then, now))
+        old = setting_parts({setting: then[setting]}) if setting in then else []
+        new = setting_parts({setting: now[setting]}) if setting in now else []
         problem = f"开赛后改了规则{rules.cite('修改规则')}：{_difference(old, new)}。"
         remedy = "改动对已结算的轮次同样起作用；不是有意的，请改回去。"
         stakes = trial.if_game(rules=rules.changed(setting, then.get(setting, setting.fallback)))
@@ -86,7 +86,7 @@ def roles_on_record(verdict: Verdict) -> Iterator[Finding]:
         then = verdict.game.history.terms.get(role.name, now)
         for heading in {**then, **now}:
             if role.source and then.get(heading) != now.get(heading):
-                change = _difference(*([terms[heading]] if heading in terms else [] for terms in (then, now)))
+                change = f"原来是「{then.get(heading, '无')}」，现在是「{now.get(heading, '无')}」"
                 problem = f"开赛后改了{role.name}的「{heading}」：{change}。"
                 remedy = "改动对已结算的轮次同样起作用。是误改的，请改回去；确实要改的，请确认这条提醒。"
                 yield critical("rules-changed", role.source.at(heading), problem, remedy)
@@ -107,9 +107,8 @@ def round_plan(verdict: Verdict) -> Iterator[Finding]:
             old: dict[str, Any] = {"votes_each": then.get("每人票数", 0), "places": then.get("票出人数", 0)}
             old["deadline"] = then.get("截止时间", round.deadline)
             stakes = Trial(verdict, result).stakes(round=replace(round, **old))
-            yield _critical_if(
-                stakes, warning("schedule-changed", round.source.at("轮次"), problem, remedy, round.number)
-            )
+            finding = warning("schedule-changed", round.source.at("轮次"), problem, remedy, round.number)
+            yield _critical_if(stakes, finding)
 
 
 def deal_on_record(verdict: Verdict) -> Iterator[Finding]:
@@ -128,13 +127,11 @@ def deal_on_record(verdict: Verdict) -> Iterator[Finding]:
             continue
         role, code_name = then[name]
         if told_as.get(role, role) != (player.role.disguise or player.role.name):
-            yield critical(
-                "deal-changed", player.source.at("身份"), f"{name}开局时是{role}，现在却是{player.role.name}。", remedy
-            )
+            problem = f"{name}开局时是{role}，现在却是{player.role.name}。"
+            yield critical("deal-changed", player.source.at("身份"), problem, remedy)
         elif code_name and code_name != player.code_name and role not in told_as:
             problem = f"{name}开局时的代号是「{code_name}」，现在却是「{player.code_name}」。"
             yield critical("deal-changed", player.source.at("代号"), problem, remedy)
     if gone and then.keys() >= game.players.keys():
-        yield critical(
-            "deal-changed", Place("名单"), f"开局时的{listed(gone)}从名单上不见了。", "退出或判罚请记在「裁定」表。"
-        )
+        problem = f"开局时的{listed(gone)}从名单上不见了。"
+        yield critical("deal-changed", Place("名单"), problem, "退出或判罚请记在「裁定」表。")

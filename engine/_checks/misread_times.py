@@ -123,7 +123,10 @@ def result_times(verdict: Verdict) -> Iterator[Finding]:
     for earlier, result in pairwise(verdict.rounds):
         round, typed = earlier.round, earlier.round.result_posted
         handed_in = [judged.post.submitted for judged in result.posts if judged.post.submitted]
-        if not typed or (typed >= round.deadline and any(typed <= each <= typed + _NEAR for each in handed_in)):
+        if not typed:
+            continue
+        targets_followed = any(typed <= each <= typed + _NEAR for each in handed_in)
+        if typed >= round.deadline and targets_followed:
             continue
         for other in islice(other_readings(typed, (round.deadline, round.deadline + _NEAR)), 1):
             stakes = _if_posted(verdict, result, round, other) or "交贴杀人选的时限由它起算。"

@@ -27,20 +27,19 @@ def code_names(verdict: Verdict) -> Iterator[Finding]:
         return
     for player in game.players.values():
         place, role = player.source.at("代号"), player.role
+        owners = [each.name for each in game.roles if player.code_name in each.code_names]
         if role.quota and not player.code_name:
             problem = f"{player.name}是{role.name}，却没有代号，公告里只能署「{role.name}」。"
             yield warning("no-code-name", place, problem, "请补上代号。")
-        elif player.code_name and (owners := [r.name for r in game.roles if player.code_name in r.code_names]):
-            if role.name not in owners:
-                problem = f"「{player.code_name}」是{listed(owners)}的代号，而{player.name}是{role.name}。"
-                yield warning("foreign-code-name", place, problem, "请核对身份和代号。")
+        elif owners and role.name not in owners:
+            problem = f"「{player.code_name}」是{listed(owners)}的代号，而{player.name}是{role.name}。"
+            yield warning("foreign-code-name", place, problem, "请核对身份和代号。")
 
 
 def sign_ups_owed(verdict: Verdict) -> Iterator[Finding]:
     for owed in owed_sign_ups(verdict.game):
-        yield warning(
-            "sign-up-owed", owed.place, f"{owed.player}{owed.why}。", "请催他报道；要判罚的，请裁定「判出局」。"
-        )
+        remedy = "请催他报道；要判罚的，请裁定「判出局」。"
+        yield warning("sign-up-owed", owed.place, f"{owed.player}{owed.why}。", remedy)
 
 
 def deal_against_proof(verdict: Verdict) -> Iterator[Finding]:

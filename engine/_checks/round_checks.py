@@ -29,9 +29,8 @@ def hasty_close(verdict: Verdict) -> Iterator[Finding]:
     if verdict.game.rules.board_ballots_void and len(on_board) >= max(_FEWEST_SUSPICIOUS, len(counted)):
         problems.append(f"第{round.number}轮有 {len(on_board)} 人只有版面票，都是废票；投票机的记录可能还没有导入。")
     for problem in problems:
-        yield critical(
-            "hasty-close", round.source.at("已结算"), problem, "不是有意的，请先别发结果，撤销结算。", round.number
-        )
+        remedy = "不是有意的，请先别发结果，撤销结算。"
+        yield critical("hasty-close", round.source.at("已结算"), problem, remedy, round.number)
 
 
 def late_close(verdict: Verdict) -> Iterator[Finding]:
@@ -56,6 +55,5 @@ def idle_substitutions(verdict: Verdict) -> Iterator[Finding]:
         for result in verdict.rounds[change.round - 1 : change.round]:
             if verdict.game.players.name_in(change.round, change.new) not in result.before.alive:
                 problem = f"{change.old}在第{change.round}轮之前已经出局，{change.new}接不了他的位置。"
-                yield critical(
-                    "idle-substitution", change.source.at("原马甲"), problem, "请核对原马甲和轮次。", change.round
-                )
+                place = change.source.at("原马甲")
+                yield critical("idle-substitution", place, problem, "请核对原马甲和轮次。", change.round)

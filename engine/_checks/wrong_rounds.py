@@ -57,9 +57,8 @@ def _was_reached(verdict: Verdict, number: int) -> bool:
 def _left_uncounted(trial: Trial, entry: RoundEntry) -> Finding:
     """It reads alike before and after the close, so that one acknowledgement serves."""
     round = trial.play.round
-    problem = (
-        f"这一行{entry.source.sheet}记在第{entry.round}轮，没有计入第{round.number}轮。是不是第{round.number}轮的？"
-    )
+    tonight = f"第{round.number}轮"
+    problem = f"这一行{entry.source.sheet}记在第{entry.round}轮，没有计入{tonight}。是不是{tonight}的？"
     stakes = trial.if_entry(None, _moved(entry, round))
     finding = critical("unplayed", entry.source.at("轮次"), problem, "请核对轮次。", round.number, stakes)
     return replace(finding, suggestion=str(round.number))

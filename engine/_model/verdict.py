@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from .findings import Finding, Place
 from .history import History, Published
-from .records import Ballot, Channel, Game, KillPost, Round, Ruling, RulingKind
+from .records import Ballot, Channel, Game, KillPost, Round, RoundEntry, Ruling, RulingKind
 from .rulebook import Cause, Side, Weight
 from .texts import CheckedText, Text
 
@@ -187,10 +187,15 @@ class RoundResult:
         return tuple(judged.ballot for judged in self.count.ballots) if self.count else ()
 
     @property
+    def tally(self) -> tuple[TallyLine, ...]:
+        return self.count.tally if self.count else ()
+
+    @property
     def unexcused(self) -> tuple[str, ...]:
         """Those still in who have not voted, and whom no ruling excuses."""
         excused = {ruling.player for ruling in self.rulings if ruling.kind is RulingKind.EXCUSE}
-        return tuple(name for name in (self.count.absent if self.count else ()) if name not in excused)
+        absent = self.count.absent if self.count else ()
+        return tuple(name for name in absent if name not in excused)
 
     @property
     def facing_suicide(self) -> tuple[str, ...]:
@@ -210,7 +215,7 @@ class RoundResult:
         return Published(
             exits={exit.player: (exit.role, exit.cause) for exit in self.exits},
             revived=tuple(revival.player for revival in self.revivals),
-            tally={line.player: (line.full, line.half) for line in (self.count.tally if self.count else ())},
+            tally={line.player: (line.full, line.half) for line in self.tally},
             winner=self.ending.winner.headline if self.ending else "",
         )
 
@@ -257,9 +262,8 @@ class Verdict:
     def under_way(self) -> bool:
         """The open round has begun, so its schedule may no longer change."""
         number = self.open_round.round.number if self.open_round else None
-        return any(post.round == number for post in self.game.posts) or any(
-            ballot.round == number for ballot in self.game.ballots
-        )
+        entries: tuple[RoundEntry, ...] = (*self.game.posts, *self.game.ballots)
+        return any(entry.round == number for entry in entries)
 
     @property
     def last_to_close_again(self) -> int:

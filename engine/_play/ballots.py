@@ -42,9 +42,8 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
     if (holder := play.game.players.name_in(ballot.round, ballot.voter)) != ballot.voter:
         why = f"本轮在场的是{holder}，这个账号没有票权{rules.cite('换人')}"
         report = play.warn if any(other.voter == holder for other in play.ballots) else play.doubt_count
-        report(
-            "no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", "请核对「换人」表的轮次和方式。"
-        )
+        problem = f"{ballot.voter}的票不计：{why}。"
+        report("no-vote", ballot.source.at("投票人"), problem, "请核对「换人」表的轮次和方式。")
         return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if ballot.voter not in opening.weights:
         why = opening.no_vote.get(ballot.voter) or f"投票人此前已经出局，没有票权{rules.cite('投票权')}"

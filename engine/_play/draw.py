@@ -7,7 +7,7 @@ sorted by the SHA-256 of `seed|name`, take the seats in order. Nothing depends o
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from .._model.names import NameBook, in_name_order
 from .._model.records import Game
@@ -46,7 +46,7 @@ def _digest(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return "".join("".join(f"%{byte:02X}" for byte in c.encode()) if c in _ESCAPED else c for c in text)
+    return text.translate({ord(mark): quote(mark) for mark in _ESCAPED})
 
 
 def draw_lots(seed: str, names: Iterable[str], roles: Sequence[Role]) -> Draw | None:

@@ -26,9 +26,8 @@ def owed_sign_ups(game: Game) -> tuple[OwedSignUp, ...]:
     for entry in game.sign_ups:
         entries[game.players.first_name(entry.player)].append(entry)
     latest = len(game.rounds)
-    return tuple(
-        owed for name, own in entries.items() if (owed := _owed(game, game.players.name_in(latest, name), own))
-    )
+    owed = (_owed(game, game.players.name_in(latest, name), own) for name, own in entries.items())
+    return tuple(filter(None, owed))
 
 
 def _owed(game: Game, name: str, entries: list[SignUp]) -> OwedSignUp | None:
@@ -47,6 +46,5 @@ def _owed(game: Game, name: str, entries: list[SignUp]) -> OwedSignUp | None:
         return OwedSignUp(name, why + ("，但新报道来迟了" if fresh else ""), entry.source.at("举报时间"), due)
     if good:
         return None
-    return OwedSignUp(
-        name, f"的报道编辑过，无效，须重新跟帖{rules.cite('报道不得编辑')}", entries[-1].source.at("已编辑")
-    )
+    why = f"的报道编辑过，无效，须重新跟帖{rules.cite('报道不得编辑')}"
+    return OwedSignUp(name, why, entries[-1].source.at("已编辑"))

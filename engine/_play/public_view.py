@@ -124,7 +124,7 @@ def seats(game: Game) -> dict[str, int]:
 
 
 def _closed_round(verdict: Verdict, result: RoundResult) -> PublicRound:
-    game, tally = verdict.game, result.count.tally if result.count else ()
+    game, tally = verdict.game, result.tally
     players = game.players.in_round(result.round.number)
     names, voted = in_name_order(players), [line.player for line in tally]
 

@@ -62,9 +62,8 @@ class HiddenRole(Power):
             holders = listed((player.name for player in now), "没有人")
             problem = f"开局时的{role.name}是{listed(then, '没有人')}，现在却是{holders}。"
             remedy = f"请在「名单」上把原来那位的身份填成{role.name}，就不会再变；确实要改的，请确认这条提醒。"
-            yield critical(
-                "deal-changed", places[0] if places else game.rules.place(Rules.hidden_bomb_floor), problem, remedy
-            )
+            place = places[0] if places else game.rules.place(Rules.hidden_bomb_floor)
+            yield critical("deal-changed", place, problem, remedy)
 
     @classmethod
     def tasks(cls, verdict: Verdict) -> Iterator[Task]:

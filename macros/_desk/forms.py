@@ -87,7 +87,9 @@ def filled(assessment: Assessment, form: Form, row: int | None = None, focus: in
         return _setting_form(setting, record)
     votes = NAME_HEADINGS[: _votes_each(assessment, values)]
     columns |= {heading: Column(heading, Kind.PLAYER, 0) for heading in votes if form.sheet is BALLOTS}
-    headings = [heading for asked in form.headings for heading in (votes if asked == _VOTES else [asked])]
+    headings: list[Heading] = []
+    for asked in form.headings:
+        headings += votes if asked == _VOTES else [asked]
     chosen = [columns[h] for h in headings or columns if h in columns and h not in NOT_TYPED]
     focused = next((heading for heading, number in table.columns.items() if number == focus), None)
     fields = [_field(assessment, form, column, values.get(column.heading, ""), focused) for column in chosen]

@@ -78,7 +78,8 @@ def _offers(finding: Finding, column: Column, shown: Typed, names: NameBook) -> 
         return {f"改成「{excerpt(meant)}」": {heading: meant}} if meant else {}
     close = names.suggest(typed) if len(names.split(typed)) == 1 else ()
     cleared: Typed = {"备注": remark[doubt.end() :]} if (doubt := DOUBTED_NAMES.match(remark)) else {}
-    return {f"改成「{excerpt(name)}」": {heading: name, **cleared} for name in ([meant] if meant else close)}
+    offered = [meant] if meant else close
+    return {f"改成「{excerpt(name)}」": {heading: name, **cleared} for name in offered}
 
 
 def _of_a_post(assessment: Assessment, post: Typed, round: int) -> Iterator[Mend]:

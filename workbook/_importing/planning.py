@@ -37,9 +37,8 @@ def paste_of(game: Assessment) -> tuple[Paste, LeftOver]:
     if not stale:
         return paste, LeftOver()
     headings = "".join(f"「{heading}」" for heading in stale)
-    return paste, LeftOver(
-        edits, f"「粘贴」表的{headings}还是上一轮填的，没有照办；本轮也要用的，请清空、保存后重新填。"
-    )
+    remark = f"「粘贴」表的{headings}还是上一轮填的，没有照办；本轮也要用的，请清空、保存后重新填。"
+    return paste, LeftOver(edits, remark)
 
 
 def pasted_plan(game: Assessment, round: int | None = None) -> Plan | None:

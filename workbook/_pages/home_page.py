@@ -94,10 +94,10 @@ def _guide(page: PageBuilder, assessment: Assessment) -> None:
     page.line(_HIDDEN, Style.NOTE)
     present = [(sheet, purpose) for sheet, purpose in _GUIDE if sheet in assessment.sheets or sheet in OUTPUT_SHEETS]
     for first in range(0, len(present), 2):
-        left, *right = (
-            [link_cell(Place(sheet)), Cell(purpose, span=2)] for sheet, purpose in present[first : first + 2]
-        )
-        page.row(*left, *(cell for link, purpose in right for cell in (link, purpose._replace(span=3))))
+        cells = []
+        for (sheet, purpose), span in zip(present[first:], (2, 3), strict=False):
+            cells += [link_cell(Place(sheet)), Cell(purpose, span=span)]
+        page.row(*cells)
 
 
 def state_of(assessment: Assessment) -> str:
@@ -120,7 +120,8 @@ def _tasks(page: PageBuilder, assessment: Assessment) -> None:
     for task in todo:
         offer = f"点「采纳裁定」即可记下：{task.ruling.subject}{task.ruling.kind}。" if task.ruling else ""
         late = task.due and task.due <= verdict.now
-        due = Cell(when(task.due) + ("\n已过" if late else "") if task.due else "", Style.BAD if late else Style.MID)
+        limit = when(task.due) if task.due else ""
+        due = Cell(f"{limit}\n已过", Style.BAD) if late else Cell(limit, Style.MID)
         page.row(Cell(task.topic, Style.NAME), due, Cell(task.text + offer, span=4), link_cell(task.place))
     if verdict.open_round and verdict.open_round.what_ifs:
         page.section("今晚谁出局，与这些设置有关")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from .._importing import BOOKMARKLET_NAME, Fate, Plan, ReportItem, bookmarklet
@@ -86,7 +87,8 @@ def _lines(page: PageBuilder, title: str, lines: Sequence[ReportItem]) -> None:
     page.section(f"{title}（{len(lines)}）")
     page.header(*_HEADINGS)
     for line in lines:
-        post = line.post
+        post, is_doubtful = line.post, line.fate is Fate.NEEDS_LOOK
+        unwritten = Cell("未写入", Style.BAD if is_doubtful else Style.SMALL)
         page.row(
             Cell(str(line.fate), _STYLES.get(line.fate, Style.FADED)),
             Cell(_origin(line), Style.SMALL),
@@ -94,10 +96,8 @@ def _lines(page: PageBuilder, title: str, lines: Sequence[ReportItem]) -> None:
             Cell(excerpt(post.when), Style.SMALL),
             excerpt(post.raw or post.text, _QUOTED),
             line.read,
-            Cell(line.why, Style.WARN_TEXT if line.fate is Fate.NEEDS_LOOK else Style.CELL),
-            link_cell(line.place)
-            if line.place
-            else Cell("未写入", Style.BAD if line.fate is Fate.NEEDS_LOOK else Style.SMALL),
+            Cell(line.why, Style.WARN_TEXT if is_doubtful else Style.CELL),
+            link_cell(line.place) if line.place else unwritten,
         )
 
 
@@ -113,6 +113,6 @@ def _sentence(line: ReportItem) -> str:
 def _tab_separated(rows: Iterable[Sequence[str]]) -> str:
     """As a spreadsheet pastes it. A space in front keeps a player's text from becoming a formula."""
     text = io.StringIO()
-    safe = ([f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in row] for row in rows)
+    safe = ([re.sub("^(?=[-=+@])", " ", cell) for cell in row] for row in rows)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(safe)
     return text.getvalue()

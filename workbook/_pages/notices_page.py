@@ -18,9 +18,8 @@ def notices_page(situation: Situation) -> Page:
     alarms(page, situation)
     mail = situation.mail
     drafts = in_order(mail.private, State.DUE)
-    drafts += sorted(
-        in_order(mail.private, State.SENT, State.PAST), key=lambda pair: (-pair[0].key.round, pair[0].title)
-    )
+    earlier = in_order(mail.private, State.SENT, State.PAST)
+    drafts += sorted(earlier, key=lambda pair: (-pair[0].key.round, pair[0].title))
     if not drafts:
         page.line("名单和身份准备好以后，这里会有每个人的身份通知。")
     items = (item for draft, state in drafts for item in items_of(mail, draft, state))

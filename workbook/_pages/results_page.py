@@ -84,9 +84,8 @@ def _exits(page: PageBuilder, game: Game, result: RoundResult, *, is_final: bool
 
 def _tally(page: PageBuilder, result: RoundResult, count: Count, read: str) -> None:
     counted = sum(ballot.weight is not Weight.NONE for ballot in count.ballots)
-    page.section(
-        f"计票　每人 {result.round.votes_each} 票，票出 {result.round.places} 人；有效票 {counted} 张　{read}".strip()
-    )
+    terms = f"每人 {result.round.votes_each} 票，票出 {result.round.places} 人"
+    page.section(f"计票　{terms}；有效票 {counted} 张　{read}".strip())
     if count.tally:
         page.header("名次", "马甲", "全票", "半票", "投票人（按先后）")
     for rank, line in enumerate(count.tally, 1):
@@ -166,6 +165,7 @@ def _aftermath(page: PageBuilder, game: Game, result: RoundResult) -> None:
     for alliance in result.alliances:
         page.row(Cell("联合", Style.COOL), Cell(f"{alliance.name}：{alliance.reason}", span=4))
     for ruling in result.rulings:
-        subject = "→".join(filter(None, (ruling.player or (f"{ruling.side}方" if ruling.side else ""), ruling.target)))
+        party = f"{ruling.side}方" if ruling.side else ruling.player
+        subject = f"{party}→{ruling.target}" if ruling.target else party
         text = "　".join(filter(None, (ruling.kind, subject))) + (f"。理由：{ruling.reason}" if ruling.reason else "")
         page.row(Cell("裁定", Style.WARN), Cell(text, span=4))

@@ -53,10 +53,8 @@ def _chart(page: PageBuilder, verdict: Verdict) -> None:
 def _timeline(page: PageBuilder, verdict: Verdict) -> None:
     page.section("每轮经过")
     for result in verdict.rounds:
-        page.row(
-            Cell(f"第{result.round.number}轮", Style.NAME),
-            Cell("\n".join(_events(verdict.game, result)) or "无人出局", span=5),
-        )
+        events = "\n".join(_events(verdict.game, result)) or "无人出局"
+        page.row(Cell(f"第{result.round.number}轮", Style.NAME), Cell(events, span=5))
 
 
 def _events(game: Game, result: RoundResult) -> list[str]:

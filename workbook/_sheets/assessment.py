@@ -102,10 +102,11 @@ def assess(
 def _one_alarm_a_cell(verdict: Verdict, findings: Collection[Finding]) -> list[Finding]:
     """Of those at one cell, the one that names the stakes stays critical. None does once its result is long out."""
     changed = {finding.round for finding in findings if finding.code == "published-differs"}
-    live = [f for f in findings if f.critical and (f.round in changed or not (f.round and verdict.is_past(f.round)))]
+    long_out = {number for number in range(1, len(verdict.rounds)) if verdict.is_past(number)} - changed
+    live = [finding for finding in findings if finding.critical and finding.round not in long_out]
     told = {finding.place for finding in live if finding.stakes}
     kept = {finding for finding in live if finding.stakes or finding.place not in told}
-    return [replace(f, critical=False) if f.critical and f not in kept else f for f in findings]
+    return [finding if finding in kept else replace(finding, critical=False) for finding in findings]
 
 
 def _urgency(finding: Finding) -> tuple[int, bool, bool, float, int, int]:

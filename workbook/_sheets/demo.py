@@ -31,17 +31,17 @@ def demo_sheets() -> Sheets:
         }
         for n, (player, poem) in enumerate(zip(rows[ROSTER.name], poems["signup"], strict=True))
     ]
-    sheets = {
-        **sheets,
-        **{sheet.name: grid_of(sheet, rows[sheet.name]) for sheet in INPUT_SHEETS if sheet.name in rows},
-    }
+    filled = {sheet.name: grid_of(sheet, rows[sheet.name]) for sheet in INPUT_SHEETS if sheet.name in rows}
+    sheets = {**sheets, **filled}
     schedule = writable_table(sheets, SCHEDULE)
     return edited(sheets, (edit for entry in schedule for edit in schedule.set(entry.source.row, {"已结算": YES})))
 
 
 def _typed(row: Mapping[str, str]) -> Row:
     def stored(text: str) -> Value:
-        return int(text) if text.isdigit() else datetime.fromisoformat(text) if re.match(r"\d{4}-", text) else text
+        if re.match(r"\d{4}-", text):
+            return datetime.fromisoformat(text)
+        return int(text) if text.isdigit() else text
 
     return {OwnHeading(heading): stored(text) for heading, text in row.items() if text}
 

@@ -64,10 +64,8 @@ class TypedRows:
         self._roster = roster
         self._counts: Counter[tuple[str, int | None, str]] = Counter()
         for entry in open_table(sheets, BALLOTS, []) or ():
-            round, voter = (
-                maybe(as_round, entry.cells.get("轮次")) or 0,
-                self.key(as_text(entry.cells.get("投票人", ""))),
-            )
+            round = maybe(as_round, entry.cells.get("轮次")) or 0
+            voter = self.key(as_text(entry.cells.get("投票人", "")))
             is_proxy = maybe(lambda value: as_choice(value, Channel), entry.cells.get("方式")) is Channel.PROXY
             self._counts[_TYPED, round, voter] += "导入记录" not in entry.cells and not is_proxy
             self._counts[VOIDED, round, voter] += entry.flag("作废")
@@ -96,9 +94,8 @@ def doubt_rows(sheets: Sheets, roster: NameBook) -> list[DoubtRow]:
         round, floor = maybe(as_round, entry.cells.get("轮次")), maybe(as_floor, entry.cells.get("楼层"))
         mark = entry.cells.get("已核对", "否")
         checked = fold(as_text(mark)) == "已核对" or bool(maybe(as_flag, mark))
-        rows.append(
-            DoubtRow(entry, round, author, floor, when, words, note, checked, typed.grew_since(note, round, author))
-        )
+        typed_since = typed.grew_since(note, round, author)
+        rows.append(DoubtRow(entry, round, author, floor, when, words, note, checked, typed_since))
     return rows
 
 

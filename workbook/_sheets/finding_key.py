@@ -13,16 +13,8 @@ from .table import open_table
 from .values import Unreadable, as_text
 
 _ROW_NUMBER = re.compile(r"第 \d+ 行")
-_NAMING: tuple[Heading, ...] = (
-    "轮次",
-    "出帖人",
-    "目标",
-    "投票人",
-    "楼层",
-    "马甲",
-    "设置",
-    "对象",
-)  # they tell rows apart
+# They tell rows apart.
+_NAMING: tuple[Heading, ...] = ("轮次", "出帖人", "目标", "投票人", "楼层", "马甲", "设置", "对象")
 
 
 def finding_key(sheets: Sheets, finding: Finding) -> str:

@@ -14,9 +14,8 @@ YES = "是"
 CLAUSE = "条文·"  # a row of 规则 named 条文·烟花 holds the rulebook's clause on that topic
 REOPEN = "重开"  # typed under 已结算, it reopens a round where no button can be pressed
 DOUBT = "待核对"  # an import puts it at the head of 备注 in a row that it was unsure of
-NAME_HEADINGS = tuple(
-    OwnHeading(f"票{numeral}") for numeral in "一二三四五六七八九十"
-)  # 投票 starts with the first two
+# 投票 starts with the first two.
+NAME_HEADINGS = tuple(OwnHeading(f"票{numeral}") for numeral in "一二三四五六七八九十")
 
 # A new input sheet has its hint in row 1 and its header in row 2.
 HEADER_ROW = 2

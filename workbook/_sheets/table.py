@@ -67,17 +67,13 @@ class Entry:
                 self.fail("missing-value", heading, f"这一行没有填「{heading}」。", "请补上，或删掉这一行。")
         elif isinstance(value, BadCell):
             problem = "是一个还没算出结果的公式" if value.shown.startswith("=") else f"是错误值 {value.shown}"
-            self.fail(
-                "error-cell",
-                heading,
-                f"「{heading}」{problem}。",
-                "请直接填入内容；以等号开头的名字前面加一个英文单引号。",
-            )
+            remedy = "请直接填入内容；以等号开头的名字前面加一个英文单引号。"
+            self.fail("error-cell", heading, f"「{heading}」{problem}。", remedy)
         else:
             try:
                 return parse(value)
-            except Unreadable as remedy:
-                self.fail("unreadable", heading, f"看不懂「{heading}」里的「{excerpt(as_text(value))}」。", str(remedy))
+            except Unreadable as fault:
+                self.fail("unreadable", heading, f"看不懂「{heading}」里的「{excerpt(as_text(value))}」。", str(fault))
         return None
 
     def text(self, heading: Heading, *, required: bool = False) -> str:
@@ -112,9 +108,8 @@ class Entry:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            self.fail(
-                "ambiguous-name", heading, f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。", "请写全名。"
-            )
+            problem = f"「{excerpt(typed)}」可能是{'，也可能是'.join(matches)}。"
+            self.fail("ambiguous-name", heading, problem, "请写全名。")
             return None
         close = book.suggest(typed)
         hint = f"是不是{'或'.join(f'「{name}」' for name in close)}？" if close else ""
@@ -224,9 +219,8 @@ def _above_header(table: Table) -> Iterator[Finding]:
         filled = entry.cells.keys() & {*table.own, "轮次"}
         if len(filled) > 1 and ("轮次" not in table.columns or number):
             problem = f"「{table.name}」表的这一行在表头上面，没有算进去。是不是排序时把表头排到了下面？"
-            yield critical(
-                "above-header", Place(table.name, f"A{entry.source.row}"), problem, "请把表头移回这些行的上面。"
-            )
+            place = Place(table.name, f"A{entry.source.row}")
+            yield critical("above-header", place, problem, "请把表头移回这些行的上面。")
 
 
 def writable_table(sheets: Sheets, sheet: InputSheet) -> Table:

@@ -64,7 +64,8 @@ def whole_number(word: str) -> int | None:
         return int(float(word))
     if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){1,2}", word):
         return int(word.replace(",", ""))
-    if not 0 < len(word) < 9 or not all(char in _DIGITS or char in "十百" for char in word):
+    is_numeral = set(word) <= {*_DIGITS, "十", "百"}
+    if not is_numeral or not 0 < len(word) < 9:
         return None
     digits = "".join(str(_DIGITS.get(char, char)) for char in word)
     if digits.isdigit():
@@ -96,6 +97,5 @@ _SEATS = {"楼主": 1, "沙发": 2, "板凳": 3, "地板": 4}
 
 def as_floor(value: Value) -> int:
     seat = _SEATS.get(fold(as_text(value)).rstrip("#"))
-    return seat or _counted(
-        value, r"(?:(?:置?顶(?:回复)?)?来自|楼层:?)?[第#]?(.+?)(?:#?楼层?|层|#|f|l)?", "请填楼层的数字，如 12。"
-    )
+    numbered = r"(?:(?:置?顶(?:回复)?)?来自|楼层:?)?[第#]?(.+?)(?:#?楼层?|层|#|f|l)?"
+    return seat or _counted(value, numbered, "请填楼层的数字，如 12。")

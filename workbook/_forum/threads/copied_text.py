@@ -16,7 +16,7 @@ from .other_forums import is_misread
 from .page_zone import with_footer
 from .post_body import with_body
 from .text_layouts import (
-    ARCHIVER_PAGER,
+    archiver_pagers,
     archiver_posts,
     desktop_posts,
     is_a_head,
@@ -70,9 +70,8 @@ def _with_the_foot(source: Contents, last_body: Sequence[CopiedLine], *, paneled
     """With what the lines below the last post say: the page's time, and whether another page follows."""
     below = list(dropwhile(lambda line: not BUTTONS.fullmatch(line.key), last_body)) or last_body
     foot = "\n".join(line.key for line in reversed(below))
-    pagers = filter(None, (ARCHIVER_PAGER.fullmatch(line.key) for line in below))
     is_cut_off = len(source.posts) >= _PRINTABLE_POSTS and bool(source.warning)
-    partial = "下一页" in foot or any(pager["after"] for pager in pagers) or is_cut_off
+    partial = "下一页" in foot or any(pager["after"] for pager in archiver_pagers(below)) or is_cut_off
     # A mobile page shows 下一页 on its last page too.
     return replace(with_footer(source, foot), continues=paneled and "下一页" in foot, partial=partial)
 
@@ -93,7 +92,7 @@ def _what_may_be_lacking(posts: Sequence[Post], lines: Sequence[CopiedLine]) -> 
     """Without floors, no later check can tell that some posts never came."""
     if any(post.floor for post in posts):
         return ""
-    if any((pager := ARCHIVER_PAGER.fullmatch(line.key)) and (pager["before"] or pager["after"]) for line in lines):
+    if any(pager["before"] or pager["after"] for pager in archiver_pagers(lines)):
         return "Archiver 页面没有楼层，看不出有没有漏页；请确认每一页都导入了。"
     return f"打印版只显示前 {_PRINTABLE_POSTS} 帖，后面的请从普通的页面导入。" if len(posts) >= _PRINTABLE_POSTS else ""
 
@@ -125,11 +124,8 @@ def _is_like_a_ballot(line: CopiedLine, names: NameBook) -> bool:
     if is_a_head(line) or "[复制链接]" in line.key or names.match(line.text):
         return False
     named = {owners for _, _, owners in names.scan(fold(line.key))}
-    return (
-        _is_table_row(line)
-        or len(named) > 1
-        or bool(named and (TIME.search(line.key) or re.search("[票投]", line.key)))
-    )
+    has_time_or_verb = TIME.search(line.key) or re.search("[票投]", line.key)
+    return _is_table_row(line) or len(named) > 1 or bool(named and has_time_or_verb)
 
 
 def _is_table_row(line: CopiedLine) -> bool:

@@ -80,16 +80,15 @@ class _Quote:
 
     def ending(self, said: Said) -> tuple[list[str], list[str]]:
         """The lines after the quote, and those that may be on either side of its end."""
-        paragraphs = [
-            list(group) for filled, group in groupby(self.lines, key=lambda line: bool(line.strip())) if filled
-        ]
+        runs = groupby(self.lines, key=lambda line: bool(line.strip()))
+        paragraphs = [list(lines) for is_filled, lines in runs if is_filled]
         if not paragraphs:
             return [], []
         first, *rest = paragraphs
         source = list(said.get(fold(self.author), ())[-_MOST_COMPARED:])
         if not _take(first[0], source):
-            unclear = [] if _CUT_SHORT.search(first[-1]) else [line for lines in rest[:-1] for line in lines]
-            return list(_spaced(rest)), unclear
+            between = [line for lines in rest[:-1] for line in lines]
+            return list(_spaced(rest)), [] if _CUT_SHORT.search(first[-1]) else between
         unclear = [line for line in first[1:] if not _take(line, source)]
         last = first
         while rest and not _CUT_SHORT.search(last[-1]) and _take(rest[0][0], source):

@@ -32,17 +32,19 @@ _MOBILE = re.compile(
 _MOBILE_LINKS = re.compile("(?: (?:发短?消息|只看该作者|只看他|显示全部楼层|禁止用户))+$")
 _WAP_FLOOR = re.compile(r"#(\d{1,6}) ")
 _WAP_SIGNATURE = re.compile(rf"(?:.*\|\S* )?(?P<author>\S.{{0,30}}?) ?\((?P<when>{TIME.pattern})\)")
-ARCHIVER_PAGER = re.compile(r"页: ?(?P<before>[\d ]*)\[\d+\](?P<after>[\d ]*)")  # the current page is in brackets
+_ARCHIVER_PAGER = re.compile(r"页: ?(?P<before>[\d ]*)\[\d+\](?P<after>[\d ]*)")  # the current page is in brackets
 
 
 def cells_as_text(rows: Rows) -> str:
     """Cells as the text that was pasted. A page pasted with its layout has each profile beside its post."""
     heads = [(n, c) for n, row in enumerate(rows) for c, cell in enumerate(row) if _is_dateline(cell)]
-    if not heads or not (split := min(column for _, column in heads)):
+    split = min((column for _, column in heads), default=0)
+    if not split:
         return "\n".join("\t".join(row).rstrip("\t") for row in rows)
-    starts = [
-        n - 1 if n and _FLOOR_LINE.fullmatch(copied_line(" ".join(rows[n - 1][split:])).key) else n for n, _ in heads
-    ]
+    starts = []
+    for n, _ in heads:
+        has_floor_above = n and _FLOOR_LINE.fullmatch(copied_line(" ".join(rows[n - 1][split:])).key)
+        starts.append(n - 1 if has_floor_above else n)
     lines: list[str] = []
     for start, end in pairwise([*starts, len(rows)]):
         author = next((cell for row in rows[start:end] for cell in row[:split] if cell), "")
@@ -127,7 +129,8 @@ def mobile_posts(lines: Sequence[CopiedLine]) -> Bodies:
         if in_front and not re.match(rf"#\d|\d|(?:{FLOOR}) ", in_front):
             continue  # 地板砖 is a name
         near = _previous(lines, index)
-        for top in (index,) if in_front else (near, _previous(lines, near)):
+        tops = [index] if in_front else [near, _previous(lines, near)]
+        for top in tops:
             words = _MOBILE_LINKS.sub("", in_front or " ".join(line.key for line in lines[top:index] if line.key))
             if top < 0 or _FLOOR_LINE.fullmatch(words) or not (found := _MOBILE.fullmatch(words)):
                 continue
@@ -170,7 +173,8 @@ def _is_whole_ballot(lines: Sequence[CopiedLine], index: int) -> bool:
 def archiver_posts(lines: Sequence[CopiedLine], names: NameBook) -> Bodies:
     """Posts headed 甲 发表于 …, as on the archiver's page. A quote has the same head, but no floor and no seconds."""
     found = {n: head for n, line in enumerate(lines) if (head := SIGNED_AND_DATED.fullmatch(line.key))}
-    labels = {n: label[1] for n in found if n and (label := _FLOOR_LINE.fullmatch(lines[_previous(lines, n)].key))}
+    floor_lines = {n: _FLOOR_LINE.fullmatch(lines[_previous(lines, n)].key) for n in found if n}
+    labels = {n: label[1] for n, label in floor_lines.items() if label}
     if min(found, default=0) not in labels:
         labels = {}  # such a line is then some reply's last word
     exact = {n for n, head in found.items() if head["when"].count(":") != 1 or "天" in head["when"]}
@@ -184,10 +188,14 @@ def archiver_posts(lines: Sequence[CopiedLine], names: NameBook) -> Bodies:
             post = on_floor(Post(_as_shown(head["author"], lines[index]), "", head["when"]), labels.get(index, ""))
             heads.append((post, above if labels else index, index))
     if heads and not labels and not names.match(heads[0][0].author):
-        is_later_page = any((pager := ARCHIVER_PAGER.fullmatch(line.key)) and pager["before"] for line in lines)
+        is_later_page = any(pager["before"] for pager in archiver_pagers(lines))
         is_first_page = not is_later_page and any("Archiver" in line.key for line in lines)
         heads[0] = (replace(heads[0][0], opening=is_first_page), *heads[0][1:])
     return _between(heads, lines)
+
+
+def archiver_pagers(lines: Sequence[CopiedLine]) -> Iterator[re.Match[str]]:
+    return filter(None, (_ARCHIVER_PAGER.fullmatch(line.key) for line in lines))
 
 
 def _between(heads: Sequence[tuple[Post, int, int]], lines: Sequence[CopiedLine]) -> Bodies:

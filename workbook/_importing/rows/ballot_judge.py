@@ -144,9 +144,8 @@ class Judge(NamedTuple):
         vote = (read_list if post.listed else read_vote)(post.text, voter, self.roster, self.round.votes_each)
         is_player = len(self.roster.match(voter)) == 1
         if not (is_player or post.unsure) and fold(voter) in self.starters:
-            return ParsedVote(
-                doubts=("楼主不在名单上，却像是在投票；如果是代发的托票，请手填。",) if vote.names else ()
-            )
+            doubt = "楼主不在名单上，却像是在投票；如果是代发的托票，请手填。"
+            return ParsedVote(doubts=(doubt,) if vote.names else ())
         if post.unsure or (post.doubt and not post.text):
             return ParsedVote(doubts=(post.doubt,))
         if vote.names and fold(voter) == "":
@@ -167,9 +166,8 @@ class Judge(NamedTuple):
     def _ballot(self, source: Contents, post: Post, voter: str, names: tuple[str, ...]) -> ShownBallot:
         channel = self.channel_of(source, post.channel)
         names, floor = names[: len(NAME_HEADINGS)], post.floor or None
-        seen = ShownBallot(
-            self.round.number, channel, voter, names, floor, self.time_of(post), post.edited, post.struck
-        )
+        time = self.time_of(post)
+        seen = ShownBallot(self.round.number, channel, voter, names, floor, time, post.edited, post.struck)
         return replace(seen, edited_at=post.edited_at, pid=post.pid, uid=post.uid)
 
     def _no_ballot(self, post: Post) -> str:

@@ -118,7 +118,8 @@ def _refuse_last_rounds(judged: Sequence[Judged], round: Round) -> None:
     if 2 * len(old) <= len(ballots) or by_chance or any(span_of(time, round) for time in times):
         return
     label, last = old[0].item.source, round.number - 1
-    if lacking := sum(bool(each.early or each.incoming) and not each.in_last_round for each in ballots):
+    others = [each for each in ballots if not each.in_last_round]
+    if lacking := sum(bool(each.early or each.incoming) for each in others):
         problem = f"「{label}」像是第 {last} 轮的票，其中 {lacking} 张第 {last} 轮还没有。"
         raise EarlierRoundError(f"{problem}这次没有导入；要补录的，请写明导入到第 {last} 轮。", last)
     raise UnusableError(
@@ -185,9 +186,8 @@ def _remedy_if_stuck(lines: Sequence[ReportItem], incoming: Sequence[IncomingBal
 
 def _assumed(sources: Sequence[Contents]) -> str:
     kinds = {source.thread for source in sources}
-    assumed = [
-        text for thread, text in ((False, "表格或逐行记录当作投票机"), (True, "帖子当作版面")) if thread in kinds
-    ]
+    assumptions = {False: "表格或逐行记录当作投票机", True: "帖子当作版面"}
+    assumed = [assumptions[is_thread] for is_thread in sorted(kinds)]
     return f"没有指定来源，已把{'、'.join(assumed)}。" if assumed else ""
 
 

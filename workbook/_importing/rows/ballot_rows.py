@@ -45,13 +45,12 @@ class BallotRow:
 
     def write(self, table: Table, prevails: Machine) -> list[Edit]:
         """The edits that bring the sheet up to date with `seen`."""
-        if import_note(self.seen.values()) == import_note(self.noted.values()):
+        note = import_note(self.seen.values())
+        if note == import_note(self.noted.values()):
             return []
         new = merged(self.seen.values(), prevails)
         if self.cells is None or self.number is None:
-            edits = table.append(
-                {**_cells(new), "备注": self._remark("") or None, "导入记录": import_note(self.seen.values())}
-            )
+            edits = table.append({**_cells(new), "备注": self._remark("") or None, "导入记录": note})
             self.number = edits[-1].row
             return edits
         old = merged(self.noted.values(), prevails) if self.noted else None
@@ -65,7 +64,7 @@ class BallotRow:
         replaced = self._replaced(changes, old)
         if (remark := self._remark(replaced)) != self.texts.get("备注", ""):
             changes["备注"] = remark
-        return table.set(self.number, {**changes, "导入记录": import_note(self.seen.values())})
+        return table.set(self.number, {**changes, "导入记录": note})
 
     def _remark(self, replaced: str) -> str:
         typed = self.texts.get("备注", "")
@@ -128,9 +127,8 @@ def existing_rows(table: Table, round: int, roster: NameBook) -> Iterator[Ballot
     """The round's rows, with those that were imported for it and have since been moved to another."""
     for entry in table:
         texts = {heading: as_text(value) for heading, value in entry.cells.items()}
-        noted = {
-            seen.channel: seen for seen in from_import_note(texts.get("导入记录", ""), roster) if seen.round == round
-        }
+        imported = from_import_note(texts.get("导入记录", ""), roster)
+        noted = {seen.channel: seen for seen in imported if seen.round == round}
         if noted or maybe(as_round, entry.cells.get("轮次")) == round:
             yield BallotRow(dict(noted), entry.source.row, _typed(entry, round, roster), noted, texts)
 

@@ -22,8 +22,9 @@ def compare(rows: Sequence[BallotRow], table: Table, round: Round, rules: Rules)
     differences, slight = [], 0
     for row in rows:
         machine, board = row.seen.get(Channel.MACHINE), row.seen.get(Channel.BOARD)
-        place = row.place(table)
-        if (seen := machine or board) and place and (outcome := _outcome(machine, board, round, rules)):
+        seen, place = machine or board, row.place(table)
+        outcome = _outcome(machine, board, round, rules)
+        if seen and place and outcome:
             differences.append(Difference(seen.voter, _shown(machine), _shown(board), outcome, place))
         elif machine and board and gap(machine.time, board.time):
             slight += 1

@@ -69,10 +69,8 @@ class _DoubtSheet:
         thread = f"第{self.round}轮的投票楼" if self.round else "报道楼"
         problem, note = f"{thread}有一段没有导入：{excerpt(floors, 60)} 楼。", f"{MISSING_FLOORS} {floors}"
         if promised in missing - waived:
-            problem, note = (
-                f"{thread}还有下一页，至少这一段没有导入：{excerpt(floors, 60)} 楼。",
-                f"{note}｜{NEXT_PAGE}",
-            )
+            problem = f"{thread}还有下一页，至少这一段没有导入：{excerpt(floors, 60)} 楼。"
+            note += f"｜{NEXT_PAGE}"
         if not open_row:
             yield from self.table.append({"轮次": self.round, "说明": problem, "导入记录": note})
         elif open_row.note != note:
@@ -108,5 +106,6 @@ def _is_about(row: DoubtRow, post: Post) -> bool:
     times = stamp_of(row.when), stamp_of(post.when)
     if row.floor and post.floor:
         # Floors move when a post is deleted, so an exact time outranks them.
-        return agree(*times) if all(time and not time.rough for time in times) else row.floor == post.floor
+        are_exact = all(time and not time.rough for time in times)
+        return agree(*times) if are_exact else row.floor == post.floor
     return fold(row.words) == fold(_words(post)) and (agree(*times) or not all(times))

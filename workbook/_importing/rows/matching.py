@@ -27,9 +27,8 @@ class IncomingBallot:
         """The same post as it was shown earlier, with what this one adds."""
         updated = earlier.updated(self.ballot)
         if not earlier.same_names(updated):
-            self.doubts.append(
-                f"同一帖先读到的是「{'、'.join(earlier.names)}」，现在是「{'、'.join(updated.names)}」。"
-            )
+            then, now = "、".join(earlier.names), "、".join(updated.names)
+            self.doubts.append(f"同一帖先读到的是「{then}」，现在是「{now}」。")
         if gap(earlier.time, updated.time):  # one of the two pages did not show its zone
             self.doubts.append(f"同一楼先读到的时间是 {stamp_text(earlier.time)}，现在是 {stamp_text(updated.time)}。")
         self.fate = Fate.DUPLICATE if updated == earlier else Fate.MERGED
@@ -138,9 +137,8 @@ class RoundRows:
         if unmatched and new.channel is not Channel.PROXY:
             each.doubts.append("此人另有一张手填的或来自另一边的票，和这张对不上，已当作两张票。请看是不是同一张。")
         shown_before = (row.seen.get(new.channel) for row in self._near(new))
-        if new.channel is Channel.BOARD and any(
-            old and old.same_floor(new) and not (old.pid and new.pid) for old in shown_before
-        ):
+        on_its_floor = [old for old in shown_before if old and old.same_floor(new)]
+        if new.channel is Channel.BOARD and not all(old.pid and new.pid for old in on_its_floor):
             each.doubts.append("此人在同一楼已经有一张票，时间却不同，已当作两张票。是同一张的，请把不对的那张作废。")
         each.row, each.fate = BallotRow({new.channel: new}), Fate.IMPORTED
         self._add(each.row)

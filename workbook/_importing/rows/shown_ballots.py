@@ -92,7 +92,7 @@ class ShownBallot:
 
 def merged(shown: Iterable[ShownBallot], prevails: Machine) -> ShownBallot:
     """The one ballot that a row's sources amount to."""
-    first, *others = sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
+    first, *others = _machine_first(shown)
     if not others:
         return first
     machine, board = first, others[0]
@@ -108,26 +108,22 @@ def merged(shown: Iterable[ShownBallot], prevails: Machine) -> ShownBallot:
 
 def import_note(shown: Iterable[ShownBallot]) -> str:
     """Such as 第2轮｜版面｜9楼｜2026-01-07 20:40:39｜甲｜乙、丙｜已编辑｜pid 503. Saved workbooks hold this format."""
-    return _BETWEEN.join(
-        _WITHIN.join(
-            [
-                f"第{seen.round}轮",
-                seen.channel,
-                f"{seen.floor}楼" if seen.floor else "",
-                stamp_text(seen.time),
-                seen.voter.translate(_ESCAPES),
-                "、".join(name.translate(_ESCAPES) for name in seen.names),
-                *(["已编辑"] if seen.edited else []),
-                *(["作废"] if seen.struck else []),
-                *(f"{label} {fact}" for label, fact in _facts(seen).items() if fact),
-            ]
-        )
-        for seen in sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
-    )
+    return _BETWEEN.join(map(_note_of, _machine_first(shown)))
 
 
-def _facts(seen: ShownBallot) -> dict[str, object]:
-    return {"pid": seen.pid, "uid": seen.uid, EDITED_AT: seen.edited_at, GONE_AT: seen.gone_at}
+def _machine_first(shown: Iterable[ShownBallot]) -> list[ShownBallot]:
+    return sorted(shown, key=lambda ballot: ballot.channel is not Channel.MACHINE)
+
+
+def _note_of(seen: ShownBallot) -> str:
+    floor = f"{seen.floor}楼" if seen.floor else ""
+    names = "、".join(name.translate(_ESCAPES) for name in seen.names)
+    fields = [f"第{seen.round}轮", seen.channel, floor, stamp_text(seen.time), seen.voter.translate(_ESCAPES), names]
+    flags = {"已编辑": seen.edited, "作废": seen.struck}
+    facts = {"pid": seen.pid, "uid": seen.uid, EDITED_AT: seen.edited_at, GONE_AT: seen.gone_at}
+    fields += [flag for flag, is_set in flags.items() if is_set]
+    fields += [f"{label} {fact}" for label, fact in facts.items() if fact]
+    return _WITHIN.join(fields)
 
 
 def from_import_note(text: str, roster: NameBook) -> list[ShownBallot]:

@@ -37,9 +37,8 @@ def mark_vanished(
     for source in sources:
         if source.thread and not source.one_author:
             authors = [resolved(post.author, judge.roster) for post in source.posts]
-            pages.append(
-                _Page(source, time_of(source, at) or judge.round.opens, reaches_the_end(source, highest), authors)
-            )
+            time = time_of(source, at) or judge.round.opens
+            pages.append(_Page(source, time, reaches_the_end(source, highest), authors))
     channel = judge.channel or Channel.BOARD
     for row in rows:
         seen = row.seen.get(channel)

@@ -52,7 +52,8 @@ def shape_of(material: Material, names: NameBook) -> Shape:
     source = _read(material, names)
     if source.thread:
         return Shape.THREAD
-    return Shape.TABLE if any(post.author and (post.when or post.floor) for post in source.posts) else Shape.OTHER
+    placed = [post for post in source.posts if post.when or post.floor]
+    return Shape.TABLE if any(post.author for post in placed) else Shape.OTHER
 
 
 def _without_rereads(sources: Sequence[Contents]) -> list[Contents]:
@@ -98,6 +99,7 @@ def _contents(material: Material, names: NameBook) -> Contents:
     refuse_over(CELLS, sum(map(text.count, ",;\t")), "格", label)
     if thread := read_thread(label, text, names):
         return thread
-    rows: Rows = split_cells(text) if isinstance(content, str) or all(len(row) < 2 for row in content) else content
+    is_one_column = isinstance(content, str) or all(len(row) < 2 for row in content)
+    rows: Rows = split_cells(text) if is_one_column else content
     refuse_over(MOST_POSTS, sum(map(any, rows)), "行", label)
     return read_table(label, rows, names)

@@ -29,8 +29,9 @@ def unknown(typed: str, roster: NameBook) -> str:
 
 def listed_names(text: str, roster: NameBook) -> list[str]:
     """The names in a cell that should hold nothing else, so that a space divides unknown ones too."""
-    parts = roster.split(text[:_LONGEST_LIST].replace("\t", "\n"))
-    parts = [word for part in parts for word in ([part] if roster.match(part) else part.split())]
+    parts = []
+    for part in roster.split(text[:_LONGEST_LIST].replace("\t", "\n")):
+        parts += [part] if roster.match(part) else part.split()
     return [part.strip() for part in parts if roster.match(part) or fold(part) not in _NO_NAME]
 
 

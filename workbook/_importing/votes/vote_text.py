@@ -37,9 +37,8 @@ def read_list(text: str, voter: str, roster: NameBook, most: int) -> ParsedVote:
     if not all(map(roster.match, typed)):
         worded = read_vote(text, voter, roster, most)
         outside_brackets = listed_names(re.sub(r"[(（]\w{0,10}[)）]", "", text), roster)
-        if (len(worded.names) >= max(len(outside_brackets), 1) and not worded.doubts) or re.search(
-            r"[票投?？]|^\d\.", text
-        ):
+        explains_all = len(worded.names) >= max(len(outside_brackets), 1) and not worded.doubts
+        if explains_all or re.search(r"[票投?？]|^\d\.", text):
             return worded
     return _checked(typed, [], roster, most)
 
@@ -141,9 +140,8 @@ class _VoteReader:
         """The words without a running count. Nothing is left of a post that is plainly one."""
         items = list(phrases.TALLY_ITEM.finditer(words))
         titled, several = re.search(phrases.TALLY_TITLE, words), any(item[1] not in "1一" for item in items)
-        ends_a_ballot = len(items) == 1 and re.search(
-            rf"(?<!得){VERB}[ :]*(?:{NAME}[ 、和]*)?$", words[: items[0].start()]
-        )
+        open_ballot = rf"(?<!得){VERB}[ :]*(?:{NAME}[ 、和]*)?$"
+        ends_a_ballot = len(items) == 1 and re.search(open_ballot, words[: items[0].start()])
         if not (items and (titled or several)) or ends_a_ballot:  # 票甲、乙两票
             return words
         rest = phrases.TALLY_ITEM.sub(",", words)
@@ -277,10 +275,8 @@ class _VoteReader:
 
 def _checked(typed: Sequence[str], doubts: Sequence[str], roster: NameBook, most: int, note: str = "") -> ParsedVote:
     names = tuple(dict.fromkeys(resolved(name, roster) for name in typed))
-    strangers = [name for name in names if len(roster.match(name)) != 1 or roster.also_several(name)][
-        :_MOST_WORDS_COMPARED
-    ]
-    doubts = [*doubts[:3], *(unknown(name, roster) for name in strangers)]
+    strangers = [name for name in names if len(roster.match(name)) != 1 or roster.also_several(name)]
+    doubts = [*doubts[:3], *(unknown(name, roster) for name in strangers[:_MOST_WORDS_COMPARED])]
     if not most:
         doubts.append("本轮不投票。")
     elif len(names) > most:

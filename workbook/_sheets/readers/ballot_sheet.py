@@ -92,9 +92,8 @@ def _names(entry: Entry, roster: Roster, struck: bool) -> Sequence[tuple[str, He
     reader = replace(entry, findings=[]) if struck else entry
     named = [(name, heading) for heading in headings for name in roster.several(reader, heading)]
     if struck:
-        entry.findings += (
-            replace(f, level=Level.WARNING, remedy="这张票已作废，不改也可以。") for f in reader.findings
-        )
+        remedy = "这张票已作废，不改也可以。"
+        entry.findings += (replace(finding, level=Level.WARNING, remedy=remedy) for finding in reader.findings)
     return named
 
 

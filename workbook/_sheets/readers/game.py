@@ -96,6 +96,5 @@ def _obstacles(game: Game, roster: Roster, schedule: Schedule) -> Iterator[Findi
             if all(player.role.side is not side for player in game.players.values()):
                 yield error("one-side", Place(ROSTER.name), f"名单上没有{side}方的人。", "请把名单填完，或核对身份。")
     elif game.posts or any(round.closed for round in game.rounds):
-        yield error(
-            "no-roles", Place(ROSTER.name), "名单上还没有身份，算不了结果。", "请填上马甲和身份，或者用「抽签」。"
-        )
+        remedy = "请填上马甲和身份，或者用「抽签」。"
+        yield error("no-roles", Place(ROSTER.name), "名单上还没有身份，算不了结果。", remedy)

@@ -45,7 +45,9 @@ def _rows(entries: Iterable[Entry]) -> dict[str, Entry]:
     known, rows = NameBook(SETTINGS), dict[str, Entry]()
     for entry in entries:
         typed = entry.text("设置")
-        if name := fold(typed) if fold(typed).startswith(CLAUSE) else "".join(known.match(typed)):
+        is_clause = fold(typed).startswith(CLAUSE)
+        name = fold(typed) if is_clause else "".join(known.match(typed))
+        if name:
             if rows.setdefault(name, entry) is not entry:
                 entry.fail("repeated-setting", "设置", f"「{name}」写了两行。", "请删掉其中一行。")
         elif "值" in entry.cells:

@@ -33,19 +33,17 @@ class Schedule(NamedTuple):
         if number in self.rows:
             entry.round = number
         elif self.rows:
-            entry.fail(
-                "unknown-round",
-                "轮次",
-                f"「进程」表里没有第{number}轮。",
-                "请改正；要加赛的，先在「进程」表添一行。",
-            )
+            remedy = "请改正；要加赛的，先在「进程」表添一行。"
+            entry.fail("unknown-round", "轮次", f"「进程」表里没有第{number}轮。", remedy)
         return self.rounds[number - 1] if 0 < number <= len(self.rounds) else None
 
 
 def quota_columns(sheets: Sheets) -> tuple[Quota, ...]:
     """Any column whose name ends in 帖 may be a role's quota."""
     table = open_table(sheets, SCHEDULE, [])
-    own = (Quota(heading) for heading in (table.columns if table else ()) if heading.endswith("帖"))
+    if table is None:
+        return QUOTAS
+    own = (Quota(heading) for heading in table.columns if heading.endswith("帖"))
     return tuple(dict.fromkeys((*QUOTAS, *own)))
 
 

@@ -18,10 +18,8 @@ def with_substitutions(sheets: Sheets, roster: Roster, schedule: Schedule, findi
     rounds = [(schedule.round_of(entry), entry) for entry in entries]
     for round, entry in sorted(rounds, key=lambda pair: pair[0].number if pair[0] else 0):
         seats, new = roster.players, tidy_name(entry.text("新马甲", required=True))
-        old, kind = (
-            roster.one(entry, "原马甲", entry.text("原马甲", required=True)),
-            entry.choice("方式", Handover, required=True),
-        )
+        old = roster.one(entry, "原马甲", entry.text("原马甲", required=True))
+        kind = entry.choice("方式", Handover, required=True)
         if not round or not kind or entry.broken:
             continue
         old, owners = seats.name_in(round.number, old), roster.names.match(new)

@@ -30,11 +30,8 @@ def read_tune_sheet(sheets: Sheets, findings: list[Finding]) -> TuneBook | None:
     variants: dict[str, list[Variant]] = {}
     aliases: dict[str, list[str]] = {}
     for entry in table:
-        names = [
-            name
-            for name in re.split(r"[\W\d_]+|又名|又一体|[正变别]体|[定变]格", _cell(entry, "词牌"))
-            if len(name) > 1
-        ]
+        words = re.split(r"[\W\d_]+|又名|又一体|[正变别]体|[定变]格", _cell(entry, "词牌"))
+        names = [word for word in words if len(word) > 1]
         if not names:
             problem = "这一行词谱没有写词牌名，没有用上。"
             entry.warn("bad-tune", "词牌", problem, "请补上词牌名，或删掉这一行。")

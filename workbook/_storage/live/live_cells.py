@@ -215,7 +215,8 @@ def set_cells(sheet: "Sheet", values: Mapping[tuple[int, int], NewValue], date19
     for column in sorted({column for (_, column), value in values.items() if isinstance(value, datetime)}):
         timed = [row for row in box.rows if isinstance(values.get((row, column)), datetime)]
         sheet.range(str(Area(timed[0], column, timed[-1], column))).number_format = TIME_FORMAT
-    for area in _runs(values, taken, box) if taken else [box]:
+    areas = _runs(values, taken, box) if taken else [box]
+    for area in areas:
         put_block(sheet, area, values, date1904)
         # Excel misplaces an array that is written across filtered rows.
         found = {(row, column): value for row, column, value in _fetch(sheet, area)}

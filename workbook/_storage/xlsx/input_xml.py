@@ -70,11 +70,14 @@ class _Cells:
                 raise ValueError(f"row {number} stands twice")
             self._rows[number] = row if row.get("r") else row.with_attributes(r=number)
 
+    def _row(self, number: int) -> Element:
+        return self._rows.get(number) or self._data.new(f'<row r="{number}"/>')
+
     def of(self, number: int) -> dict[int, Element]:
         if number not in self._opened:
             cells = self._opened[number] = {}
             column = 0
-            for cell in self._rows[number].children() if number in self._rows else ():
+            for cell in self._row(number).children():
                 if cell.name == "c":
                     column = cell_address(cell.get("r"))[1] if cell.get("r") else column + 1
                     cells[column] = cell if cell.get("r") else cell.with_attributes(r=_address(number, column))
@@ -102,7 +105,7 @@ class _Cells:
 
     def data(self) -> Element:
         for number in self._changed:
-            row = self._rows.get(number) or self._data.new(f'<row r="{number}"/>')
+            row = self._row(number)
             cells = [cell for _, cell in sorted(self.of(number).items())]
             self._rows[number] = row.with_attributes(spans=None).with_content(cells)
         return self._data.with_content([row for _, row in sorted(self._rows.items())])

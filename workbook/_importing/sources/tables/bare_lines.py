@@ -10,7 +10,7 @@ from ...._forum.forum_post import Post
 from ...._forum.material import Rows
 from ...._forum.threads.other_forums import has_reply_buttons
 from ...._sheets.dates import TIME
-from ...._sheets.stamps import stamp_of
+from ...._sheets.stamps import moment_of
 from ...._sheets.values import as_floor, maybe
 
 _LONGEST_LINE = 400
@@ -58,7 +58,7 @@ def is_a_record(rows: Rows, posts: Sequence[Post], names: NameBook) -> bool:
 def _split(row: Sequence[str], names: NameBook) -> _BareLine:
     raw = " ".join(filter(None, row))
     text = unicodedata.normalize("NFKC", "\t".join(filter(None, row)))[:_LONGEST_LINE]
-    when = next((cell for cell in row if len(row) > 1 and (stamp := stamp_of(cell)) and stamp.day), "")
+    when = next(filter(moment_of, row), "") if len(row) > 1 else ""
     if when:
         text = text.replace(unicodedata.normalize("NFKC", when), "\t")
     elif found := TIME.search(text.replace("\t", " ")):
@@ -69,7 +69,8 @@ def _split(row: Sequence[str], names: NameBook) -> _BareLine:
     if (found := _FLOOR.match(text)) and not names.match(found[1]):
         text, floor = text[found.end() :], maybe(as_floor, found[1])
     fields = _fields(text, names)
-    if floor is None and (numbers := [f for f in fields if re.fullmatch(r"\d{1,5}[#楼]?", f) and not names.match(f)]):
+    numbers = [field for field in fields if re.fullmatch(r"\d{1,5}[#楼]?", field) and not names.match(field)]
+    if floor is None and numbers:
         floor = maybe(as_floor, numbers[0])
         fields.remove(numbers[0])
     author, rest = _worded("\t".join(fields), names)
@@ -82,8 +83,9 @@ def _fields(text: str, names: NameBook) -> list[str]:
     fields: list[str] = []
     for cell in re.split(r"[\t|]", text):
         cell = cell.strip(' ,;"')
-        words = [cell] if names.match(cell) else re.sub(rf" *({_JOINERS}) *", r"\1", cell).split()
-        for word in words if names.match(cell) else _LABELS.sub(" ", " ".join(words)).split():
+        joined = re.sub(rf" *({_JOINERS}) *", r"\1", cell)
+        words = [cell] if names.match(cell) else _LABELS.sub(" ", joined).split()
+        for word in words:
             if fields and word.isascii() and not names.match(word) and names.match(f"{fields[-1]} {word}"):
                 fields[-1] += f" {word}"
             elif word.strip("-—"):
@@ -123,9 +125,8 @@ def _with_continuations(lines: Sequence[_BareLine]) -> Iterator[_BareLine]:
 def _voter_last(lines: Sequence[Sequence[str]], names: NameBook) -> bool | None:
     """A voter stands alone in his field, and seldom votes twice. None if the lines speak against the usual order."""
     firsts, lasts = ([fold(line[end]) for line in lines] for end in (0, -1))
-    listed_first, listed_last = (
-        sum(bool(re.search(_JOINERS, field)) and not names.match(field) for field in side) for side in (firsts, lasts)
-    )
+    lists = {field for field in (*firsts, *lasts) if re.search(_JOINERS, field) and not names.match(field)}
+    listed_first, listed_last = sum(field in lists for field in firsts), sum(field in lists for field in lasts)
     if listed_first != listed_last:
         return listed_first > listed_last
     repeats_first, repeats_last = (len(side) - len(set(side)) for side in (firsts, lasts))

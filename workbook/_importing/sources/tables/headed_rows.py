@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
+from operator import attrgetter
 
 from .....engine._model.names import NameBook, fold
 from .....engine._model.records import Channel
@@ -33,9 +34,10 @@ def split_cells(text: str) -> Rows:
     """Split at the delimiter that gives a header. With no header only a tab is trusted, for a comma may join names."""
     lines = text.split("\n")
     for line in lines[:50]:
-        splits = [(header, d) for d in _DELIMITERS if d in line and (header := as_header(line.split(d)))]
-        if splits:
-            return _delimited(text, max(splits, key=lambda split: sum(map(bool, split[0].fields)))[1])
+        headers = {delimiter: as_header(line.split(delimiter)) for delimiter in _DELIMITERS if delimiter in line}
+        known = {delimiter: sum(map(bool, header.fields)) for delimiter, header in headers.items() if header}
+        if known:
+            return _delimited(text, max(known, key=known.__getitem__))
     quoted = next((d for d in _DELIMITERS if f'{d}"' in text or f'"{d}' in text), None)
     return _delimited(text, quoted) if quoted else [line.split("\t") for line in lines]
 
@@ -151,9 +153,8 @@ def _is_footer(filled: Sequence[str]) -> bool:
 
 def _joined(posts: Sequence[Post]) -> Iterator[Post]:
     """Some machines give each name a line. Lines in a row with one voter and one exact time are one ballot."""
-    for _, group in groupby(
-        posts, key=lambda p: (p.author, p.when, p.round, p.titled_round, p.channel, p.struck, p.edited)
-    ):
+    ballot_of = attrgetter("author", "when", "round", "titled_round", "channel", "struck", "edited")
+    for _, group in groupby(posts, key=ballot_of):
         same = list(group)
         first, texts = same[0], list(dict.fromkeys(post.text for post in same))
         one_name_each = first.listed and not any(re.search("[、,， ]", text) for text in texts)

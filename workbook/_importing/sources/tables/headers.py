@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import zip_longest
 
 from .....engine._model.names import NameBook, fold
 from ...._forum.material import Rows
@@ -49,8 +50,8 @@ class Header:
     def completed(self, body: Rows, roster: NameBook) -> "Header":
         """With the missing fields given to unknown columns, where their cells leave no choice."""
         fields = list(self.fields)
-        filled = {n: [row[n] for row in body[:_SAMPLE] if n < len(row) and row[n]] for n in range(len(fields))}
-        unknown = {n: cells for n, cells in filled.items() if fields[n] is None}
+        columns = zip(fields, zip_longest(*body[:_SAMPLE]), strict=False)
+        unknown = {n: list(filter(None, cells)) for n, (field, cells) in enumerate(columns) if field is None}
         timed = [n for n, cells in unknown.items() if _mostly(stamp_of(cell) for cell in cells)]
         named = [n for n, cells in unknown.items() if _mostly(_is_names(cell, roster) for cell in cells)]
         if Field.TIME not in fields and len(timed) == 1:
@@ -75,7 +76,7 @@ class Header:
 def as_header(cells: Sequence[str]) -> Header | None:
     """A row with two known headings or more is a header."""
     words = [re.sub(r"\(.*\)|[:*\"_]", "", fold(cell[:_LONGEST_HEADING])) for cell in cells]
-    fields = [Field[found.lastgroup or ""] if (found := _HEADING.fullmatch(word)) else None for word in words]
+    fields = [_field_of(word) for word in words]
     if len(set(fields) - {None}) < 2 or any(TIME.search(cell) for cell in cells):
         return None
     plain_voter = next((n for n, word in enumerate(words) if fields[n] is Field.VOTER and "投票" in word), None)
@@ -87,6 +88,11 @@ def as_header(cells: Sequence[str]) -> Header | None:
             fields[n] = Field.NAMES
     numbers = (re.search("[一二三四五六七八九1-9]", word or "9") for word in words)  # a blank heading comes last
     return Header(tuple(fields), tuple(as_count(number[0]) if number else 0 for number in numbers), tuple(words))
+
+
+def _field_of(heading: str) -> Field | None:
+    found = _HEADING.fullmatch(heading)
+    return Field[found.lastgroup or ""] if found else None
 
 
 def _mostly(facts: Iterable[object]) -> bool:
