@@ -120,7 +120,9 @@ def _is_namesake(glyph: str, codes: set[str]) -> bool:
 def _follow_speech(glyph: str, entry: Entry, old: Entry, usage: Usage) -> None:
     """Give a character the tone that it is spoken in, unless both rhyme books or the poets are against it."""
     tones = spoken_tones(glyph)
-    for tone in tones[:1] if entry.codes else tones:
+    if entry.codes:
+        tones = tones[:1]
+    for tone in tones:
         in_both_books = entry.source == "平" and old.codes and not old.in_tone(tone)
         agreeing = usage.tones[tone]
         against = usage.tones.total() - agreeing

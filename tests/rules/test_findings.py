@@ -229,4 +229,4 @@ def test_archive_unreadable(tmp_path):
 
 def test_archive_unwritable_still_gives_the_pages():
     pages = {page.name: words(page) for page in acting.preview(MemoryBook(game(进程=NO_VOTE)), datetime(2026, 1, 7))}
-    assert "没能记到" in pages["检查"] and "第1轮结果" in pages["公告"]
+    assert "没能写到" in pages["检查"] and "第1轮结果" in pages["公告"]

@@ -38,7 +38,8 @@ def paste_findings(assessment: Assessment) -> list[Finding]:
     published = assessment.reading.journal.published
     at_stake = next((result for result in results if result.unexcused and result.round.number not in published), None)
     if at_stake and len(refusals) == len(results):
-        return [error("left-out", _PASTE, f"「粘贴」表里的内容读不了：{refusals[0]}", "", at_stake.round.number)]
+        problem = f"「粘贴」表里的内容读不了：{refusals[0]}"
+        return [error("left-out", _PASTE, problem, "不要了的，请清空「粘贴」表。", at_stake.round.number)]
     return []
 
 
