@@ -5,7 +5,6 @@ import tempfile
 import time
 from collections import Counter
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -76,7 +75,7 @@ class Replay:
             self.act("add ballots", lambda game, rows=rows: applied(game, appending(game.sheets, "投票", rows)))
         game = self.act("close a round", _actions.resolve)
         while game.due:
-            game = self.act("mark as sent", partial(_actions.mark_sent, id=game.due[0].id))
+            game = self.act("mark as sent", lambda now: _actions.mark_sent(now, now.due[0].id))
         self.act("recompute, nothing new", _actions.recompute)
 
 

@@ -66,7 +66,8 @@ def test_every_entry_of_a_long_folder_can_be_clicked(referee, desk, tmp_path, si
 def test_at_half_a_laptop_screen_those_who_have_not_voted_are_seen_with_the_button(at_the_game, desk, path):
     referee, voters = at_the_game, {"甲": "己", "乙": "己", "丙": "庚", "己": "甲", "庚": "乙", "长亭柳": "丙"}
     resize(referee.browser, 683, 620)
-    type_rows(path, "投票", [{"轮次": 1, "时间": "19:00:05", "投票人": a, "票一": b} for a, b in voters.items()])
+    ballots = [{"轮次": 1, "时间": f"19:0{n}:05", "投票人": a, "票一": b} for n, (a, b) in enumerate(voters.items())]
+    type_rows(path, "投票", ballots)
     type_rows(path, "杀帖", [{"轮次": 1, "出帖人": "甲", "目标": "庚", "正文": "花心动"}])
     set_clock(desk, datetime(2026, 1, 6, 21, 1))
     referee.until(lambda: referee.step() == "close" and "青衫客" in referee.text(".absent"))
