@@ -31,7 +31,7 @@ def test_what_the_program_sent_is_not_sent_again(board, tmp_path, way):
     referee = Keeping(board, tmp_path, 投票=FIRST_VOTE).close()
     assert referee.send().done
     posted, marks = (referee.titles, len(board.messages)), referee.game.mail.log.marks
-    assert "发出「" in next(History(referee.path).states()).label.title
+    assert "发出" in next(History(referee.path).states()).label.title
     while referee.run(*way).done:
         assert referee.game.mail.log.marks == marks
     assert not referee.game.verdict.closed_rounds

@@ -51,7 +51,7 @@ def test_the_commands(path):
         {"id": "1", "time": "2026-01-06 21:02:00", "title": "最早的样子"}
     ]
     assert "已撤销「1月6日 21:02 结算第1轮」" in fengyun("undo", path).out and inputs(FileBook(path)) == start
-    assert "2　1月6日 21:02 结算第1轮\n　　「进程」改回 1 行（第 3 行 空 → 是）" in fengyun("history", path).out
+    assert "2　1月6日 21:02 结算第1轮\n　　「进程」改回 1 行（第 3 行已结算：空 → 是）" in fengyun("history", path).out
     assert fengyun("restore", path, "2").code == 0 and inputs(FileBook(path)) == closed
     assert os.name != "posix" or {file.stat().st_mode & 0o077 for file in History(path).folder.iterdir()} == {0}
 

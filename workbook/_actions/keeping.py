@@ -61,8 +61,8 @@ class Keeper:
         taken_in = filter(None, map(entry_of, self._before.reading.journal.waiting))
         if deed := _deed(made) or (not made and _deed(taken_in)):
             return deed
-        sheets = "".join(dict.fromkeys(f"「{edit.sheet}」" for edit in restoring(self._cells, cells)))
-        return f"改动{sheets}" if sheets else "更新记录"
+        sheets = "、".join(dict.fromkeys(edit.sheet for edit in restoring(self._cells, cells)))
+        return f"改动{sheets}表" if sheets else "更新记录"
 
     def _keep(self, label: Label, cells: Sheets, *, went_back: bool = False) -> None:
         previous = next((state.label for state in self._history.states()), Label("", ""))

@@ -261,7 +261,7 @@ class _Record(JournalEntry):
 class Sent(_Record, item="已发"):
     """One part of a post. If the program sent it, it has the link."""
 
-    DEED = "发出「{0.title}」"
+    DEED = "发出{0.title}"
     DECLARED, LINK = "宣布出局", "链接"
 
     @property

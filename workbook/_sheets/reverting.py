@@ -69,10 +69,12 @@ def changes_told(present: Sheets, target: Sheets) -> Iterator[str]:
             continue
         going, coming = _only_in(now, then), _only_in(then, now)
         altered = [n for n in going if n in coming and _is_alike(going[n], coming[n])]
+        table = open_table(present, sheet, [])
+        headings = {column: heading for heading, column in table.columns.items()} if table else {}
         kinds = {
             "去掉": [_quoted(row) for n, row in going.items() if n not in altered],
             "添回": [_quoted(row) for n, row in coming.items() if n not in altered],
-            "改回": [_contrasted(n, going[n], coming[n]) for n in altered],
+            "改回": [_contrasted(n, going[n], coming[n], headings) for n in altered],
         }
         parts = (
             f"{verb} {len(rows)} 行（{'；'.join(rows[:_MOST_QUOTED])}{'……' if rows[_MOST_QUOTED:] else ''}）"
@@ -90,10 +92,11 @@ def _quoted(row: _Row) -> str:
     return excerpt(" ".join(as_text(value) for value in row.values() if not isinstance(value, datetime)), 18)
 
 
-def _contrasted(number: int, row: _Row, into: _Row) -> str:
+def _contrasted(number: int, row: _Row, into: _Row, headings: Mapping[int, str]) -> str:
     going, coming = ({c: v for c, v in one.items() if other.get(c) != v} for one, other in ((row, into), (into, row)))
     old, new = (excerpt(" ".join(map(as_text, cells.values())), 19) or "空" for cells in (going, coming))
-    return f"第 {number} 行 {old} → {new}"
+    named = "、".join(headings[column] for column in sorted(going | coming) if column in headings)
+    return f"第 {number} 行{named}：{old} → {new}"
 
 
 def _rows(sheets: Sheets, sheet: InputSheet) -> Mapping[int, _Row]:
