@@ -114,3 +114,9 @@ def test_two_regulated_poems_in_one_rhyme_are_parted_evenly():
     # 骆宾王
     cicada = "西陆蝉声唱，南冠客思侵。那堪玄鬓影，来对白头吟。露重飞难进，风多响易沉。无人信高洁，谁为表予心。"
     assert reading(f"感怀二首\n{SPRING_VIEW}{cicada}") == reading(SPRING_VIEW) + reading(cicada)
+
+
+@pytest.mark.parametrize("after", ["七夕前一日晚坐，闻隔墙琴声。\n", ""], ids=["a preface", "the verse"])
+@pytest.mark.parametrize(("form", "poem"), [("浣溪沙", SILK_STREAM), ("七律", CLIMBING)])
+def test_a_dot_parts_the_name_of_a_form_from_a_sentence(form, poem, after):
+    assert reading(f"{form}·{after}{poem}") == [(form, han(poem), 0)]

@@ -48,6 +48,7 @@ _BRACKET = re.compile(
 )
 _SPACED_OUT = re.compile(r"(?:\w[^\w\s]? +){3,}\w[^\w\s]?")
 _LOOSE_MARK = re.compile(rf" ?([{_DOT}]) ?| (?=[，。、！？；,.!?;])")
+_DOT_BEFORE_SENTENCE = re.compile(rf"(\w{{2,12}})[{_DOT}](?=.*[。，,]$)")
 _PIECE = re.compile(r"^[^\s。！？!?，,：:]{1,20}[：:]|[^\s。！？!?]+[。！？!?”’」』]*")
 _DASHED_NAME = re.compile(r"(?:^|(?<=[。！？ ]))(?:[—–－]|[\-~～]{2})[^，。！？]{1,40}。?$")
 _SHORTEST_UNPUNCTUATED, _LONGEST_SUBJECT = 14, 13
@@ -156,6 +157,9 @@ def _split(line: str, number: int, names: Sequence[str]) -> Iterator[Piece]:
     line = _LOOSE_MARK.sub(lambda mark: mark[1] or "", line.strip())
     if _SPACED_OUT.fullmatch(line):
         line = line.replace(" ", "")
+    dotted = _DOT_BEFORE_SENTENCE.match(line)
+    if dotted and (tunes_in(dotted[1]) or names_shi_form(dotted[1])):
+        line = f"{dotted[1]} {line[dotted.end() :]}"  # what follows may be a preface, or the verse itself
     if ordinal := _ORDINAL.match(line):
         yield from piece_of(ordinal[0], number, TITLE)
         line = line[ordinal.end() :]
