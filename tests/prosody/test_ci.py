@@ -110,6 +110,12 @@ def test_an_entering_tone_for_a_level_one_is_a_doubt_where_poets_have_put_it():
     assert faults(poem.replace("从别后", "自别后")) == [("自", "平仄")]
 
 
+def test_another_pattern_for_a_line_needs_more_than_a_stray_precedent():
+    # Of some 650 菩萨蛮, thirteen turn these two places together. Of some 850 浣溪沙, one turns these.
+    assert faults("菩萨蛮\n" + BODHISATTVA.replace("玉阶空伫立", "玉砌空阶立")) == []
+    assert faults("浣溪沙\n" + SILK_STREAM.replace("淡烟流水", "淡月流云")) == [("月", "平仄"), ("云", "平仄")]
+
+
 def test_thin_evidence_gives_a_doubt():
     report = check_post("纱窗恨\n" + GAUZE_WINDOW.replace("纱窗", "纱帐"))
     assert report.recognised

@@ -15,7 +15,9 @@ from .._tunebooks.variant import Alternative, RhymeSet, Variant, marked, positio
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
 _DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.25
 # In examples: with fewer, a line may have another pattern, or another pause, that none of them shows.
-_ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 50, 10
+_ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 20, 10
+# A pattern that a smaller share of the examples have is more likely a misprint.
+_PRECEDENT_PATTERN = 0.005
 # The share of examples with 仄 that shows poets to have put 入声 for 平 at a place.
 _PRECEDENT_STRESSED, _PRECEDENT_UNSTRESSED = 0.05, 0.012
 
@@ -85,7 +87,8 @@ class Lyric:
         level, oblique = variant.masks[:2]
         kept = level & self._level | oblique & self._oblique
         turned = level & self._oblique | oblique & self._level
-        return [a for a in variant.alternatives if not a.places & kept and (a.places & turned).bit_count() > 1]
+        attested = (a for a in variant.alternatives if a.examples >= _PRECEDENT_PATTERN * variant.examples)
+        return [a for a in attested if not a.places & kept and (a.places & turned).bit_count() > 1]
 
     def may_be_within(self, variant: Variant, distance: float) -> bool:
         """A quick test by tones alone."""
