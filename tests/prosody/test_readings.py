@@ -19,7 +19,7 @@ def test_characters_that_the_rhyme_books_lack_or_misprint(glyphs, tone):
     assert {character(glyph).tone for glyph in glyphs} == {tone}
 
 
-@pytest.mark.parametrize(("glyph", "other"), ["么幺", "酖鸩", "徬彷", "捻撚", "扬飏", "揚颺"])
+@pytest.mark.parametrize(("glyph", "other"), ["么幺", "酖鸩", "徬彷", "捻撚", "扬飏", "揚颺", "它他", "奄淹"])
 def test_a_character_has_the_readings_of_one_that_it_is_written_for(glyph, other):
     assert set(character(glyph).readings) >= set(character(other).readings) != set()
 
