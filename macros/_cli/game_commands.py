@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ...workbook import _actions
+from ...workbook._actions import Action
 from ...workbook._errors import UnusableError
 from ...workbook._results import result_of, unusable_result
 from ...workbook._sheets.schema import ANNOUNCEMENTS, HISTORY, IMPORT_REPORT, OUTPUT_SHEETS
@@ -28,7 +29,7 @@ from .options import (
     out_option,
     yes_option,
 )
-from .running import exit_code, run_action
+from .running import action_command, exit_code, run_action
 from .terminal import ask, complain, say
 
 
@@ -92,52 +93,37 @@ def resolve(file: Path, send: bool, yes: bool, as_json: bool, now: datetime | No
     return run_action(file, action, now, yes=yes, as_json=as_json)
 
 
-@command()
-@file_argument
+@action_command
 @click.option("--round", "first", type=as_round, metavar="轮次", help="撤销这一轮和以后各轮；不写则只撤最近一轮。")
-@yes_option
-@now_option
-def reopen(file: Path, first: int | None, yes: bool, now: datetime | None) -> int:
+def reopen(first: int | None) -> Action:
     """撤销结算，以便改判。"""
-    return run_action(file, partial(_actions.reopen, first=first), now, yes=yes)
+    return partial(_actions.reopen, first=first)
 
 
-@command()
-@file_argument
-@yes_option
-@now_option
-def reclose(file: Path, yes: bool, now: datetime | None) -> int:
+@action_command
+def reclose() -> Action:
     """改判以后，从结果有变或撤销了的那一轮起，一次重新结算。"""
-    return run_action(file, _actions.resolve_again, now, yes=yes)
+    return _actions.resolve_again
 
 
-@command()
-@file_argument
-@yes_option
-@now_option
-def adjust(file: Path, yes: bool, now: datetime | None) -> int:
+@action_command
+def adjust() -> Action:
     """采纳首页建议的进程；结算晚了的，顺延余下各轮。"""
-    return run_action(file, _actions.adjust_schedule, now, yes=yes)
+    return _actions.adjust_schedule
 
 
-@command()
-@file_argument
+@action_command
 @click.argument("cells", metavar="[位置...]", nargs=-1)
-@yes_option
-@now_option
-def acknowledge(file: Path, cells: tuple[str, ...], yes: bool, now: datetime | None) -> int:
+def acknowledge(cells: tuple[str, ...]) -> Action:
     """确认要紧的提醒已经核对过；位置写成 杀帖!H5，不写则逐条确认。"""
-    return run_action(file, partial(_actions.acknowledge, keys=cells), now, yes=yes)
+    return partial(_actions.acknowledge, keys=cells)
 
 
-@command()
-@file_argument
+@action_command
 @click.argument("subjects", metavar="[对象...]", nargs=-1)
-@yes_option
-@now_option
-def accept(file: Path, subjects: tuple[str, ...], yes: bool, now: datetime | None) -> int:
+def accept(subjects: tuple[str, ...]) -> Action:
     """采纳待办里建议的裁定；不写对象则逐条询问。"""
-    return run_action(file, partial(_actions.accept_ruling, subjects=subjects), now, yes=yes)
+    return partial(_actions.accept_ruling, subjects=subjects)
 
 
 @command()

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from ...workbook._actions import going_back
+from ...workbook._actions import Action, going_back
 from ...workbook._actions.looking_back import offers
 from ...workbook._situation.situation import read_situation
 from ...workbook._storage.file_book import FileBook
-from .options import DONE, command, file_argument, json_option, now_option, yes_option
-from .running import run_action
+from .options import DONE, command, file_argument, json_option, now_option
+from .running import action_command
 from .terminal import say
 
 
@@ -32,21 +32,15 @@ def history(file: Path, as_json: bool, now: datetime | None) -> int:
     return DONE
 
 
-@command()
-@file_argument
-@yes_option
-@now_option
-def undo(file: Path, yes: bool, now: datetime | None) -> int:
+@action_command
+def undo() -> Action:
     """撤销上一步；再运行一次，就再往前撤销一步。"""
-    return run_action(file, going_back.undo, now, yes=yes)
+    return going_back.undo
 
 
-@command()
-@file_argument
+@action_command
 @click.argument("id", metavar="编号")
 @click.option("--merge", is_flag=True, help="不恢复，只添入那时有、现在没有的行和已发记录。")
-@yes_option
-@now_option
-def restore(file: Path, id: str, merge: bool, yes: bool, now: datetime | None) -> int:
+def restore(id: str, merge: bool) -> Action:
     """恢复到 history 列出的某一条。恢复本身也可以撤销。"""
-    return run_action(file, partial(going_back.merge_state if merge else going_back.restore, id=id), now, yes=yes)
+    return partial(going_back.merge_state if merge else going_back.restore, id=id)

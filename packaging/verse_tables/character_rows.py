@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pypinyin import lazy_pinyin
 
 from fengyun.engine.prosody._parsing.pieces import han
-from fengyun.engine.prosody._phonology.rhymes import LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF, groups_of
+from fengyun.engine.prosody._phonology.rhymes import GROUPS, LEVEL, OBLIQUE, RHYMES_BY_TONE, TONE_OF
 
 from .corpus import Sources
 from .modern_speech import mandarin, mandarin_tone, spoken_tones
@@ -195,7 +195,7 @@ def _guangyun(sources: Sources) -> dict[str, set[str]]:
 
 def _codes(glyph: str, rhyme: str) -> set[str]:
     """A split rhyme's halves still differ in Mandarin: 回 and 来, 门 and 园, 街 and 娃."""
-    groups = groups_of(rhyme)
+    groups = [number for number, rhymes in enumerate(GROUPS, 1) if rhyme in rhymes]
     if len(groups) == 1:
         return {f"{rhyme}{groups[0]}"}
     first, second = groups

@@ -8,7 +8,7 @@ from .importing import import_ballots, import_either, import_sign_ups
 from .inbox import read_inbox
 from .merging import compare, merge
 from .outcome import Action, Asking, Outcome
-from .performing import Confirm, follow, perform
+from .performing import follow, perform
 from .posting import send
 from .reclosing import resolve_again
 from .rescheduling import adjust_schedule
@@ -20,7 +20,6 @@ from .viewing import check, pages_of, preview, recompute
 __all__ = [
     "Action",
     "Asking",
-    "Confirm",
     "Outcome",
     "accept_ruling",
     "acknowledge",

@@ -7,7 +7,7 @@ from .rows.floors_read import FloorsRead
 from .rows.lasting_doubts import doubt_edits
 from .rows.plan import Fate, Plan, Read, ReportItem
 from .rows.sign_up_plan import plan_sign_ups
-from .sources.gathering import Gathered, Origin, from_origins, from_what_is_at_hand
+from .sources.gathering import Origin, from_origins, from_what_is_at_hand
 from .sources.pasted_cells import Paste, from_paste
 from .sources.source_files import file_bytes, from_file
 
@@ -16,7 +16,6 @@ __all__ = [
     "EarlierRoundError",
     "Fate",
     "FloorsRead",
-    "Gathered",
     "Material",
     "Origin",
     "Paste",

@@ -69,10 +69,6 @@ class Reading(NamedTuple):
         return rhyme_name(self.rhyme) if self.rhyme else f"{self.tone}声"
 
 
-def groups_of(rhyme: str) -> list[int]:
-    return [number for number, rhymes in enumerate(GROUPS, 1) if rhyme in rhymes]
-
-
 @cache
 def neighbours(rhyme: str) -> frozenset[str]:
     """The rhyme itself and those next to it."""
