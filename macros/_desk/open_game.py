@@ -89,7 +89,7 @@ class OpenGame:
         self._pending: dict[str, _Pending] = {}  # by the answer that would take it further
         self._follower = Follower(self.path, self._read)
         self._versions = count(1)
-        self._minute = 0
+        self._minute = self._looked = 0  # since the epoch: when the file was last read, and the inbox
         self._done: dict[str, Reply] = {}
         self._import_page: Page | None = None
 
@@ -148,11 +148,14 @@ class OpenGame:
 
     def mind_the_inbox(self, minute: int) -> None:
         """Call it each minute. What it finds waits beside the file, so a spreadsheet may hold the workbook."""
+        if self._acting.locked():
+            return
         with suppress(UnusableError), self._acting:  # 读私信 and closing the round say why it failed
             situation = self.view().situation
             can_look = situation.is_logged_in and situation.verdict.open_round
-            if not can_look or minute % minutes_between_looks(situation):
+            if not can_look or minute < self._looked + minutes_between_looks(situation):
                 return
+            self._looked = minute
             try:
                 fetch_messages(situation, lambda progress: None)
             finally:

@@ -29,6 +29,7 @@ export function ask(title, remarks) {
   dialog.querySelector(".body").replaceChildren(...remarks.flatMap(({ text, severity, quoted }) => [element("p", text, severity), quoted ? element("pre", quoted) : ""]));
   dialog.returnValue = "no";
   dialog.showModal();
+  dialog.scrollTop = 0; // the focus would bring a long question up in its middle
   return new Promise(answer => { dialog.onclose = () => answer(dialog.returnValue === "yes"); });
 }
 

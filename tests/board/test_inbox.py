@@ -64,7 +64,8 @@ def test_a_message_is_on_disk_before_the_next_is_opened_and_the_workbook_is_not_
     says(referee, "甲", "托票 癸")
     kept = []
     board.hook = lambda request: kept.append(len(referee.game.proposals)) if "touid" in request.fields else None
-    assert fetch_messages(referee.game, lambda progress: None) and kept == [0, 1]
+    fetch_messages(referee.game, lambda progress: None)
+    assert kept == [0, 1]
     assert len(referee.game.proposals) == 2 and not referee.rows("存档")
 
 
@@ -76,7 +77,7 @@ def test_a_quiet_conversation_is_not_opened_again_but_one_read_in_a_browser_is(b
     board.unread.clear()
     board.requests.clear()
     referee.do(_actions.read_inbox)
-    assert "乙" not in opened(board) and referee.rows("投票")[-1]["投票人"] == "甲"
+    assert opened(board) == ["甲"] and referee.rows("投票")[-1]["投票人"] == "甲"
 
 
 def test_closing_reads_the_inbox_so_that_a_timely_proxy_counts(referee):

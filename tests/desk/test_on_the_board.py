@@ -69,7 +69,7 @@ def test_it_looks_at_the_inbox_by_itself_while_a_spreadsheet_has_the_file(at_the
     board.write("乙", "哨子", "<b>哨子</b>，几点截止？")
     board.advance(2)
     marker.touch()
-    desk.open(path).mind_the_inbox(0)
+    desk.open(path).mind_the_inbox(2**40)
     referee.sees("<b>哨子</b>，几点截止？", "#inbox")
     assert "2 条私信" in referee.browser.title
     marker.unlink()

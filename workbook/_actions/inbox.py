@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .._importing.messages.proposal import Proposal
 
 _STRAGGLERS = timedelta(minutes=5)
+_NEWCOMERS = timedelta(days=1)  # how long a message may wait unread for its sender to be given a seat
 _TAKE, _DISMISS, _LATER = "照这样记上", "知道了，不用再提", "先留着"
 
 
@@ -50,26 +51,25 @@ def read_inbox(
     return offer(read.situation, attendant) if not read.edits else replace(read, then=lambda now: offer(now, attendant))
 
 
-def fetch_messages(situation: Situation, progress: Progress) -> bool:
-    """Each conversation is on disk before the next is opened. Says whether any message was new."""
-    from .._forum.inbox_pages import conversations, messages_with
+def fetch_messages(situation: Situation, progress: Progress) -> None:
+    """Each conversation is on disk before the next is opened."""
+    from .._forum.inbox_pages import conversations, is_before, messages_with
     from .._importing.messages.proposing import began
 
-    session, game, is_new = logged_in(situation), situation.verdict.game, False
+    session, game = logged_in(situation), situation.verdict.game
+    uid = session.account.uid if session.account else 0
     since = (began(game) if game.rounds else situation.now).replace(tzinfo=game.rules.zone)
-    owner = f"{session.account and session.account.uid} "
-    marks = [entry.text for entry in situation.reading.journal.of(InboxRead) if entry.text.startswith(owner)]
+    marks = filter(None, (entry.read_by(uid) for entry in situation.reading.journal.of(InboxRead)))
+    read_to = max((mark.replace(tzinfo=game.rules.zone) for mark in marks), default=since)
     progress("正在读私信")
-    listed = conversations(session, since)
-    times = {each.uid: f"{owner}{each.last:%Y-%m-%d %H:%M}" for each in listed if each.last}
-    for each in reversed(listed):
-        may_be_new = each.unread or each.uid not in times or times[each.uid] >= max(marks, default="")
-        if may_be_new and situation.reading.roster.names.match(each.name):
-            progress(f"正在读{each.name}的私信")
-            is_new |= _keep_new(situation, messages_with(session, each.uid, since))
-    if times and max(times.values()) not in marks:
-        keep(situation, [InboxRead(1, max(times.values()))])
-    return is_new
+    listed = conversations(session, max(since, read_to - _NEWCOMERS))
+    players = [each for each in listed if situation.reading.roster.names.match(each.name)]
+    changed = [each for each in players if each.unread or not is_before(each.last, read_to)]
+    for each in reversed(changed):
+        progress(f"正在读{each.name}的私信")
+        _keep_new(situation, messages_with(session, each.uid, since))
+    if changed and (as_of := listed[0].as_of or listed[0].last) and as_of > read_to:
+        keep(situation, [InboxRead.of(uid, as_of)])
 
 
 def minutes_between_looks(situation: Situation) -> int:
@@ -103,13 +103,12 @@ def _conversation(situation: Situation, source: Origin) -> list[Message]:
     raise UnusableError("这不是私信的页面。请登录论坛再读私信；或者打开和一位玩家的对话，全选、复制，再读一次。")
 
 
-def _keep_new(situation: Situation, messages: Iterable[Message]) -> bool:
+def _keep_new(situation: Situation, messages: Iterable[Message]) -> None:
     from .._importing.messages.proposing import concerns_the_game
 
     known, round = {entry.id for entry in situation.reading.journal.of(Heard)}, len(situation.verdict.rounds) or 1
     new = {each.id: each for each in messages if str(each.id) not in known and concerns_the_game(each, situation)}
     keep(situation, [heard(round, message) for message in new.values()])
-    return bool(new)
 
 
 def offer(before: Situation, attendant: Attendant = NOBODY) -> Outcome | Asking:

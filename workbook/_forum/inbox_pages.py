@@ -21,6 +21,7 @@ class Conversation:
     uid: int
     unread: bool  # opening it clears this, in a browser too, and so does writing to him
     last: datetime | None  # to the minute
+    as_of: datetime | None  # when the board listed it, by the board's own clock
 
 
 def conversations(session: Session, since: datetime) -> list[Conversation]:
@@ -36,8 +37,8 @@ def conversations(session: Session, since: datetime) -> list[Conversation]:
             last = page.moment(row.select_one("dd.ptm > span.xg1"), since)
             if is_before(last, since):
                 return list(found.values())
-            uid = int(str(box["value"]))
-            found.setdefault(uid, Conversation(name.get_text(), uid, "newpm" in row["class"], last))
+            uid, as_of = int(str(box["value"])), page.moment(page.footer, since)
+            found.setdefault(uid, Conversation(name.get_text(), uid, "newpm" in row["class"], last, as_of))
     return list(found.values())
 
 

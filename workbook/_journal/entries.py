@@ -314,7 +314,16 @@ class DealtWith(_Record, item="私信已处理"):
 
 
 class InboxRead(_Text, item="已读私信"):
-    """Its text is the referee's uid, and the time of the latest message in his inbox."""
+    """Its text is a referee's uid, and the minute before which every player's message to him has been read."""
+
+    @classmethod
+    def of(cls, uid: int, minute: datetime) -> "InboxRead":
+        return cls(1, f"{uid} {minute:%Y-%m-%d %H:%M}")
+
+    def read_by(self, uid: int) -> datetime | None:
+        with suppress(ValueError):  # another referee's, or typed over
+            return datetime.strptime(self.text, f"{uid} %Y-%m-%d %H:%M")
+        return None
 
 
 # Imports and merges

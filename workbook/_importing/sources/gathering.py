@@ -61,8 +61,8 @@ def from_what_is_at_hand(
             raise
         return Gathered([replace(copied, route=Route.STAND_IN)], f"{failure.cause}改读了剪贴板。")
     if copied and shape is Shape.TABLE:
-        return Gathered([*pages, copied], f"读的是投票楼的 {len(pages)} 页，和剪贴板里的记录。")
-    return Gathered(pages, f"读的是投票楼的 {len(pages)} 页。")
+        return Gathered([*pages, copied], f"读的是楼里的 {len(pages)} 页，和剪贴板里的记录。")
+    return Gathered(pages, f"读的是楼里的 {len(pages)} 页。")
 
 
 def _fetched(address: str, names: NameBook, fetch: Fetch) -> list[Material]:
