@@ -182,12 +182,14 @@ class OpenGame:
             raise
 
     def _carry_on(self, book: FileBook, result: Outcome | Asking, answers: str) -> Reply:
+        yes_is_unused = bool(answers)
         while isinstance(result := advance(book, result, self.now), Asking):
             question, token = result.question, digest(str(result.question))
             if token not in answers:  # a yes holds only for the very words that were read
                 self._pending = {answers + token: _Pending(result, book, (signature(self.path), _minute()))}
-                again = [urgent("情况和刚才问的不一样了，请再看一遍。")] if answers else []
+                again = [urgent("情况和刚才问的不一样了，请再看一遍。")] if yes_is_unused else []
                 return Reply("question", question.title, (*again, *question.remarks), answer=answers + token)
+            yes_is_unused &= not answers.endswith(token)
             result = result.answered(True)
         if not result.done:
             return Reply("refused", result.message, result.remarks)

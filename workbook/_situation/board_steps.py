@@ -1,6 +1,6 @@
 """What a login and players' messages make of the next step."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,10 +14,14 @@ from .step import Do, Step
 
 if TYPE_CHECKING:
     from .._forum.session import Session
+    from .._importing.messages.proposal import Proposal
 
 
-def with_the_board(step: Step, mail: Mail, due: Sequence[Item], messages: Sized, session: "Session | None") -> Step:
-    if messages and step.do in (Do.POSTS, Do.WAIT, Do.CLOSE):
+def with_the_board(
+    step: Step, mail: Mail, due: Sequence[Item], messages: "Sequence[Proposal]", session: "Session | None"
+) -> Step:
+    needs_thought = not all(each.is_plain for each in messages)  # closing offers the plain ones itself
+    if messages and (step.do in (Do.POSTS, Do.WAIT) or (step.do is Do.CLOSE and needs_thought)):
         return Step(Do.INBOX, f"有 {len(messages)} 条私信等你看。", Place(HOME), "读私信")
     if step.do not in (Do.SEND, Do.POSTS):
         return step
