@@ -64,6 +64,6 @@ class Desk:
             self._minute = minute
             for game in list(self.games.values()):
                 threading.Thread(target=game.mind_the_deadline, daemon=True).start()
-                threading.Thread(target=game.mind_the_inbox, args=[minute], daemon=True).start()
+                threading.Thread(target=game.mind_the_inbox, daemon=True).start()
         if not any_open and self._ticks - self._last_request >= LINGERS:
             self.stopping.set()

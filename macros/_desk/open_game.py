@@ -146,16 +146,14 @@ class OpenGame:
         with suppress(UnusableError):  # closing the round tries again, and says why it failed
             self.perform(read, "", "")
 
-    def mind_the_inbox(self, minute: int) -> None:
+    def mind_the_inbox(self) -> None:
         """Call it each minute. What it finds waits beside the file, so a spreadsheet may hold the workbook."""
-        if self._acting.locked():
-            return
         with suppress(UnusableError), self._acting:  # 读私信 and closing the round say why it failed
             situation = self.view().situation
             can_look = situation.is_logged_in and situation.verdict.open_round
-            if not can_look or minute < self._looked + minutes_between_looks(situation):
+            if not can_look or _minute() < self._looked + minutes_between_looks(situation):
                 return
-            self._looked = minute
+            self._looked = _minute()
             try:
                 fetch_messages(situation, lambda progress: None)
             finally:

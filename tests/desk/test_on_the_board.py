@@ -1,5 +1,6 @@
 """Logging in, sending and the inbox, through the page, against the stand-in board."""
 
+import time
 from datetime import timedelta
 
 import pytest
@@ -60,7 +61,7 @@ def test_a_login_keeps_no_password_and_one_yes_sends_what_is_due(at_the_game, bo
     assert [len(board.received(name)) for name in NAMES] == [1] * len(NAMES)
 
 
-def test_it_looks_at_the_inbox_by_itself_while_a_spreadsheet_has_the_file(at_the_game, desk, board, path):
+def test_it_looks_at_the_inbox_by_itself_while_a_spreadsheet_has_the_file(at_the_game, desk, board, path, monkeypatch):
     referee, marker = at_the_game, path.with_name(f"~${path.name}")
     referee.click("登录论坛")
     log_in(referee, board)
@@ -69,7 +70,8 @@ def test_it_looks_at_the_inbox_by_itself_while_a_spreadsheet_has_the_file(at_the
     board.write("乙", "哨子", "<b>哨子</b>，几点截止？")
     board.advance(2)
     marker.touch()
-    desk.open(path).mind_the_inbox(2**40)
+    monkeypatch.setattr(time, "time", lambda clock=time.time: clock() + 600)
+    desk.tick()
     referee.sees("<b>哨子</b>，几点截止？", "#inbox")
     assert "2 条私信" in referee.browser.title
     marker.unlink()
