@@ -12,6 +12,7 @@ from .._model.records import Ballot, KillPost, RoundEntry, Ruling
 from .._model.verdict import Exit, RoundResult, Verdict
 from .._play.replay import play_behind
 from .._play.round import play_round
+from .postponing import postponed_deadlines
 
 _MOST_TRIES = 60  # in one round by one check, so that a sheet full of nonsense stays quick
 _FIELDS: dict[type, str] = {KillPost: "posts", Ballot: "ballots", Ruling: "rulings"}  # of a Play
@@ -29,7 +30,8 @@ class Trial:
 
     def __init__(self, verdict: Verdict, result: RoundResult) -> None:
         self._verdict, self._result, self._tries = verdict, result, 0
-        self.vote_is_over = result.round.closed or verdict.now >= result.round.deadline
+        time_is_up = verdict.now >= result.round.deadline
+        self.vote_is_over = result.round.closed or (time_is_up and not postponed_deadlines(verdict))
 
     @cached_property
     def play(self) -> Play:

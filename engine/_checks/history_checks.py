@@ -61,8 +61,8 @@ def late_additions(verdict: Verdict) -> Iterator[Finding]:
         for entry in entries:
             if trial.outcome(**trial.swapped(entry, None)).published.is_like(published):
                 problem = f"第{number}轮的结果发布时还没有这一行。是不是写错了轮次？"
-                stakes = trial.if_entry(entry, None)
-                yield critical("wrong-round", entry.source.at("轮次"), problem, "请核对。", number, stakes)
+                remedy, stakes = "请核对；确是补录的，请确认这条提醒。", trial.if_entry(entry, None)
+                yield critical("wrong-round", entry.source.at("轮次"), problem, remedy, number, stakes)
                 break
 
 

@@ -128,6 +128,9 @@ def result_times(verdict: Verdict) -> Iterator[Finding]:
         targets_followed = any(typed <= each <= typed + _NEAR for each in handed_in)
         if typed >= round.deadline and targets_followed:
             continue
+        closed = verdict.game.history.closed_at.get(round.number)
+        if closed and round.deadline <= closed <= typed <= closed + _NEAR:  # however late the round was closed
+            continue
         for other in islice(other_readings(typed, (round.deadline, round.deadline + _NEAR)), 1):
             stakes = _if_posted(verdict, result, round, other) or "交贴杀人选的时限由它起算。"
             problem = f"第{round.number}轮的结果帖时间填的是 {spelt_out(typed, round)}，"

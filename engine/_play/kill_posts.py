@@ -91,7 +91,9 @@ def _possible(play: Play, post: KillPost) -> bool:
     gone = [(heading, name) for heading, name in parties.items() if name not in play.before.alive]
     for heading, name in gone:
         problem = f"{heading}{name}在第{post.round}轮开始前已经出局。"
-        play.fail("already-out", post.source.at(heading), problem, f"请核对轮次和{heading}。")
+        overtaken = "删掉这一行，另约一篇" if heading == "出帖人" else "让作者另选一个目标"
+        remedy = f"请核对轮次和{heading}；是提前交的稿子的，请{overtaken}。"
+        play.fail("already-out", post.source.at(heading), problem, remedy)
     return not gone
 
 

@@ -85,6 +85,17 @@ def test_the_next_step_drops_the_absent_then_asks_for_the_floor_then_draws():
     assert "给这 33 人抽签" in referee.do()
 
 
+def test_a_typed_roster_gets_its_sign_up_thread_and_an_early_draw_still_gets_its_hidden_role():
+    referee = Opener(36, "风云76", {"暗蛋楼层": 3})
+    assert [item.key.genre for item in referee.send_all()] == ["报道楼"] and referee.game.step.do == "roster"
+    referee.do(_actions.draw)
+    referee.now = datetime(2026, 1, 5, 21, 5)
+    referee.send_all()
+    assert referee.game.step.do == "roster" and "暗蛋" in referee.game.step.text
+    referee.paste(NAMES)
+    assert referee.game.step.do == "posts" and found(referee.game, "hidden-bomb")
+
+
 def test_nobody_is_offered_for_dropping_while_most_are_still_to_sign_up():
     assert Opener(32, signed_up=5).game.step.do == "roster"
 

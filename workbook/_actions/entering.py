@@ -176,13 +176,17 @@ def _settle(before: Situation, change: _Change, message: str) -> Outcome | Askin
             problem = f"请填上「{cells[error.place]}」。" if error.code == "missing-value" else error.message
             raise CellError(problem, cells[error.place])
     news = [finding for finding in after.findings if finding not in before.findings]
-    cautions = [f.message for f in news if f in after.drift or (f.level is Level.ERROR and f.place in cells)]
+    cautions = [finding.problem for finding in news if finding in after.drift]
+    cautions += (finding.message for finding in news if finding.level is Level.ERROR and finding.place in cells)
+    own = [finding for finding in news if change.is_in_row(finding)]
+    asked = [finding for finding in own if finding.code == "voided-ballot" and finding.critical]
+    cautions += (finding.message for finding in asked)
     if change.round and change.round <= len(before.verdict.closed_rounds):
-        cautions.insert(0, f"第{change.round}轮已经结算了。")
-    if voided := [f for f in news if f.code == "voided-ballot" and f.critical and change.is_in_row(f)]:
-        cautions += (finding.message for finding in voided)
-        outcome = applied(before, change.edits, [acknowledgement(after, finding) for finding in voided])
-    outcome = outcome.saying(message, remarks=(Remark(f.message) for f in news if change.is_in_row(f)))
+        cautions.insert(0, f"第{change.round}轮已经结算了。是不是写错了轮次？")
+        asked += (finding for finding in own if finding.code == "wrong-round" and finding.critical)
+    if asked:  # his yes answers them
+        outcome = applied(before, change.edits, [acknowledgement(after, finding) for finding in asked])
+    outcome = outcome.saying(message, remarks=(Remark(finding.message) for finding in own if finding not in asked))
     if not (change.question or cautions):
         return outcome
     question = change.question or Question("仍要这样记吗？")

@@ -13,7 +13,7 @@ from .._posts.mail import Mail
 from .._posts.outbox import Item
 from .._sheets.assessment import Assessment
 from .._sheets.schema import ANNOUNCEMENTS, BALLOTS, PASTE, POSTS, REVIEW, SCHEDULE
-from .opening_steps import after_a_change_of_players, before_the_draw
+from .opening_steps import after_a_change_of_players, after_an_early_draw, before_the_draw
 from .reminders import awaited
 from .step import Do, Step, send_step
 
@@ -27,6 +27,9 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
     if step := after_a_change_of_players(game):
         return step
     if game.errors:
+        is_sound = not (game.critical or game.errors_in(len(verdict.closed_rounds)))
+        if is_sound and due and due[0].key.genre is Genre.RESULT:  # players wait for it, and not for the next round
+            return send_step(due)
         return _mend("先改正错误", game.errors)
     if late := next((finding for finding in game.critical if finding.code == "late-close"), None):
         return Step(Do.POSTPONE, late.message, late.place, "采纳进程", late)
@@ -38,18 +41,18 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
     if stale := _stale(game):
         return Step(Do.IMPORT, stale.message, stale.place, "导入投票", stale)
     if game.critical:
-        return _mend("先核对要紧的提醒", game.critical)
+        return _heeding(game)
     if result and result.round.number < (last := verdict.last_to_close_again):
         text = f"第{result.round.number}轮到第{last}轮的结算都撤销了。改好以后，可以一次重新结算。"
         return Step(Do.CLOSE_AGAIN, text, result.round.source.at("已结算"), "重新结算")
     if result and vote_is_over:
         return _close(verdict, result)
     if not game.reading.roster.dealt:
-        return before_the_draw(game, due)
+        return before_the_draw(mail, due)
     if due:
         return send_step(due)
     if result:
-        return _during(mail, result)
+        return after_an_early_draw(verdict) or _during(mail, result)
     if verdict.ending:
         return Step(Do.EXPORT, "辛苦了。导出复盘，里面有一份网页，玩家用手机也能看。", Place(REVIEW), "导出复盘")
     return Step(Do.EXTEND, "进程已经打完，胜负未分：加赛一轮，或者用裁定判定胜负。", Place(SCHEDULE.name), "采纳进程")
@@ -87,6 +90,17 @@ def _mend(lead: str, findings: Sequence[Finding]) -> Step:
     first = findings[0]
     more = f"共 {len(findings)} 处，第一处在" if len(findings) > 1 else ""
     return Step(Do.MEND, f"{lead}（{more}{first.place}）：{first.message}", first.place, finding=first)
+
+
+def _heeding(game: Assessment) -> Step:
+    """What may explain a changed result comes before it. What follows from it, in later rounds, comes after."""
+    if not game.drift:
+        return _mend("先核对要紧的提醒", game.critical)
+    drift, others = game.drift[0], (finding for finding in game.critical if finding not in game.drift)
+    if causes := [finding for finding in others if (finding.round or 0) <= (drift.round or 0)]:
+        return _mend("先核对要紧的提醒", causes)
+    text = f"{drift.problem}是误改的，请改回去；确要改判的，请重新结算，程序会写好更正帖。"
+    return Step(Do.CLOSE_AGAIN, text, drift.place, "重新结算", drift)
 
 
 def _counting(game: Assessment, result: RoundResult) -> Step | None:
