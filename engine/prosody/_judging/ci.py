@@ -15,7 +15,7 @@ from .._tunebooks.variant import Alternative, RhymeSet, Variant, marked, positio
 # In faults. A variant with few examples fixes little, and must not win for that reason alone.
 _DOUBT, _MISFIT, _RARITY = 0.7, 0.6, 0.25
 # In examples: with fewer, a line may have another pattern, or another pause, that none of them shows.
-_ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 20, 10
+_ALL_PATTERNS_SEEN, _FEWEST_FOR_PAUSES = 50, 10
 # A pattern that a smaller share of the examples have is more likely a misprint.
 _PRECEDENT_PATTERN = 0.005
 # The share of examples with 仄 that shows poets to have put 入声 for 平 at a place.
