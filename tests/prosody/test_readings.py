@@ -92,3 +92,4 @@ def test_a_fault_on_bu_gives_only_the_reading_that_it_has_there():
 def test_a_verdict_quotes_each_two_tone_character():
     post = STORK_TOWER.replace("白日", "鳄胜").replace("欲穷", "鳄禁")
     assert check_post(post).verdict.endswith("多音字“胜”“禁”按合律的读音算。")
+    assert check_post(STORK_TOWER.replace("白日", "鳄为")).verdict.endswith("多音字“为”按合律的读音算。")
