@@ -37,7 +37,8 @@ def test_the_scripting_examples(tmp_path, monkeypatch):
 def test_every_command_and_option_is_described():
     for name, command in cli.commands.items():
         assert f"`{name} " in SCRIPTING
-        assert [p.opts for p in command.params if p.opts[0][0] == "-" and p.opts[0] not in SCRIPTING] == []
+        options = [p.opts[0] for p in command.params if p.param_type_name == "option" and not p.hidden]
+        assert [option for option in options if option not in SCRIPTING] == []
 
 
 def test_the_rules_page_gives_every_setting_as_the_presets_do():

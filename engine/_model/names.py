@@ -41,7 +41,7 @@ def _converter() -> Any:
 def simplified(text: str) -> str:
     """Simplified text, the usual case, does not load the converter, even if it has a dash or a rare character."""
     common = text.encode("gb2312", "ignore").decode("gb2312")
-    rare = "".join(set(text) - set(common))
+    rare = "".join(filter(str.isalpha, set(text) - set(common)))
     if rare and respelt(rare) != rare:
         return str(_converter().convert(text.encode("utf-8", "ignore").decode().replace("\0", "")))
     return text.replace("後", "后").replace("於", "于")  # traditional, though GB 2312 has them

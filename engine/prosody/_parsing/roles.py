@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from .asides import Trim, is_footnote, is_talk, signature_under_rule, trims
 from .non_verse import roles_of
 from .passage import Passage
 from .pieces import clause_sizes, length_of
-from .remarks import Trim, is_footnote, is_talk, signature_under_rule, trims
 from .shapes import LONGEST_LINE, LONGEST_SLIP, SHORTEST_TUNE, Shape, gap_to_tunes, names_shi_form
 
 

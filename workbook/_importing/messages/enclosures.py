@@ -8,7 +8,7 @@ from ....engine._model.records import Game
 from ....engine._model.rulebook import Counting
 from ....engine._model.seats import Player
 from ....engine.prosody import check_post
-from ....engine.prosody._parsing.remarks import is_talk
+from ....engine.prosody._parsing.asides import is_talk
 from ....engine.prosody._parsing.sections import han, read_post
 from ....engine.prosody._parsing.shapes import tunes_in
 from ..votes.masking import NAME, Masked
