@@ -12,7 +12,7 @@ from .terminal import say
 @command()
 @click.argument("file", type=PATH, metavar="[文件]", required=False)
 @click.option("--no-browser", is_flag=True, help="不自动打开浏览器。")
-@click.option("--login", is_flag=True, hidden=True)  # for the workbook's button
+@click.option("--login", is_flag=True, help="打开时先登录论坛。")
 @now_option
 def desk(file: Path | None, no_browser: bool, login: bool, now: datetime | None) -> None:
     """打开看板：在网页里开局、录入、结算，不用宏。"""

@@ -26,7 +26,8 @@ def test_from_an_empty_workbook_to_the_finale(tmp_path):
     fengyun("import", book, source, "--sign-ups")
     fingerprint = re.search("[0-9a-f]{64}", fengyun("draw", book, "--seed", "a seed nobody would guess").out)[0]
     assert fingerprint in fengyun("show", book).out
-    roles = dict(re.findall(r"(\S+?)，你好！.*?的身份是(..)", sheet_text(book, "私信")))
+    notices = [item for item in fengyun("posts", book, "--all", "--json").json if item["title"] == "身份通知"]
+    roles = {item["to"][0]: re.search("的身份是(..)", item["text"])[1] for item in notices}
     assert sorted(roles) == sorted(NAMES)
     black = [name for name in NAMES if roles[name] in ("联杀", "独刺", "孤杀")]
 

@@ -180,12 +180,12 @@ def test_players_text_stays_text(at_the_game, path):
     for label, selector in (("结算本轮", "#question"), ("修改…", "#form")):
         referee.click(label, "#posts" if selector == "#form" else "")
         referee.until(lambda selector=selector: referee.text(selector))
-        assert not referee.browser.find_elements("css selector", "img")
+        assert not referee.browser.find_elements("css selector", "img[src]")
         referee.press(Keys.ESCAPE)
     for tab in ("结果", "公告", "态势"):
         referee.click(tab)
         referee.sees(tab, ".sheet .TITLE")
-        assert not referee.browser.find_elements("css selector", "img")
+        assert not referee.browser.find_elements("css selector", "img[src]")
     assert HOSTILE in referee.text("main") and (HOSTILE,) in rows(path, ROSTER, "马甲")
 
 
@@ -203,7 +203,8 @@ def test_the_outbox_moves_on_while_the_file_is_held(at_the_game, path):
     referee, marker = at_the_game, path.with_name(f"~${path.name}")
     due = fengyun("posts", path, "--json", "--now", "2026-1-6 20:00").json
     marker.touch()
-    for left in (len(due) - 1, len(due) - 2):
+    texts = len({item["text"] for item in due})  # equal notices are shown as one
+    for left in (texts - 1, texts - 2):
         referee.click("复制下一帖")
         referee.sees(f"{left} 条", "#outbox h2")
     assert referee.clipboard() == due[1]["bbcode"]

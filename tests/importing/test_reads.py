@@ -7,6 +7,7 @@ import pytest
 
 from fengyun.engine._model.records import Channel
 from fengyun.workbook._errors import UnusableError
+from fengyun.workbook._forum.fetching import from_address
 from fengyun.workbook._forum.forum_post import Route
 from fengyun.workbook._importing import EarlierRoundError, Material, Read, from_what_is_at_hand
 from fengyun.workbook._storage.clipboard import Copied
@@ -98,7 +99,7 @@ def test_a_clipboard_that_stands_in_is_known_as_such():
     with Board(POSTS) as board:
         routes = []
         for board.needs_login in (False, True):
-            gathered = from_what_is_at_hand(board.address, NAMES, lambda: Copied("", copied(*POSTS)))
+            gathered = from_what_is_at_hand(board.address, NAMES, from_address, lambda: Copied("", copied(*POSTS)))
             routes += {material.route for material in gathered.materials}
     assert routes == [Route.FETCHED, Route.STAND_IN]
 

@@ -174,7 +174,7 @@ def test_the_command_on_files(tmp_path):
     assert ours.read_bytes() == untouched[ours]
     assert "添入 1 行" in fengyun("merge", ours, theirs, "-y").out
     assert MemoryBook(FileBook(ours).read()).rows("投票") == [*VOTES, PROXY]
-    assert "已从「乙.xlsx」添入 1 行" in sheet_text(ours, "首页")
+    assert "已合并「乙.xlsx」：添入 1 行" in sheet_text(ours, "首页")
     merged = ours.read_bytes()
     assert "一致" in fengyun("merge", ours, theirs, "-y").out
     assert (ours.read_bytes(), theirs.read_bytes()) == (merged, untouched[theirs])

@@ -37,20 +37,20 @@ def test_the_sign_up_thread_counts_as_sent_once_someone_has_replied_to_it():
     assert referee.genres == ["开局", *["身份通知"] * 10]
 
 
-def test_an_evening_goes_result_unions_requests_kill_posts_vote_thread(copied):
+def test_an_evening_goes_result_requests_unions_kill_posts_vote_thread(copied):
     referee = Referee(settings={"第几轮后必联合": 1}, 投票=FIRST_VOTE).close()
-    assert referee.genres == ["结果", "联合通知", "约帖", "约帖"]
+    assert referee.genres == ["结果", "约帖", "约帖", "联合通知"]
     first = acting.copy_next_post(referee, referee.now)
     assert copied[0].startswith("[size=4][b]【诗词32】第1轮结果") and "公开" in first.message
     assert referee.rows("进程")[0]["结果帖时间"] == referee.now
-    assert "私信给丙、丁、甲、乙" in acting.copy_next_post(referee, referee.now).text
-    assert all("21:17:05" in item.text for item in referee.send_all())
+    *requests, union = referee.send_all()
+    assert all("21:17:05" in item.text for item in requests) and union.to == tuple("丙丁甲乙")
 
     referee.type("杀帖", 0, 轮次=2, 出帖人="甲", 目标="庚")
     assert referee.genres == ["杀帖"]
     assert "正文" in acting.copy_next_post(referee, referee.now).text
     waiting = acting.copy_next_post(referee, referee.now)
-    assert not waiting.done and "独刺帖 1 篇" in waiting.message and len(copied) == 3
+    assert not waiting.done and "独刺帖 1 篇" in waiting.message and len(copied) == 2
     referee.type("杀帖", 0, 轮次=2, 出帖人="丁", 目标="辛")
     assert referee.genres == ["杀帖", "投票楼"]
 
