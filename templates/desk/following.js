@@ -10,7 +10,7 @@ export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-
 const page = randomId();
 const drawn = new Map(regionsOf(document).map(region => [region.id, region.innerHTML]));
 let version = document.body.dataset.version;
-let latestRequest = 0;
+let latestRequest = 0, latestDrawing = null;
 let written = [];
 let clockOffset = null; // the board's wall clock, read as UTC, less this computer's time
 
@@ -23,10 +23,13 @@ export function parsed(html) {
 }
 
 // Only a region that has changed is replaced, and it keeps its focus and what was unfolded in it.
-export async function redraw() {
-  const request = ++latestRequest;
+export function redraw() {
+  return latestDrawing = draw(++latestRequest);
+}
+
+async function draw(request) {
   const fresh = parsed(await (await fetch(location.pathname)).text());
-  if (request !== latestRequest) return;
+  if (request !== latestRequest) return latestDrawing;
   const focused = document.activeElement;
   const unfolded = [...document.querySelectorAll("main details[open][id], #waiting details[open]")].map(details => details.id);
   for (const region of regionsOf(fresh)) {

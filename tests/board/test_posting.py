@@ -107,6 +107,14 @@ def test_the_daily_limit_is_final_until_its_day_has_passed(board, opening):
     assert opening.at(EVE + timedelta(hours=24, minutes=5)).game.step.by_board
 
 
+def test_the_limit_lifts_a_day_after_the_messages_that_reached_it(board, opening):
+    board.daily_limit = 2
+    opening.send(ids=[item.id for item in opening.due[:4]])
+    assert "之前发不了" in opening.at(EVE + timedelta(hours=20)).send().text
+    board.daily_limit = 25
+    assert opening.at(EVE + timedelta(hours=24, minutes=5)).send().done
+
+
 def test_he_can_stop_it_and_go_on_later(board, opening):
     assert "已停下" in opening.send(Watching(board, stops_after=2)).text and len(board.messages) == 2
     assert opening.send().done and len(board.messages) == len(PLAYERS)

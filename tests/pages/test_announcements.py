@@ -212,3 +212,11 @@ def test_a_finished_game_has_every_kind_of_post(rules):
     tables = simulate(rules, 2)
     titles = " ".join(part.title for part in public_posts(judged(sheets_of(rules, **tables))))
     assert all(kind in titles for kind in ("开局公告", "第1轮结果", "杀帖", "大结局"))
+
+
+def test_short_columns_keep_a_width_beside_a_long_one():
+    def table(voters):
+        listing = Listing("得票", ("马甲", "得票", "投票人"), (("甲", "9 票", voters),), ("",))
+        return "".join(split_post(["结果", listing], 10_000)[0].bbcode)
+
+    assert [table(voters).count("[td=12%]") for voters in ("乙", "乙、" * 30)] == [0, 2]

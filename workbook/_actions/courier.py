@@ -39,6 +39,7 @@ class Courier:
         self._deliveries = dict(self._journal.deliveries)
         self._links = {mark.id: mark.link for mark in situation.mail.log.marks if mark.link}
         self.arrived: list[str] = []  # the ids of what has been marked as sent
+        self.last_message = max((mark.time for mark in situation.mail.log.marks if mark.to and mark.time), default=None)
         self.doing = ""
 
     @property
@@ -133,6 +134,7 @@ class Courier:
             sightings = {known[0]: Sighting("yes", link)}
         elif known:
             sightings = self._request(steps, partial(submitting.send_to_several, self._session, known, text))
+        self.last_message = self.now if sightings else self.last_message
         states = {"yes": Delivery.ARRIVED, "no": Delivery.FAILED, "cannot tell": Delivery.BEGUN}
         for step in steps:
             sighting = sightings[step.record["uid"]]

@@ -87,7 +87,7 @@ def deliver(before: Situation, parcels: Sequence[Parcel], attendant: Attendant, 
                 except Unknown:  # the second time, it looks on the board first
                     courier.deliver(parcel)
             except DailyLimit as refusal:
-                session.bar(courier.now)
+                session.bar(courier.now, courier.last_message)
                 troubles.append(urgent(f"{title}没有发出：{refusal}{why_barred(session, parcel.first, courier.now)}"))
             except Undelivered as trouble:
                 troubles.append(urgent(f"{title}：{trouble}"))

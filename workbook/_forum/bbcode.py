@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _TAG = re.compile(r"\[/?(?:b|i|u|color|size|font|align|quote|hr|url)(?:=[^\]]*)?\]")
 _LONGEST_TITLE = 60
+_LONG_CELL = 50  # characters
 _HARMLESS = str.maketrans({"[": "［", "]": "］", "\t": " "})
 _EMBEDDED = re.compile(r"(?i)\[(img|attach|attachimg|audio|media|flash|swf|qq|postbg)(?:=[^\[\]]*)?\][^\[\]]*\[/\1\]")
 _LAYOUT = re.compile(
@@ -127,7 +128,11 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def _opening(table: Listing) -> str:
-    return "[table=98%]" + _row([f"[b]{heading}[/b]" for heading in table.headings])
+    """Beside a long last column, a browser would squeeze the others to a character a line, so they get widths."""
+    row = _row([f"[b]{heading}[/b]" for heading in table.headings])
+    if any(len(cells[-1]) > _LONG_CELL for cells in table.rows):
+        row = row.replace("[td]", "[td=12%]", len(table.headings) - 1)
+    return f"[table=98%]{row}"
 
 
 def _bbcode(lines: Sequence[_PostLine]) -> tuple[str, ...]:

@@ -13,6 +13,8 @@ from .addresses import Section
 from .board_errors import SessionExpired, Unreachable
 from .connection import Connection, Fetched
 
+_DAY = timedelta(days=1, minutes=1)  # since a mark is made before its request leaves
+
 
 @dataclass(frozen=True)
 class Account:
@@ -47,8 +49,10 @@ class Session:
             json.dump(kept | {"barred": self.barred_until}, draft, default=str)
         Path(draft.name).replace(self._file)
 
-    def bar(self, refused_at: datetime) -> None:
-        self.barred_until = refused_at + timedelta(days=1)
+    def bar(self, refused_at: datetime, last_sent: datetime | None) -> None:
+        """The limit lifts a day after the messages that reached it. If none is known, they may be as late as now."""
+        reached = last_sent if last_sent and refused_at < last_sent + _DAY else refused_at
+        self.barred_until = reached + _DAY
         self.save()
 
     def log_out(self) -> None:

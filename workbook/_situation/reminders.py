@@ -59,5 +59,6 @@ def awaited(mail: Mail) -> str:
     for draft, _ in in_order(mail.public, State.WAITING):
         if draft.key.genre is not Genre.COUNT:
             reason = mail.timing.reason_to_wait(draft.key)
-            return f"「{draft.key.genre}」还要等一等：{reason}。不想等的，可以在看板的「公告」页复制。"
+            anyway = "不想等的，可以在看板的「公告」页复制。" if mail.assessment.reading.roster.dealt else ""
+            return f"「{draft.key.genre}」还要等一等：{reason}。{anyway}"
     return ""
