@@ -37,6 +37,13 @@ class Forecast(NamedTuple):
         """The survivors after each round. Below zero, the round cannot be played as planned."""
         return [self.alive - sum(round.deaths for round in plan[: n + 1]) for n in range(len(plan))]
 
+    @property
+    def prospect(self) -> str:
+        if not self.plan:
+            return "进程已经打完，胜负未分。"
+        left = self.left(self.plan)[-1]
+        return f"照现在的进程，{f'打完会剩 {left} 人' if left > 0 else '最后会一个人也不剩'}。"
+
 
 def forecast(verdict: Verdict) -> Forecast | None:
     if verdict.ending or not verdict.rounds:

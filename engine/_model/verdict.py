@@ -260,10 +260,18 @@ class Verdict:
 
     @property
     def under_way(self) -> bool:
-        """The open round has begun, so its schedule may no longer change."""
+        """The open round has a post or a ballot."""
         number = self.open_round.round.number if self.open_round else None
         entries: tuple[RoundEntry, ...] = (*self.game.posts, *self.game.ballots)
         return any(entry.round == number for entry in entries)
+
+    @property
+    def between_rounds(self) -> bool:
+        """The schedule may change. Drafts that were handed in early begin their round only once the result is out."""
+        if not (self.under_way and self.open_round):
+            return True
+        awaits_result = bool(self.closed_rounds) and not self.closed_rounds[-1].round.result_posted
+        return bool(self.game.rules.hand_in) and awaits_result and not self.open_round.ballots
 
     @property
     def last_to_close_again(self) -> int:

@@ -150,7 +150,7 @@ class Tonight:
     def forecast(self) -> Forecast | None:
         """Only when it proposes a change that may be made now."""
         ahead = None if self.situation.errors or self.step.do is Do.POSTPONE else forecast(self.situation.verdict)
-        return ahead if ahead and ahead.proposal and not self.situation.verdict.under_way else None
+        return ahead if ahead and ahead.proposal and self.situation.verdict.between_rounds else None
 
     def proposed_rounds(self, ahead: Forecast) -> Iterator[str]:
         return (f"第{round.number}轮{described(round)}" for round in ahead.proposal if round not in ahead.plan)

@@ -163,6 +163,14 @@ def after_two_rounds(**tables):
     return referee
 
 
+def test_drafts_that_came_early_leave_the_schedule_open_until_the_result_is_out():
+    referee = Referee("风云76", 投票=FIRST_VOTE, 杀帖=[post(2, "甲", "庚"), post(2, "丙", "辛")]).close()
+    assert "打完会剩 4 人" in referee.game.step.text and "采纳进程" in referee.game.step.text
+    assert "照此打完剩 3 人" in str(_actions.adjust_schedule(referee.game).question)
+    referee.send_all()
+    assert not acting.adjust_schedule(referee, yes, referee.now).done
+
+
 def test_an_older_round_is_closed_again_with_the_later_ones():
     referee, questions = after_two_rounds(), []
     assert not acting.resolve_again(referee, yes, referee.now).done

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...engine._advice.postponing import closed_late
+from ...engine._advice.postponing import closed_late, postponed_deadlines
 from ...engine._model.phrasing import listed, when
 from ...engine._model.rulebook import Cause
 from ...engine._model.verdict import RoundResult
@@ -72,6 +72,8 @@ def resolve(before: Situation, told: Sequence[Remark] = (), sender: Attendant | 
     result = after.verdict.rounds[number - 1]
     cautions = list(_cautions(after, result))
     remarks = (*_fates(after, result), *told, *cautions, *map(alarm, after.critical))
+    if postponed_deadlines(after.verdict):
+        remarks += (Remark("本轮可以照常结算；结算以后，下一步就是把余下各轮顺延。"),)
     remarks += tuple(map(described_message, before.proposals))
     outcome = closed.saying(_closed(after, result) + _after_the_close(after), ANNOUNCEMENTS, cautions)
     question = Question(f"结算第{number}轮？", remarks)
@@ -96,7 +98,8 @@ def _why_no_round(situation: Situation) -> str:
 
 
 def _fates(after: Situation, result: RoundResult) -> Iterator[Remark]:
-    others = (f"{exit.player}（{exit.cause}）" for exit in result.exits if exit.cause is not Cause.SUICIDE)
+    silent = [each.player for each in result.exits if each.cause is Cause.SUICIDE and each.player in result.unexcused]
+    others = (f"{exit.player}（{exit.cause}）" for exit in result.exits if exit.player not in silent)
     yield Remark(f"出局：{listed(others, '无')}")
     if result.revivals:
         yield Remark(f"复活：{listed(revival.player for revival in result.revivals)}")
@@ -107,10 +110,9 @@ def _fates(after: Situation, result: RoundResult) -> Iterator[Remark]:
         yield Remark(f"{read_so_far(after.verdict, result)}。")
     if any(read.pasted for read in reads.values()):
         yield caution("粘贴的内容看不出是几点的。复制之前，那一页在截止以后刷新过吗？")
-    if suicides := [exit.player for exit in result.exits if exit.cause is Cause.SUICIDE]:
-        yield urgent(f"另有 {len(suicides)} 人按自杀出局，请确认不是漏录了票：{listed(suicides)}")
-        if set(suicides) & set(result.unexcused):
-            yield Remark("还在等版主审核的回帖，连哨子也看不见。")
+    if silent:
+        yield urgent(f"另有 {len(silent)} 人按自杀出局，请确认不是漏录了票：{listed(silent)}")
+        yield Remark("也可能是回帖还在等版主审核，那样连哨子也看不见。")
 
 
 def _cautions(after: Situation, result: RoundResult) -> Iterator[Remark]:
@@ -132,8 +134,8 @@ def _closed(after: Situation, result: RoundResult) -> str:
 def _after_the_close(after: Situation) -> str:
     step = f"请点「{'发到论坛' if after.is_logged_in else '复制下一帖'}」发出结果。"
     if after.critical:
-        step = f"先别发！{critical_summary(after)}"
-    elif after.verdict.game.rules.format == 1:  # it has no such button
+        return f"先别发！{critical_summary(after)}"
+    if after.verdict.game.rules.format == 1:  # it has no such button
         step = "结果帖在「公告」表；看板里可以一键复制。"
     if after.errors:  # such as a post that came early, on a player who has now gone out
         step += f"下一轮有 {len(after.errors)} 处错误，不影响这个结果，发完再看「检查」表。"

@@ -69,6 +69,7 @@ def confirm_revival(before: Situation, place: Place | None = None) -> Outcome | 
     post = judged.post
     edits = writable_table(before.sheets, POSTS).set(post.source.row, {"确认复活": YES})
     what = f"{post.author}{judged.verb or '贴'}{post.target}的帖子"
-    question = Question("确认这一帖失效，并发出公告？", (Remark(f"{what}{judged.reason}。"),))
+    penalty = f"{post.author}按{judged.penalty}出局。" if judged.penalty else ""
+    question = Question("确认这一帖失效，并发出公告？", (Remark(f"{what}{judged.reason}。{penalty}"),))
     outcome = applied(before, edits).saying(f"已确认{what}失效。请发出公告。", ANNOUNCEMENTS)
     return if_agreed(question, outcome, before, "没有确认，一切照旧。")

@@ -25,7 +25,7 @@ def adjust_schedule(before: Situation) -> Outcome | Asking:
         return _postpone(before, deadlines)
     if not (ahead := forecast(verdict)) or not ahead.proposal:
         return refuse(before, "进程不需要调整。")
-    if verdict.under_way:
+    if not verdict.between_rounds:
         return refuse(before, f"本轮已经开始，结算之后才能调整进程{verdict.game.rules.cite('调整进程')}。")
     changed = [round for round in ahead.proposal if round not in ahead.plan]
     table, rounds = writable_table(before.sheets, SCHEDULE), verdict.game.rounds
@@ -39,8 +39,9 @@ def adjust_schedule(before: Situation) -> Outcome | Asking:
             edits += table.append({"轮次": planned.number, "截止时间": deadline, "决胜轮": YES, **numbers})
     changes = "；".join(f"第{round.number}轮{described(round)}" for round in changed)
     outcome = applied(before, edits, [ToAnnounce(len(verdict.closed_rounds) + 1, ToAnnounce.SCHEDULE)])
+    proposal = f"建议改为：{changes}。照此打完剩 {ahead.left(ahead.proposal)[-1]} 人。"
     return if_agreed(
-        Question("把进程改成这样？", (Remark(changes), Remark(f"照此打完剩 {ahead.left(ahead.proposal)[-1]} 人。"))),
+        Question("把进程改成这样？", (Remark(ahead.prospect), Remark(proposal))),
         outcome.saying(f"进程已调整：{changes}。请点「复制下一帖」告知玩家。"),
         before,
         "进程没有改动。",

@@ -9,7 +9,7 @@ from .._errors import UnusableError
 from .._journal.entries import Unsent
 from .._posts.draft import Genre
 from .._posts.mail import Mail
-from .._posts.outbox import Item, draft_of, items_of
+from .._posts.outbox import Item, alike, draft_of, items_of
 from .._posts.parcels import mark_of, parcels_of
 from .._posts.sent_log import Mark
 from .._posts.timing import State
@@ -111,7 +111,7 @@ def _result_time(before: Situation, number: int, moment: datetime | None) -> lis
 
 def _what_follows(after: Situation) -> str:
     if after.due:
-        return f"后面还有 {len(after.due)} 帖，下一帖是「{after.due[0].title}」。"
+        return f"后面还有 {len(alike(after.due))} 帖，下一帖是「{after.due[0].title}」。"
     return f"该发的都发完了。{awaited(after.mail)}"
 
 

@@ -6,6 +6,7 @@ from ...engine._advice.forecast import Forecast, Planned, forecast, unforeseen
 from ...engine._advice.todo import tasks
 from ...engine._model.findings import Place
 from ...engine._model.phrasing import when
+from ...engine._model.verdict import Verdict
 from .._render.page import Cell, Page, PageBuilder
 from .._render.styles import Style
 from .._render.toolbars import GROUPS
@@ -54,6 +55,7 @@ _GUIDE = (
     ("措辞", "改写公告和私信"),
     ("词谱", "添自己的词谱"),
     ("存档", "已发布的结果和帖子"),
+    ("历史", "先前的各个状态，可以恢复"),
 )
 _HIDDEN = "暂时用不到的表隐藏着，点链接即可打开。点了没反应时，右键点下方任一表名，选「取消隐藏」。"
 
@@ -83,7 +85,7 @@ def home_page(situation: Situation, message: str, *, watched: bool) -> Page:
     page.line(state_of(situation), Style.BAND_GOOD if verdict.ending else Style.BAND)
     _tasks(page, situation)
     if not situation.errors and (ahead := forecast(verdict)):
-        _forecast(page, ahead, unforeseen(verdict.game.rules), under_way=verdict.under_way)
+        _forecast(page, ahead, verdict)
     if not watched:
         _guide(page, situation)
     return page.build()
@@ -135,10 +137,11 @@ def described(round: Planned) -> str:
     return "，".join((*(f"{verb} {size}" for verb, size in posts if size), vote))
 
 
-def _forecast(page: PageBuilder, ahead: Forecast, unforeseen: str, *, under_way: bool) -> None:
+def _forecast(page: PageBuilder, ahead: Forecast, verdict: Verdict) -> None:
     if not ahead.plan and not ahead.proposal:
         return
-    page.section(f"进程推算（从{'本轮结束后预计' if under_way else '现在'}的 {ahead.alive} 人算起，不计{unforeseen}）")
+    since = "本轮结束后预计" if verdict.under_way else "现在"
+    page.section(f"进程推算（从{since}的 {ahead.alive} 人算起，不计{unforeseen(verdict.game.rules)}）")
     page.header("轮次", ("照现在的进程", 2), "剩余", "建议改为", ("剩余", 2))
     rounds = ahead.proposal or ahead.plan
     for n, round in enumerate(rounds):
@@ -151,15 +154,10 @@ def _forecast(page: PageBuilder, ahead: Forecast, unforeseen: str, *, under_way:
             _left(ahead.left(rounds), n, 2),
         )
     if ahead.proposal:
-        how = "本轮已经开始，结算之后才能调整。" if under_way else "同意的话请点「采纳进程」；也可以自己改「进程」表。"
-        page.line(f"{_verdict_on(ahead)}{how}", Style.WARN_TEXT)
-
-
-def _verdict_on(ahead: Forecast) -> str:
-    if not ahead.plan:
-        return "进程已经打完，胜负未分。"
-    left = ahead.left(ahead.plan)[-1]
-    return f"照现在的进程，{f'打完会剩 {left} 人' if left > 0 else '最后会一个人也不剩'}。"
+        how = "本轮已经开始，结算之后才能调整。"
+        if verdict.between_rounds:
+            how = "同意的话请点「采纳进程」；也可以自己改「进程」表。"
+        page.line(f"{ahead.prospect}{how}", Style.WARN_TEXT)
 
 
 def _left(left: Sequence[int], n: int, span: int) -> Cell:

@@ -64,6 +64,14 @@ def due_in(mail: Mail) -> list[Item]:
     return sorted(items, key=place)
 
 
+def alike(items: Iterable[Item]) -> list[list[Item]]:
+    """Each public post by itself, and private messages by their text."""
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        groups.setdefault(item.bbcode if item.to else item.id, []).append(item)
+    return list(groups.values())
+
+
 def draft_of(mail: Mail, id: str) -> Draft | None:
     return next((draft for draft, _ in (*mail.public, *mail.private) if draft.key.id == id.partition(".")[0]), None)
 

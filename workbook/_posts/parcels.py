@@ -8,7 +8,7 @@ from ...engine._model.phrasing import listed
 from .._journal.entries import Sent
 from .draft import Genre, Key, Trait
 from .mail import Mail
-from .outbox import Item, draft_of
+from .outbox import Item, alike, draft_of
 from .sent_log import sent_entry
 
 
@@ -47,12 +47,9 @@ class Parcel:
 
 def parcels_of(mail: Mail, items: Sequence[Item]) -> list[Parcel]:
     now = mail.assessment.verdict.now
-    alike: dict[str, list[Item]] = {}
-    for item in items:
-        alike.setdefault(item.bbcode if item.to else item.id, []).append(item)
     return [
         Parcel(tuple(group), {item.id: mark_of(mail, item, now) for item in group}, _followed(mail, group[0], items))
-        for group in alike.values()
+        for group in alike(items)
     ]
 
 

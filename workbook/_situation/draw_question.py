@@ -45,11 +45,12 @@ def _sides(after: Assessment) -> Iterator[Remark]:
     heads, seats = len(game.players), seat_count(after)
     if heads == seats:
         return
-    usual = round(sides[Side.BLACK] * heads / seats)
+    usual = sides[Side.BLACK] * heads / seats
+    excess = abs(usual - sides[Side.BLACK])
     difference = f"满员是 {seats} 人，现在{'少' if heads < seats else '多'}了 {abs(seats - heads)} 人。"
-    if usual != sides[Side.BLACK]:
-        difference += f"照满员时的比例，黑方该是 {usual} 人；要改，请先到「身份」表改人数。"
-    yield urgent(difference) if abs(usual - sides[Side.BLACK]) > 1 else caution(difference)
+    if excess >= 1:
+        difference += f"照满员时的比例，黑方该是 {round(usual)} 人；要改，请先到「身份」表改人数。"
+    yield urgent(difference) if excess >= 2 else caution(difference)
 
 
 def _daily_limit(after: Assessment) -> Remark:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...engine._advice.forecast import forecast
 from ...engine._advice.todo import tasks, unconfirmed_failures
 from ...engine._model.findings import Finding, Place
 from ...engine._model.phrasing import listed, when
@@ -50,12 +51,12 @@ def next_step(mail: Mail, due: Sequence[Item]) -> Step:
     if not game.reading.roster.dealt:
         return before_the_draw(mail, due)
     if due:
-        return send_step(due)
+        return send_step(due, _misfit(verdict) if due[0].key.genre is Genre.RESULT else "")
     if result:
         return after_an_early_draw(verdict) or _during(mail, result)
     if verdict.ending:
         return Step(Do.EXPORT, "辛苦了。导出复盘，里面有一份网页，玩家用手机也能看。", Place(REVIEW), "导出复盘")
-    return Step(Do.EXTEND, "进程已经打完，胜负未分：加赛一轮，或者用裁定判定胜负。", Place(SCHEDULE.name), "采纳进程")
+    return Step(Do.EXTEND, "进程已经打完，胜负未分：加赛一轮，或者用裁定判定胜负。", Place(SCHEDULE.name), "加赛一轮")
 
 
 def addresses_to_read(verdict: Verdict, result: RoundResult) -> dict[Channel, str]:
@@ -96,11 +97,20 @@ def _heeding(game: Assessment) -> Step:
     """What may explain a changed result comes before it. What follows from it, in later rounds, comes after."""
     if not game.drift:
         return _mend("先核对要紧的提醒", game.critical)
-    drift, others = game.drift[0], (finding for finding in game.critical if finding not in game.drift)
+    drift = min(game.drift, key=lambda finding: finding.round or 0)
+    others = (finding for finding in game.critical if finding not in game.drift)
     if causes := [finding for finding in others if (finding.round or 0) <= (drift.round or 0)]:
         return _mend("先核对要紧的提醒", causes)
     text = f"{drift.problem}是误改的，请改回去；确要改判的，请重新结算，程序会写好更正帖。"
     return Step(Do.CLOSE_AGAIN, text, drift.place, "重新结算", drift)
+
+
+def _misfit(verdict: Verdict) -> str:
+    """Once the next round has begun, it is too late to change the schedule."""
+    ahead = forecast(verdict)
+    if not (ahead and ahead.plan and ahead.proposal and verdict.between_rounds):
+        return ""
+    return f"{ahead.prospect}要调整的，请先点「采纳进程」。"
 
 
 def _counting(game: Assessment, result: RoundResult) -> Step | None:

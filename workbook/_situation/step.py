@@ -1,11 +1,11 @@
 """A step as a value: what kind it is, how it reads and where it is done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ...engine._model.findings import Finding, Place
-from .._posts.outbox import Item
+from .._posts.outbox import Item, alike
 from .._sheets.schema import ANNOUNCEMENTS, NOTICES
 
 
@@ -44,7 +44,11 @@ class Step:
     by_board: bool = False  # the program does it on the board, where it is logged in
 
 
-def send_step(due: Sequence[Item]) -> Step:
-    item, more = due[0], f"后面还有 {len(due) - 1} 条。" if len(due) > 1 else ""
+def send_step(due: Sequence[Item], advice: str = "") -> Step:
+    """Equal notices are copied once, and so count as one."""
+    first, *later = alike(due)
+    item = first[0]
+    where = replace(item, to=tuple(name for each in first for name in each.to)).where
+    more = f"后面还有 {len(later)} 条。" if later else ""
     place = Place(NOTICES if item.to else ANNOUNCEMENTS)
-    return Step(Do.SEND, f"发出「{item.title}」：{item.where}。{more}", place, "复制下一帖", item=item)
+    return Step(Do.SEND, f"发出「{item.title}」：{where}。{more}{advice}", place, "复制下一帖", item=item)
