@@ -51,6 +51,7 @@ def sign_up_and_draw(referee):
     referee.click("记下")
     referee.sees("9 楼", "#setting-up")
     referee.click("抽签")
+    referee.click("确定")
     referee.sees("第1轮", ".state")
     referee.click("记录")
     referee.click("名单")
