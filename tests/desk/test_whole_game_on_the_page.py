@@ -18,7 +18,7 @@ def send_until(referee, title):
     """Copy what is due, one after another, up to the post with this title. Gives that one."""
     while True:
         referee.until(lambda: referee.step() == "send")
-        current = referee.text(".next b")
+        current = referee.text(".next p")
         before = referee.text("#outbox")
         referee.click("复制下一帖")
         referee.until(lambda before=before: referee.text("#outbox") != before)
@@ -99,7 +99,7 @@ def test_from_the_start_screen_to_the_finale(referee, desk, tmp_path):
     assert sorted(seats) == sorted(NAMES)
     black = [name for name in NAMES if seats[name][0] in ("联杀", "独刺", "孤杀")]
     assert re.search("[0-9a-f]{64}", send_until(referee, "开局"))
-    addressee = re.search(r"私信给(\S+)", referee.text(".next"))[1]
+    addressee = re.search(r"私信给(\w+)", referee.text(".next"))[1]
     assert addressee in send_until(referee, "身份通知") and addressee in referee.text("#toast")
 
     lone = next(name for name in NAMES if seats[name][0] == "孤杀")
