@@ -25,6 +25,7 @@ export async function post(address, fields) {
 export async function runNow(address, fields, form = null) {
   if (runningNow) return;
   runningNow = true;
+  form?.querySelector(".problem")?.replaceChildren();
   document.body.classList.add("busy");
   const reply = await post(address, fields);
   if (reply.go) {

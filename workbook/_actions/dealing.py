@@ -76,7 +76,7 @@ def _offer(
 
     remarks = [*told, *on_the_draw(undealt, outcome.situation)]
     if (ahead := forecast(outcome.situation.verdict)) and ahead.proposal:
-        remarks.append(Remark("现在的进程和这个人数对不上，抽完签会给出调整的建议。"))
+        remarks.append(Remark("现在的进程和这个人数对不上，抽完签可以照建议调整（采纳进程）。"))
         outcome = replace(outcome, then=adjust_schedule) if adjust else outcome
     question = Question(f"给这 {len(players)} 人{'重新' if told else ''}抽签？", tuple(remarks))
     return if_agreed(question, outcome, before, "没有抽签，一切照旧。")

@@ -64,4 +64,4 @@ def _daily_limit(after: Assessment) -> Remark:
     if not blocked:
         return Remark(f"{limit}，其间回复不了玩家，但不耽误第2轮的约帖。要避开，可以{remedies}")
     requests = listed(f"第{round.number}轮的约帖（{when(round.opens)}）" for round in blocked)
-    return caution(f"{limit}，回复玩家和{requests}都会发不出去。请把进程推迟一天（等于提早一天抽签），{remedies}")
+    return caution(f"{limit}，回复玩家和{requests}都会发不出去。可以提早一天抽签，即把进程推迟一天；也可以{remedies}")

@@ -212,7 +212,7 @@ class _SignUpRows:
         if self.roster.match(author):
             return unknown(author, self.roster)
         if self.roster_table is None:
-            return f"{unknown(author, self.roster)}已经抽过签，要让他加入，得先「添玩家」重抽，或者「换人」。"
+            return f"{unknown(author, self.roster)}已经抽过签，要让他加入，请「添玩家」重抽或者「换人」，再导入一次。"
         if doubt := self._not_like_a_sign_up(post, length):
             return f"{doubt}没有把他加入名单；确是玩家的，请把马甲填到「名单」表，再导入一次。"
         return f"名单已有 {PLAYERS} 人。" if len(self.roster.names) + len(self.new_players) >= PLAYERS else ""
