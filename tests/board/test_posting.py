@@ -115,6 +115,13 @@ def test_the_limit_lifts_a_day_after_the_messages_that_reached_it(board, opening
     assert opening.at(EVE + timedelta(hours=24, minutes=5)).send().done
 
 
+def test_a_section_that_demands_a_category_gets_the_one_in_its_address(board, tmp_path):
+    board.category = "7"
+    assert "点开要用的那个分类" in Online(board, tmp_path, now=EVE).send().text
+    address = f"{board.address}&filter=typeid&typeid=7"
+    assert Online(board, tmp_path, now=EVE, settings={"论坛版块": address}).send().done
+
+
 def test_he_can_stop_it_and_go_on_later(board, opening):
     assert "已停下" in opening.send(Watching(board, stops_after=2)).text and len(board.messages) == 2
     assert opening.send().done and len(board.messages) == len(PLAYERS)

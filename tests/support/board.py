@@ -96,6 +96,7 @@ class StandIn(ThreadingHTTPServer):
         self.daily_limit = 25
         self.moderated = self.members_only = self.guest_cache = False
         self.anti_cc = ""  # "header" or "script": how the guard's cookie is set
+        self.category = ""  # the typeid that a new thread must have
         self.censored = ""  # a word that becomes **
         self.per_page = 10
         self.friends_only, self.blocking = set(), set()  # uids that get no message: admitted, and in silence
@@ -307,6 +308,8 @@ class _Handler(BaseHTTPRequestHandler):
             return failure
         if not 10 <= len(get("message", "").encode(board.charset)) <= 10_000:
             return _no("抱歉，您的帖子长度不符合要求")
+        if board.category and get("action") == "newthread" and get("typeid") != board.category:
+            return _no("抱歉，您尚未选择主题的类别")
         if self._is_too_fast():
             return _no(f"抱歉，您两次发表间隔少于 {board.pace} 秒，请稍候再发表", floodctrl=board.pace)
         board._last_sent[self.uid], name = board.now, board.names[self.uid]

@@ -99,7 +99,8 @@ def deliver(before: Situation, parcels: Sequence[Parcel], attendant: Attendant, 
     outcome = applied(sent, _cells_owed(sent), on_record=True)
     after, is_whole = outcome.situation, not (troubles or held or waiting)
     rest = f"还有 {len(after.due)} 帖该发。" if after.due else f"该发的都发完了。{awaited(after.mail)}"
-    outcome = outcome.saying(f"已发出 {len(courier.arrived)} 帖。{rest}", ANNOUNCEMENTS, (*troubles, *held))
+    went = f"已发出 {len(courier.arrived)} 帖。" if courier.arrived else ""
+    outcome = outcome.saying(went + rest, ANNOUNCEMENTS, (*troubles, *held))
     return replace(outcome, done=is_whole)
 
 

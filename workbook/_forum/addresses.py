@@ -17,6 +17,7 @@ _LONGEST_EDITOR = 8_000  # the usual web servers refuse a longer address
 class Section:
     root: str  # the board's own address, ending in /
     fid: int
+    typeid: int = 0  # the category (主题分类) of new threads, if the address was a category's
 
     @property
     def host(self) -> str:
@@ -43,7 +44,8 @@ def section_of(address: str) -> Section:
     parts = _split(address)
     if not (found := _SECTION.search(parts.geturl())):
         raise UnusableError(f"「{excerpt(address, 60)}」不是版块的网址。请打开版块，或者它的发帖页，再从地址栏复制。")
-    return Section(_root(parts), int(found["fid"]))
+    category = re.search(r"[?&]typeid=(\d{1,9})\b", parts.geturl())
+    return Section(_root(parts), int(found["fid"]), int(category[1]) if category else 0)
 
 
 def is_thread_address(text: str) -> bool:

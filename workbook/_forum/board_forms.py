@@ -66,6 +66,8 @@ def accepted(session: Session, form: Fetched, response: Fetched, answer: Answer 
         raise _challenge(session, form, words, again=answer is not None)
     if re.search("太快|[间間]隔少[于於]", words):
         raise TooFast(int(values.get("floodctrl", 15)) + 1)
+    if re.search("主[题題]的[类類][别別]", words):
+        raise Refused("这个版块发帖要选分类。请在浏览器里点开要用的那个分类，把它的网址填到「规则」表的「论坛版块」。")
     kind = DailyLimit if re.search("24 ?小[时時]", words) else Refused
     raise kind(f"论坛提示「{excerpt(words, 120)}」。")
 

@@ -24,7 +24,8 @@ class Posted:
 
 
 def new_thread(session: Session, title: str, message: str, answer: Answer | None = None) -> Posted:
-    tid, pid = _post(session, session.section.editor(), "topicsubmit", {"subject": title, "message": message}, answer)
+    fields = {"subject": title, "message": message, "typeid": str(session.section.typeid)}
+    tid, pid = _post(session, session.section.editor(), "topicsubmit", fields, answer)
     return Posted(tid, pid, session.section.thread(tid))
 
 
