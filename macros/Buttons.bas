@@ -145,6 +145,7 @@ Private Sub Press(ByVal action As String)
         Exit Sub
     End If
     SayStarting
+    LeaveEscapeToPython
     code = "from fengyun.macros.buttons import press; press('" & action & "')"
     If OnMac() Then
         If RunPython(code) = 0 Then Exit Sub
@@ -168,6 +169,13 @@ Public Sub SayStarting()
     On Error Resume Next
     copying = Application.CutCopyMode <> 0
     If Not copying Then Say Setting("FENGYUN_STARTING")
+End Sub
+
+' Esc stops the sending. Excel would also break into this macro with it, and offer the debugger.
+' Excel resets this when the macro ends.
+Private Sub LeaveEscapeToPython()
+    On Error Resume Next
+    If Not OnMac() Then Application.EnableCancelKey = 0
 End Sub
 
 ' The installer's Python comes first, since the recorded one may be that of another referee's computer.

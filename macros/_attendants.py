@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING
 import click
 
 from ..workbook._actions.attendant import Attendant, Prompt
+from ..workbook._storage.live.live_book import dialog_pages
+from ..workbook._storage.live.survey import ON_MAC
 from ._desk.programs import open_in_browser
 
 if TYPE_CHECKING:
     import xlwings
 
 _ESCAPE = 0x1B  # Windows' code for the key
+_LONGEST_PROMPT = 255  # characters; beyond it InputBox shows nothing, and gives an error value
 
 
 def in_a_terminal() -> bool:
@@ -63,7 +66,8 @@ class InExcel(Attendant):
         self._app, self._has_told = app, False
 
     def tell(self, progress: str) -> None:
-        self._app.status_bar, self._has_told = f"{progress}（按住 Esc 停下）", True
+        self._app.status_bar = progress if ON_MAC else f"{progress}（按住 Esc 停下）"
+        self._has_told = True
 
     def finish(self) -> None:
         if self._has_told:
@@ -71,11 +75,19 @@ class InExcel(Attendant):
 
     def ask(self, prompt: Prompt) -> str:
         if prompt.choices:
-            yes, no = prompt.choices
-            button = self._app.alert(f"{prompt.text}\n\n是：{yes}\n否：{no}", "风云", "yes_no_cancel")
-            return {"yes": yes, "no": no}.get(button, "")
+            return self._choose(prompt.text, *prompt.choices)
+        text, excel = prompt.text[-_LONGEST_PROMPT:], self._app.api
         with _picture_shown(prompt):
-            return str(self._app.api.InputBox(prompt.text, "风云") or "")  # 取消 gives False
+            typed = excel.input_box(prompt=text, title="风云") if ON_MAC else excel.InputBox(text, "风云")
+        return str(typed or "")  # 取消 gives False
+
+    def _choose(self, text: str, yes: str, no: str) -> str:
+        *earlier, last = dialog_pages(text)
+        for page in earlier:
+            if self._app.alert(f"{page}\n（还有下一页）", "风云", "ok_cancel") != "ok":
+                return ""
+        button = self._app.alert(f"{last}\n\n是：{yes}\n否：{no}", "风云", "yes_no_cancel")
+        return {"yes": yes, "no": no}.get(button, "")
 
     def stops_within(self, seconds: float) -> bool:
         end = time.monotonic() + seconds

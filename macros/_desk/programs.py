@@ -39,5 +39,6 @@ def open_in_its_program(path: Path) -> None:
 
 def open_desk(workbook: Path, *options: str) -> None:
     """In a process of its own, which outlives the button that asked for it."""
-    command, quiet = [sys.executable, "-m", "fengyun.macros", "desk", str(workbook), *options], subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "fengyun.macros", "desk", str(workbook), *options]
+    quiet = subprocess.DEVNULL
     subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

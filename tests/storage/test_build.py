@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from openpyxl.utils import range_boundaries
 
 from fengyun.engine._model.columns import Kind
+from fengyun.workbook._actions.creating import create
 from fengyun.workbook._render.page import PageBuilder
 from fengyun.workbook._render.toolbars import BUTTON_ROWS, BUTTONS
 from fengyun.workbook._sheets import limits
@@ -146,13 +147,19 @@ def test_each_button_has_its_macro(path):
         assert all(f"Public Sub {macro}()" in source for macro in macros)
 
 
-def test_the_home_buttons_stay_put_within_their_row(path):
-    drawing = ZipFile(path).read("xl/drawings/vmlDrawing1.vml").decode()
+def test_the_home_buttons_stay_put_within_their_row(tmp_path):
+    create(tmp_path / "局.xlsm", SHEETS)  # with the real 首页, whose rows make room for them
+    drawing = ZipFile(tmp_path / "局.xlsm").read("xl/drawings/vmlDrawing1.vml").decode()
     anchors = [anchor.split(", ") for anchor in re.findall("<x:Anchor>(.*?)<", drawing)]
     assert len(anchors) == drawing.count("<x:MoveWithCells/><x:SizeWithCells/>") == len(BUTTONS["首页"])
     rows = [(row.row, row.row) for row in BUTTON_ROWS if row.sheet == "首页" for _ in row.buttons]
     assert [(int(anchor[2]) + 1, int(anchor[6]) + 1) for anchor in anchors] == rows
     assert drawing.count('size="480"') == 1
+
+    home = openpyxl.load_workbook(tmp_path / "局.xlsm")["首页"]
+    for left, _, top, _, right, *_ in (map(int, anchor) for anchor in anchors):
+        assert right < home.max_column
+        assert not any(home.cell(top + 1, column + 1).value for column in range(left, right + 1))
 
 
 def test_xlwings_is_embedded_unchanged_and_every_sheet_has_its_module(path, workbook):

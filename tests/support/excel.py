@@ -39,7 +39,7 @@ xlwings = import_xlwings()
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 ERRORS = {"#DIV/0!": -2146826281, "#N/A": -2146826246, "#REF!": -2146826265, "#VALUE!": -2146826273}
-_YES, _NO = 6, 7
+_OK, _CANCEL, _YES, _NO = 1, 2, 6, 7
 BUTTON, PICTURE, TEXT_BOX = 8, 13, 17  # kinds of shape
 
 
@@ -54,7 +54,8 @@ def _engine():
     modules = {name: mock.MagicMock(__file__="") for name in [*names.split(), "xlwings._win32patch"]}
     modules["pywintypes"].configure_mock(com_error=ComError, error=OSError, TimeType=datetime)
     modules["win32timezone"].TimeZoneInfo.utc.return_value = UTC
-    modules["win32con"].configure_mock(MB_OK=0, MB_YESNO=4, MB_ICONWARNING=48, MB_ICONINFORMATION=64)
+    modules["win32con"].configure_mock(MB_OK=0, MB_OKCANCEL=1, MB_YESNOCANCEL=3, MB_YESNO=4)
+    modules["win32con"].configure_mock(MB_ICONWARNING=48, MB_ICONINFORMATION=64)
     spec = importlib.util.spec_from_file_location("xlwings._mocked", Path(xlwings.__file__).with_name("_xlwindows.py"))
     engine = importlib.util.module_from_spec(spec)
     windows = {name: mock.MagicMock() for name in ("oledll", "windll", "PyDLL")}
@@ -454,17 +455,25 @@ class Excel(Com):
 
     Hwnd, ScreenUpdating, DisplayAlerts, Version = 1, True, True, "16.0"
     Workbooks = property(lambda self: Items(self, self.books))
+    StatusBar = property(lambda self: self.statuses[-1], lambda self, text: self.statuses.append(text))
 
     def __init__(self, path):
         self.excel = self
         self.calls, self.failing, self.opened = 0, set(), []
         self.dialogs, self.agrees, self.times_as_numbers = [], True, False
+        self.statuses, self.typing = [False], []  # all that the status bar has shown; what he will type when asked
         self.book = Book(self, Path(path))
         self.books = [self.book]
         self.Selection = Range(self.book.sheets[0], 1, 2, 1, 2)
 
     def select(self, sheet, row):
         self.Selection = Range(self[sheet], row, 2, row, 2)
+
+    def InputBox(self, Prompt, Title):
+        if len(Prompt) > 255:
+            return ERRORS["#VALUE!"]
+        self.dialogs.append(Prompt)
+        return self.typing.pop(0) if self.typing else False
 
     def Run(self, macro, *arguments):
         file, name = re.fullmatch(r"'(.*)'!(\w+)", macro).groups()
@@ -486,7 +495,8 @@ class Excel(Com):
 
     def _message_box(self, window, text, title, style):
         self.dialogs.append(text)
-        return (_YES if self.agrees else _NO) if style & 4 else 1
+        yes, no = {0: (_OK, _OK), 1: (_OK, _CANCEL), 3: (_YES, _NO), 4: (_YES, _NO)}[style & 7]
+        return yes if self.agrees else no
 
     def _xlwings_book(self):
         _engine().win32api.MessageBox = self._message_box

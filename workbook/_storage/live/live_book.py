@@ -97,7 +97,7 @@ class LiveBook:
 
     def ask(self, question: object) -> bool:
         """A dialog cannot scroll, so a long question comes page by page, and needs a yes to each."""
-        pages = _pages(str(question))
+        pages = dialog_pages(str(question))
         for number, page in enumerate(pages, 1):
             more = f"\n\n（第 {number} 页，共 {len(pages)} 页；每页都选「是」才算数）" if len(pages) > 1 else ""
             self.declined = self.app.alert(page + more, "风云", "yes_no") != "yes"
@@ -139,7 +139,7 @@ class LiveBook:
                     set_cells(self._sheets[name], {(edit.row, edit.column): edit.value for edit in own}, self._date1904)
 
 
-def _pages(text: str) -> list[str]:
+def dialog_pages(text: str) -> list[str]:
     pages, height = [""], 0
     for line in text.splitlines(keepends=True):
         rows = len(line) // _DIALOG_COLUMNS + 1
