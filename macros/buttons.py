@@ -6,10 +6,16 @@ from functools import partial
 from ..engine._model.findings import Place
 from ..workbook import _actions
 from ..workbook._actions import Action, Asking, Outcome, going_back
+from ..workbook._actions.attendant import Attendant, Prompt
+from ..workbook._actions.board_access import name_the_board
 from ..workbook._actions.creating import next_game
 from ..workbook._actions.looking_back import show_history
+from ..workbook._actions.outcome import refuse
 from ..workbook._errors import UnusableError
+from ..workbook._forum.addresses import section_of
 from ..workbook._sheets.schema import ANNOUNCEMENTS, CHECKS, HISTORY, HOME, NOTICES, RESULTS
+from ..workbook._situation.situation import Situation, read_situation
+from ..workbook._storage.file_book import FileBook
 from ..workbook._storage.live.live_book import LiveBook
 from ..workbook._storage.live.xlwings_import import import_xlwings
 from ._attendants import InExcel
@@ -17,6 +23,22 @@ from ._desk.programs import open_desk
 from ._log import log, logged
 
 __all__ = ["press"]
+
+_SAVE_FIRST = "请先保存本文件，再点一次「登录论坛」。"
+
+
+def _log_in(before: Situation, attendant: Attendant) -> Outcome:
+    """The desk takes the password, which Excel's box would show. It knows only the board that the saved file names."""
+    if not before.session:
+        if not (address := attendant.ask(Prompt("请在浏览器里打开比赛的版块，把地址栏里的网址贴在这里：")).strip()):
+            return refuse(before, "没有登录。")
+        section_of(address)  # refuses any other address
+        return name_the_board(before, address).saying(f"已记下「论坛版块」。{_SAVE_FIRST}")
+    if read_situation(FileBook(before.path)).verdict.game.rules.section != before.verdict.game.rules.section:
+        return refuse(before, _SAVE_FIRST)
+    open_desk(before.path, "--login")
+    return Outcome(before, "正在浏览器里打开登录页。登录以后，回到这里接着点。")
+
 
 _ACTIONS: Mapping[str, Action] = {
     "check": _actions.check,
@@ -41,6 +63,7 @@ _ACTIONS: Mapping[str, Action] = {
 _ATTENDED: Mapping[str, Callable[..., Outcome | Asking]] = {  # these may wait on the board
     "next_step": _actions.take_step,
     "resolve": _actions.read_and_resolve,
+    "log_in": _log_in,
     "send": _actions.send,
     "read_inbox": partial(_actions.read_inbox, or_clipboard=True),
 }
@@ -57,10 +80,6 @@ def press(action: str) -> None:
         try:
             if action == "self_check":
                 _self_check(book)
-                return
-            if action == "log_in":
-                open_desk(book.path, "--login")
-                book.say("正在浏览器里打开登录页。登录以后，回到这里接着点。")
                 return
             outcome = _run(action, book)
         except UnusableError as refusal:
