@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.interpreter._objects import MemberSpec
 
 from fengyun.workbook._sheets.presets import preset_sheets
 from fengyun.workbook._sheets.schema import HOME, MESSAGE_CELL
@@ -40,6 +41,7 @@ def opened(path, run="", existing=RECORDED):
     excel = ExcelApplication.open(path, with_vba=False)
     excel.add_module(XLWINGS.format(run=run, existing=existing), name="xlwings")
     excel.add_module(modules_of(path)["Buttons"], name="Buttons")
+    excel.application.vba_add_member(MemberSpec("EnableCancelKey", "property", setter=lambda application, value: None))
     return excel
 
 

@@ -18,8 +18,7 @@ def installer():
 
 
 @pytest.fixture(scope="session")
-def windows(installer, tmp_path_factory):
-    """A Windows with the program installed. A test that damages or removes it installs it again."""
+def wine(installer, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wine")
     with screen() as environment:
         wine = Wine(folder, environment["DISPLAY"], installer)
@@ -35,6 +34,14 @@ def windows(installer, tmp_path_factory):
     shutil.rmtree(folder, ignore_errors=True)  # most of a gigabyte
 
 
+@pytest.fixture(scope="module")
+def windows(wine):
+    """A Windows with the program installed. A test that damages it installs it again."""
+    if not wine.python.exists():
+        wine.install()
+    return wine
+
+
 @pytest.fixture
 def folder(windows):
     """An empty folder for games, in the user's Documents."""
@@ -43,5 +50,6 @@ def folder(windows):
 
 @pytest.fixture
 def demo(windows, folder):
-    windows.fengyun("demo", folder / "示例.xlsm")
-    return folder / "示例.xlsm"
+    if not (made := windows.drive / "示例.xlsm").exists():
+        windows.fengyun("demo", made)
+    return Path(shutil.copy(made, folder))

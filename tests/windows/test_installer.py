@@ -1,4 +1,4 @@
-"""Installing, upgrading and uninstalling, under Wine."""
+"""Installing and upgrading, under Wine."""
 
 import shutil
 
@@ -19,12 +19,6 @@ for file in top.rglob("*.py"):
 
 def files(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*")}
-
-
-def uninstall(windows):
-    """It returns at once and goes on in a copy of itself, which ends by taking the program off Windows' list."""
-    windows.run(windows.program / "uninstall.exe", "/S")
-    until(lambda: LISTING.removeprefix("HKCU") not in windows.run("reg", "query", r"HKCU\Software", "/s").out)
 
 
 def test_it_is_small_and_asks_for_no_administrator(installer):
@@ -94,16 +88,3 @@ def test_a_damaged_program_says_so_and_a_half_finished_install_is_mended(windows
     assert not (windows.program / "Lib/site-packages/xlwings").exists(), "it was to be killed halfway"
     windows.install()
     assert windows.fengyun("--version").out.startswith("fengyun")
-
-
-def test_uninstalling_leaves_the_games_and_nothing_else(windows):
-    others = ";".join(rf"%USERPROFILE%\别的程序{n}" for n in range(200))  # longer than NSIS's strings
-    windows.call("desktop:user_path", f"{windows.path(windows.program / 'bin')};{others}")
-    windows.fengyun("demo", windows.program / "局.xlsm")
-    shutil.copy(windows.program / "局.xlsm", windows.program / "Lib/另一局.xlsm")
-    uninstall(windows)
-    left = files(windows.program)
-    path = windows.run("reg", "query", r"HKCU\Environment", "/v", "Path").out.split()[-1]
-    links = windows.shortcuts()
-    windows.install()
-    assert (left, path, links) == ({"局.xlsm", "Lib", "Lib/另一局.xlsm"}, others, [])

@@ -4,8 +4,13 @@ import json
 import re
 
 import pytest
+from buttons.test_board_buttons import game_on
 
+from support.board import PASSWORD
+from support.board import board as board
+from support.cli import fengyun, sheet_text
 from support.forum import copied, saved
+from support.online import PLAYERS
 from support.simulation import NAMES
 
 REPORT = "我来报道，" + "江湖夜雨十年灯。" * 40  # the line is 黄庭坚's
@@ -45,6 +50,25 @@ def test_from_a_new_game_to_the_first_result(windows, folder):
     assert any(NAMES[0] in post["text"] for post in due)
     windows.fengyun("sent", book, due[0]["id"])
     assert json.loads(windows.fengyun("posts", book, "--json").out) == due[1:]
+
+
+def test_logging_in_sending_undoing_and_a_calendar(windows, board, folder):
+    book = game_on(board, folder)
+    windows.fengyun("login", book, "--user", "哨子", "--password-stdin", typed=f"{PASSWORD}\n")
+    assert list(windows.user.glob("AppData/Roaming/fengyun/boards/*.json"))
+    assert "该发的都发完了" in windows.fengyun("send", book, "-y").out
+    assert board.threads and all(board.received(name) for name in PLAYERS)
+
+    board.write("庚", "哨子", "托票 癸")
+    board.advance(5)
+    windows.fengyun("import", book, "--inbox", "-y")
+    assert "癸" in sheet_text(book, "投票")
+    windows.fengyun("undo", book, "-y")
+    assert "癸" not in sheet_text(book, "投票")
+    assert fengyun("posts", book, "--json").json == []  # what was sent stays sent
+
+    windows.fengyun("calendar", book)
+    assert "DTSTART:20260106T130000Z" in book.with_name("局-日历.ics").read_text("utf-8")
 
 
 @pytest.mark.parametrize("may_delete", [False, True], ids=["as Excel does", "on OneDrive"])

@@ -108,9 +108,9 @@ class Wine:
             process.kill()
             process.wait()
 
-    def run(self, *command, expect=0, **variables):
+    def run(self, *command, expect=0, typed="", **variables):
         with self.started(*command, **variables) as process:
-            out, err = process.communicate(timeout=PATIENCE)
+            out, err = process.communicate(typed, timeout=PATIENCE)
         done = Done(process.returncode, out, err)
         assert done.code == expect, f"exit {done.code}\n{out}\n{err}"
         return done

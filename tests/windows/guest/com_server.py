@@ -2,6 +2,7 @@
 
 import ctypes
 import traceback
+from functools import cache
 
 import pythoncom
 import win32con
@@ -17,6 +18,7 @@ WM_GETOBJECT, OBJID_NATIVEOM = 0x3D, -16
 
 # Tracebacks of what the stand-in did not expect. The product would take each for a refusal by Excel, and carry on.
 surprises = []
+_served = []
 
 
 class Dispatcher(policy.BasicWrapPolicy):
@@ -75,13 +77,20 @@ def _outgoing(value):
 
 
 def serve(excel):
+    """Put this stand-in behind Excel's window, and give that window."""
+    _served[:] = [_outgoing(excel.book)]  # Excel gives a Window, of which xlwings takes only the Application
+    type(excel).Hwnd = _main_window()
+    return type(excel).Hwnd
+
+
+@cache
+def _main_window():
     """Open the nested windows in which xlwings looks for Excel. They answer while this thread pumps messages."""
-    book = _outgoing(excel.book)  # Excel gives a Window, of which xlwings takes only the Application
 
     def give_object(window, message, flags, wanted):
         if ctypes.c_int32(wanted).value != OBJID_NATIVEOM:
             return 0
-        return _reference(book, flags)
+        return _reference(_served[0], flags)
 
     window = 0
     for name in ("XLMAIN", "XLDESK", "EXCEL7"):
@@ -89,8 +98,7 @@ def serve(excel):
         kind.lpszClassName, kind.lpfnWndProc = name, {WM_GETOBJECT: give_object}
         style = win32con.WS_CHILD if window else win32con.WS_OVERLAPPED
         window = win32gui.CreateWindow(win32gui.RegisterClass(kind), name, style, 0, 0, 9, 9, window, 0, 0, None)
-    type(excel).Hwnd = win32gui.FindWindow("XLMAIN", None)
-    return type(excel).Hwnd
+    return win32gui.FindWindow("XLMAIN", None)
 
 
 def _reference(served, flags):

@@ -54,10 +54,10 @@ def programs():
 
 
 def note_what_is_opened(notes):
-    """Stand in for the browser and the spreadsheet: add each address or file that is opened to the notes."""
+    """Stand in for the browser, the viewer and the spreadsheet: note each address or file that is opened."""
     script = "import sys; print(sys.argv[2], file=open(sys.argv[1], 'a', encoding='utf-8'), flush=True)"
     command = f'"{sys.executable}" -c "{script}" "{notes}" "%1"'
-    for suffix in (".html", ".xlsm"):
+    for suffix in (".html", ".png", ".xlsm"):
         winreg.SetValue(winreg.HKEY_CLASSES_ROOT, suffix, winreg.REG_SZ, "noted")
     for kind in ("http", "noted"):
         winreg.SetValue(winreg.HKEY_CLASSES_ROOT, rf"{kind}\shell\open\command", winreg.REG_SZ, command)

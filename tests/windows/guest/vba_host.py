@@ -50,8 +50,7 @@ def _for_pyopenvba(source):
     return re.sub(r'(GetConfig\("SHOW CONSOLE", False\)) = True', r"CBool(\1)", source)
 
 
-def shell_command(path, window, macro, *arguments):
-    """The command line that the macro hands to Windows, or None if it gives up first."""
+def load_macros(path, window):
     excel = ExcelApplication.open(path, with_vba=False)
     with ExcelFile(path) as file:
         modules = file.vba_modules()
@@ -59,6 +58,12 @@ def shell_command(path, window, macro, *arguments):
     excel.add_module(modules["Buttons"], name="Buttons")
     excel.interpreter.host.create = {"WScript.Shell": Shell()}.get
     excel.application.vba_add_member(MemberSpec("Hwnd", "property", lambda application: window))
+    excel.application.vba_add_member(MemberSpec("EnableCancelKey", "property", setter=lambda application, value: None))
+    return excel
+
+
+def shell_command(excel, macro, *arguments):
+    """The command line that the macro hands to Windows, or None if it gives up first."""
     try:
         excel.run(macro, *arguments)
     except ShellCalled as call:
