@@ -31,7 +31,7 @@ def test_he_is_never_stuck_sends_nothing_twice_and_ends_as_a_clean_game(rules, t
 
     assert season.happened >= {"absent", "late close", "postpone", "confirm", "proxy", "substitute"}
     assert copied == [item.bbcode for item in season.sent]
-    assert max(Counter((item.to, item.text) for item in season.sent).values()) == 1
+    assert max(Counter((item.to, item.title, item.text) for item in season.sent).values()) == 1
     assert not game.alarms and list(game.reading.roster.players) == season.players.present
     assert fates(game, season.players.first_name) == fates(clean)
     assert game.verdict.ending.winner is clean.verdict.ending.winner

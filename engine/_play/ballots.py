@@ -41,9 +41,11 @@ def _refusal(play: Play, opening: Opening, ballot: Ballot) -> BallotResult | Non
     rules = play.rules
     if (holder := play.game.players.name_in(ballot.round, ballot.voter)) != ballot.voter:
         why = f"本轮在场的是{holder}，这个账号没有票权{rules.cite('换人')}"
-        report = play.warn if any(other.voter == holder for other in play.ballots) else play.doubt_count
-        problem = f"{ballot.voter}的票不计：{why}。"
-        report("no-vote", ballot.source.at("投票人"), problem, "请核对「换人」表的轮次和方式。")
+        has_voted = any(other.voter == holder for other in play.ballots)
+        report, remedy = play.warn if has_voted else play.doubt_count, "请核对「换人」表的轮次和方式。"
+        if rules.absentees_go_out and not has_voted:
+            remedy += f"没有错的，{holder}不投票就算自杀：可以裁定「免自杀」，或者确认这条提醒。"
+        report("no-vote", ballot.source.at("投票人"), f"{ballot.voter}的票不计：{why}。", remedy)
         return BallotResult(ballot, Weight.NONE, remark=why + "。", present=False)
     if ballot.voter not in opening.weights:
         why = opening.no_vote.get(ballot.voter) or f"投票人此前已经出局，没有票权{rules.cite('投票权')}"

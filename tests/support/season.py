@@ -73,7 +73,8 @@ class Players:
             time = round.deadline - timedelta(seconds=7207 - 60 * n)
             self.ballots.append({"轮次": round.number, "时间": time, **dict(zip(NAMED, (voter, *names), strict=False))})
         if round.number == self.proxy_in:
-            self.overlooked = next(b for b in reversed(self.ballots) if b["投票人"] in set(safe) - set(suspects))
+            bystanders = set(safe) - {*suspects, self.replaced}
+            self.overlooked = next(ballot for ballot in reversed(self.ballots) if ballot["投票人"] in bystanders)
             self.overlooked["方式"] = "托票"
 
     def as_cast(self, ballot):
@@ -133,7 +134,7 @@ class Season:
         match step.do:
             case Do.SET_UP:
                 self.amend(step.place, {"值": "9"})
-            case Do.POSTS:
+            case Do.POSTS | Do.WAIT if step.do is Do.POSTS or "本轮还差" in step.text:
                 for post in self.players.write(game.verdict.game, result.round, result.before):
                     self.enter("杀帖", post)
             case Do.WAIT:

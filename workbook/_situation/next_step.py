@@ -149,8 +149,9 @@ def _during(mail: Mail, result: RoundResult) -> Step:
         return Step(Do.CONFIRM, next(task.text for task in todo if task.place == place), place, "确认复活")
     voting = _has_own_ballots(result) or mail.log.has(Key(round.number, Genre.VOTE))
     quotas = allowances(verdict.game, round, result.before, (judged.post for judged in result.posts))
-    if not voting and (owed := listed(f"{each.quota} {each.owed} 篇" for each in quotas if each.owed)):
-        limit = verdict.game.targets_due(round)
+    owed = listed(f"{each.quota} {each.owed} 篇" for each in quotas if each.owed)
+    limit = verdict.game.targets_due(round)
+    if owed and not voting:
         until = f"，{when(limit)} 前要交来" if limit else ""
         return Step(Do.POSTS, f"还差{owed}{until}。收到一篇就记一篇，记齐了再发投票楼。", Place(POSTS.name), "记杀帖")
     if waiting := awaited(mail):
@@ -159,7 +160,8 @@ def _during(mail: Mail, result: RoundResult) -> Step:
     first = min(owing, key=lambda task: task.due or round.deadline, default=None)
     before = f"{when(first.due)} 之前：{first.text}" if first and first.due else ""
     offer = "待办里有建议的裁定，请看一眼。" if any(task.ruling for task in todo) else ""
-    text = f"该发的都发了。{offer}{before}等到 {when(round.deadline)} 截止，再来结算。"
+    lacking = f"本轮还差{owed}，交来了就记上。" if owed and not (limit and limit < verdict.now) else ""
+    text = f"该发的都发了。{lacking}{offer}{before}等到 {when(round.deadline)} 截止，再来结算。"
     if voting and not round.thread and not verdict.game.rules.board_ballots_void:
         return Step(Do.WAIT, f"{text}把投票楼的网址填上，到时就不用复制。", round.source.at("投票楼"), "填网址…")
     return Step(Do.WAIT, text, first.place if first else Place(BALLOTS.name))
