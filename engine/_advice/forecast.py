@@ -69,9 +69,7 @@ def forecast(verdict: Verdict) -> Forecast | None:
 
 def unforeseen(rules: Rules) -> str:
     """What may change the numbers, and is left out of a forecast."""
-    if rules.ties.by_arrival:
-        return "烟花和自杀"
-    return f"烟花、自杀和平票{rules.ties}"
+    return "烟花和自杀" if rules.ties.by_arrival else "烟花、自杀和平票"
 
 
 def _planned(game: Game, ahead: Iterable[Round], standing: Standing) -> Iterator[Planned]:

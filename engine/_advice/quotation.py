@@ -8,12 +8,13 @@ from typing import NamedTuple
 from .._model.names import fold
 from .._model.phrasing import quoted
 from .._model.rules import Rules
-from .._model.texts import Text
+from .._model.texts import LAYOUT_CODE, Text
 
 _SHORTEST = 7  # characters in a row; fewer may be an idiom or a common phrase
 _MOST_LISTED, _LONGEST_LISTED = 8, 40  # passages in a reply, and characters of each
-# A layout code is no part of a text, and a Latin word or a number counts as one character.
-_CHARACTER = re.compile(r"\[/?[A-Za-z]+(?:=[^\[\]]*)?\]|([0-9A-Za-z０-９Ａ-Ｚａ-ｚ]+|[^\W_])")
+_AN_ADDRESS = re.compile(r".{0,6}https?://[!-~]+\s*")
+# A Latin word or a number counts as one character.
+_CHARACTER = re.compile(rf"{LAYOUT_CODE.pattern}|([0-9A-Za-z０-９Ａ-Ｚａ-ｚ]+|[^\W_])")
 
 
 class Quotation(NamedTuple):
@@ -27,6 +28,8 @@ class Quotation(NamedTuple):
 
     def _summary(self, rules: Rules) -> str:
         """It names the author only by his signature."""
+        if _AN_ADDRESS.fullmatch(self.text.cited):
+            return f"举报的原文只有网址，还没法和{self.text.label}核对，请把原文的文字贴来。"
         if not self.found:
             return f"{self.text.label}与举报的原文没有连续 {_SHORTEST} 字以上相同的地方。"
         share = ceil(self.found * 1000 / self.length) / 10  # rounded up, so that one over the limit never shows as it

@@ -6,7 +6,7 @@ from .._advice.quotation import quotation_in
 from .._model.findings import Finding, critical, warning
 from .._model.names import fold
 from .._model.rules import Rules
-from .._model.texts import Text, counted_body, whole_length
+from .._model.texts import LAYOUT_CODE, Text, counted_body, whole_length
 from .._model.verdict import Verdict
 from ..prosody._parsing.sections import han
 
@@ -23,7 +23,7 @@ def short_texts(verdict: Verdict) -> Iterator[Finding]:
 
 def _too_short(rules: Rules, text: Text, length: int, least: int) -> Finding:
     problem = f"{text.label}只有 {length} 字，不足 {least} 字{rules.cite(text.length_setting)}"
-    if (whole := whole_length(rules, text.words)) >= least:
+    if (whole := whole_length(rules, LAYOUT_CODE.sub("", text.words))) >= least:
         problem += f"；连标题、小注和署名算上才有 {whole} 字"
     remedy = "请核对是否贴全了；确实不够的，由哨子决定是否要他重写。"
     return warning("short-text", text.place, problem + "。", remedy, text.round)

@@ -1,5 +1,6 @@
 """What players wrote: each sign-up and each version of a post, with the limits that hold for it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from .rulebook import Counting
 from .rules import Rules
 from .seats import Player
 from .setting import Setting
+
+LAYOUT_CODE = re.compile(r"\[/?[A-Za-z]+(?:=[^\[\]]*)?\]")  # no part of a text
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,7 @@ def counted_body(rules: Rules, text: Text) -> str:
 
 
 def counted_words(rules: Rules, words: str, signatures: tuple[str, ...]) -> str:
-    return body_of(words, signatures) if rules.counting is Counting.BODY else visible(words)
+    return body_of(words, signatures) if rules.counting is Counting.BODY else visible(LAYOUT_CODE.sub("", words))
 
 
 def texts_of(game: Game) -> tuple[Text, ...]:

@@ -46,7 +46,7 @@ def count_votes(play: Play, opening: Opening) -> Count:
     _check_cut(play, tally, cut)
     present = {result.ballot.voter for result in ballots if result.present}
     absent = in_name_order(name for name in opening.alive if name not in present)
-    reason = f"本轮票出 {play.round.places} 人。{shared}" if tied else _cut_reason(play, tally, cut)
+    reason = f"本轮原定票出 {play.round.places} 人。{shared}" if tied else _cut_reason(play, tally, cut)
     return Count(ballots, tuple(tally), cut, reason, absent, play.rules.absentees_go_out, shares_fate=bool(tied))
 
 

@@ -8,6 +8,7 @@ from fengyun.engine._advice.forecast import forecast
 from fengyun.workbook._actions.creating import create
 from fengyun.workbook._journal.side_file import side_file
 from fengyun.workbook._sheets.table import writable_table
+from fengyun.workbook._situation.situation import situation_of
 from fengyun.workbook._storage.file_book import FileBook
 from support import acting
 from support.games import EVENING, NO_VOTE, OPEN_VOTE, SEVEN, SHEETS, MemoryBook, found, judged, sheets_of, words
@@ -128,6 +129,14 @@ def test_a_missing_archive_is_an_alarm_that_outlasts_its_replacement(book):
     assert [row["项目"] for row in book.rows("存档")][:2] == ["存档重建", "出局"]
     assert found(recomputed(book), "archive-missing")[0].critical
     assert not acting.acknowledge(book, yes, EVENING).situation.critical
+
+
+def test_a_renamed_archive_is_not_blamed_on_an_older_copy(book):
+    create(book.path, book.sheets)
+    acting.resolve(FileBook(book.path), yes, EVENING)
+    renamed = {name.replace("存档", "旧档"): grid for name, grid in FileBook(book.path).read().items()}
+    situation = situation_of(renamed, book.path, EVENING)
+    assert found(situation, "older-copy") and situation.step.finding.code == "archive-missing"
 
 
 def test_rules_may_not_change_once_the_game_is_on_nor_the_schedule_within_a_round(book):

@@ -137,6 +137,21 @@ def test_a_round_closed_on_a_stale_count_that_lacked_nothing_is_cleared_by_the_f
     assert not is_stale(book.sheets)
 
 
+@pytest.mark.parametrize(
+    ("posts", "told"),
+    [
+        (FIRST[:-1], "不在投票楼里"),
+        ([*FIRST, (*ALL[-1][:3], "跟2楼")], "跟2楼"),
+        ([*FIRST[:-1], (*FIRST[-1][:3], "票己")], "现在是「己」"),
+    ],
+)
+def test_nor_is_it_cleared_by_a_page_that_has_changed_in_another_way(posts, told):
+    book = read_early()
+    acting.resolve(book, bool, LATE)
+    refusal = acting.import_ballots(book, LATE, [page(posts, LATE)])
+    assert told in refusal.message and "撤销结算" in refusal.message and is_stale(book.sheets)
+
+
 @pytest.mark.parametrize("start", [read_early, game])
 def test_closing_reads_the_thread_again_and_once_only(board, start):
     book = start(board.address)
@@ -193,6 +208,14 @@ def test_a_table_is_dated_by_its_paste_and_the_close_asks_whether_it_was_refresh
     acting.import_ballots(book, LATE, [Copied(text=TABLE)])
     assert not is_stale(book.sheets) and "粘贴于 1月6日 21:01" in words(book.pages["结果"])
     assert "刷新过吗" in question(book)
+
+
+def test_a_table_that_came_without_its_rows_proves_nothing(tmp_path):
+    book = game()
+    acting.import_ballots(book, EARLY, [Copied("", TABLE)])
+    (path := tmp_path / "a.csv").write_text(TABLE.splitlines()[0], "utf-8")
+    acting.import_ballots(book, LATE, [path])
+    assert is_stale(book.sheets)
 
 
 def test_a_fresh_thread_does_not_vouch_for_the_machine_whose_ballots_alone_count():

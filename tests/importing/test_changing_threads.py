@@ -14,7 +14,7 @@ from fengyun.workbook._forum.forum_post import Route
 from fengyun.workbook._importing import Material, from_file
 from fengyun.workbook._storage.clipboard import Copied
 from fengyun.workbook._storage.file_book import FileBook
-from support.acting import amend, enter, import_ballots
+from support.acting import amend, enter, import_ballots, import_sign_ups
 from support.excel import Excel
 from support.forum import box, copied, fates, rows, run, saved
 from support.games import OPEN_VOTE, SHEETS, MemoryBook, judged, sheets_of
@@ -170,6 +170,27 @@ def test_a_second_uid_under_one_player_is_a_doubt():
         assert (ballots(book), codes(book)) == ([("青竹", "白露")], ["left-out"])
 
 
+def test_a_ballot_from_another_uid_than_the_sign_up_is_a_doubt():
+    book = game()
+    import_sign_ups(book, NOW, [Copied(page(OPENING, post(2, "青竹", "江南春早，烟柳画桥。" * 40, uid=7)), "")])
+    assert (ballots(take(book, page(OPENING, THREE[0]))), codes(book)) == ([], ["left-out"])
+
+
+def test_an_account_that_takes_a_new_name_is_still_its_player():
+    book = game(page(OPENING, post(2, "青竹", uid=7)), page(OPENING, post(2, "竹隐", uid=7)))
+    assert (ballots(book), codes(book)) == ([("青竹", "白露")], [])
+    take(book, page(post(3, "竹隐", "票寒江", uid=7)))
+    assert ballots(book)[1] == ("青竹", "寒江") and "doubtful-import" in codes(book)
+
+
+@pytest.mark.parametrize(
+    "pager",
+    ['<div class="pg"><strong>1</strong><a href="2">2</a></div>', '<p class="pgbtn"><a href="2">下一页</a></p>'],
+)
+def test_any_link_to_the_next_page_shows_that_there_is_one(pager):
+    assert codes(game(page(OPENING, THREE[0], pager=pager))) == ["missing-floors"]
+
+
 COMMENT = (
     '<div class="cm"><div class="pstl"><div class="psta"><a href="?uid=9"><img></a><a href="?uid=9">寒江</a></div>'
     '<div class="psti">{}&nbsp;<span class="xg1">发表于 <span title="2026-1-6 20:30">半小时前</span>'
@@ -193,6 +214,7 @@ MOBILE_COMMENT = (
 )
 def test_a_vote_in_a_comment_is_a_doubt_and_talk_is_not(source):
     assert codes(game(source.format("南乔说得对"))) == []
+    assert codes(game(source.format("刚才那张不算"))) == ["left-out"]
     book = game(source.format("票南乔"), source.format("票南乔"))
     assert codes(book) == ["left-out"]
     press(book, "录成票：南乔")
@@ -208,6 +230,11 @@ def test_following_a_floor_is_a_doubt(words):
 
 @pytest.mark.parametrize("words", ["跟疏影", "跟 疏影！", "和疏影一样", "我跟疏影", "随大流", "二楼说得对，我也是"])
 def test_following_a_player_is_no_vote_for_him(words):
+    assert fates(run(saved((3, "听雨", AT, words)))[0]) == ["待核对"]
+
+
+@pytest.mark.parametrize("words", ["听2楼的", "与2楼同", "跟2", "+10086", "+1，凑字数", "保持队形", "算我一个"])
+def test_so_is_joining_in_by_other_words(words):
     assert fates(run(saved((3, "听雨", AT, words)))[0]) == ["待核对"]
 
 
@@ -284,8 +311,10 @@ def test_a_crossed_out_row_of_an_imported_table_is_left_out(tmp_path):
     book.save(tmp_path / "a.xlsx")
     lines = ["<td>" + "</td><td>".join(row) + "</td></tr>" for row in cells]
     html = '<table><tr>{}<tr>{}<tr style="text-decoration: line-through">{}</table>'.format(*lines)
-    for source in (from_file(tmp_path / "a.xlsx"), html):
+    by_class = "<table><style>.x {{text-decoration: line-through}}</style><tr>{}<tr>{}<tr class=x>{}</table>"
+    for source in (from_file(tmp_path / "a.xlsx"), html, by_class.format(*lines)):
         plan, sheets = run(source)
+        assert "〔" not in plan.doubts[0].post.raw
         assert (rows(sheets, "投票人"), [doubt.post.author for doubt in plan.doubts]) == ([("听雨",)], ["墨池"])
 
 
@@ -316,6 +345,7 @@ OTHER_FORUMS = {
     "phpwind 9": "{name}\n新手\n{floor}楼#\n发布于：2026-01-07 20:1{floor}\n{text}\n回复 喜欢\n",
     "NGA": "#{floor} {name}\n2026-01-07 20:1{floor}\n{text}\n\n",
     "NGA's panel": "#{floor}\n{name}\n级别: 学徒\n注册: 19-01-01\n2026-01-07 20:1{floor}\n{text}\n\n",
+    "phpBB": "帖子 由 {name} » 2026年 1月 7日 20:1{floor}\n\n{text}\n页首\n",
     "Flarum": "{name}\n{floor} 分钟前\n{text}\n\n回复\n点赞\n",
     "Flarum on one line": "{name} 2026年1月7日 20:1{floor}\n{text}\n\n回复\n",
     "no times": "{name}\n2 hours ago\n{text}\nReply\n",

@@ -24,6 +24,7 @@ def published(text, rules="诗词32"):
     "verse",
     [
         f"[align=center][COLOR=blue][font=楷体, KaiTi]{SHI}[/font][/COLOR][/align]",
+        f"［color=blue］[glow=255,red,2]<font size=4>{SHI}</font>[/glow]［/color］",
         SHI.replace("。", "。\n　　").strip(),
         SHI.replace("，", ",\n").replace("。", ".\n\n").strip(),
         SHI.replace("，", "， ") + "[img=20,20]http://127.0.0.1/mine.png[/img]",

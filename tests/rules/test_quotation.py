@@ -53,3 +53,12 @@ def test_the_make_up_of_an_iou_is_what_is_compared():
 def test_the_limit_reads_as_a_spreadsheet_stores_it(typed, limit):
     game = cited(VERSE, settings={"引用上限": typed})
     assert game.verdict.game.rules.quotation_limit == limit and bool(game.errors) == (limit is None)
+
+
+def test_an_address_in_place_of_the_source_does_not_clear_the_post():
+    assert "只有网址" in words(results_page(cited(VERSE, "见 http://127.0.0.1/poem?id=1")))
+
+
+def test_layout_codes_do_not_make_a_text_long_enough():
+    (finding,) = found(cited(f"[color=darkslateblue]{own(590)}[/color]", ""), "short-text")
+    assert "590 字" in finding.message

@@ -120,14 +120,14 @@ def _last_round(situation: Situation) -> int | None:
 
 def _planned(before: Situation, planner: _Planner, given: _Input, asked: Paste, at: datetime | None) -> Outcome:
     """Import into the round that was asked for, unless the materials are those of the round just closed."""
-    from .late_ballots import closed_rounds_plan, lacking
+    from .late_ballots import closed_rounds_plan, lacking, unheard
 
     try:
         plan = planner(before, given.materials, asked, at)
     except UnusableError:
         if not (earlier := closed_rounds_plan(before, given.materials, asked, at)):
             raise
-        if missed := lacking(before, earlier):
+        if missed := lacking(before, earlier) or unheard(before, earlier):
             return refuse(before, missed)
         if before.verdict.is_past(len(before.verdict.closed_rounds)) or not (reads := list(_reads(before, earlier))):
             raise

@@ -5,10 +5,12 @@ from datetime import datetime
 
 from ...engine._model.phrasing import listed
 from ...engine._model.verdict import RoundResult
-from .._importing import Fate, Material, Paste, Plan
+from .._importing import Fate, Material, Paste, Plan, doubt_edits
 from .._importing.planning import ballot_plan
 from .._situation.situation import Situation
 from .outcome import applied
+
+_REOPEN = "请先点「撤销结算」，再导入一次，然后重新结算。"
 
 
 def closed_rounds_plan(
@@ -33,8 +35,20 @@ def lacking(before: Situation, plan: Plan) -> str:
     stakes = "算上它们，出局的人不变，但票数不同。"
     if _out(now) != _out(then):
         stakes = f"算上它们，出局的是{_out(now)}，而结算时是{_out(then)}。"
-    remedy = "要算上的，请先点「撤销结算」，再导入一次，然后重新结算。"
-    return f"第{number}轮已经结算，但漏了 {len(missed)} 张票：{ballots}。{stakes}{remedy}"
+    return f"第{number}轮已经结算，但漏了 {len(missed)} 张票：{ballots}。{stakes}要算上的，{_REOPEN}"
+
+
+def unheard(before: Situation, plan: Plan) -> str:
+    """What else the import would have raised before the close: a deletion, an edit, a post in doubt."""
+    round = before.verdict.closed_rounds[-1].round
+    if all(read.covers(round.deadline) for read in before.verdict.game.history.reads.get(round.number, {}).values()):
+        return ""
+    edits = [*plan.edits, *doubt_edits(before.sheets, plan, before.reading.roster.names)]
+    known = {finding.problem for finding in before.alarms}
+    new = [finding.problem for finding in applied(before, edits).situation.alarms if finding.problem not in known]
+    if not new:
+        return ""
+    return f"第{round.number}轮已经结算，这次读到的却和结算时不同，没有导入。{''.join(new[:3])}要改判的，{_REOPEN}"
 
 
 def _out(result: RoundResult) -> str:

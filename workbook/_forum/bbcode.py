@@ -14,6 +14,8 @@ _LAYOUT = re.compile(
     r"(?i)\[/?(?:[biusp*]|color|backcolor|size|font|align|center|left|right|float|indent|list|table|tr|td|hr|su[bp]"
     r"|quote|code|free|hide|url|email|fly|page|img|attach|attachimg)(?:=[^\[\]]*)?\]"
 )
+# Any code that is opened and closed, as a plugin's is, also in full-width brackets or as HTML.
+_ANY_CODE = re.compile(r"[\[［<](/?)([A-Za-z]{1,12}) ?(?:[= ][^\[\]［］<>\n]{0,200})?[\]］>]")
 _SMILEY = re.compile(r"[:;](?=[()'@$A-Za-z])|(?<=\{):")
 
 
@@ -56,7 +58,9 @@ def inert(text: str) -> str:
 
 def without_layout(text: str) -> str:
     """A player's text without his own codes, which would mark him as its author."""
-    return _LAYOUT.sub("", _EMBEDDED.sub("", text))
+    text = re.sub(r"(?i)<br ?/?>\n?", "\n", _EMBEDDED.sub("", text))
+    closed = {name.lower() for slash, name in _ANY_CODE.findall(text) if slash}
+    return _LAYOUT.sub("", _ANY_CODE.sub(lambda code: "" if code[2].lower() in closed else code[0], text))
 
 
 def message(title: str, blocks: Sequence[Block]) -> Part:

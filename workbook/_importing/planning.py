@@ -9,7 +9,7 @@ from ...engine._model.findings import Finding
 from ...engine._model.records import Round
 from .._errors import UnusableError
 from .._forum.material import Material
-from .._journal.entries import SignUpFloors, VoteFloors
+from .._journal.entries import SignedUp, SignUpFloors, VoteFloors
 from .._sheets.assessment import Assessment
 from .._sheets.grid import Edit, edited
 from .._sheets.paste_sheet import resetting_options, stale_options
@@ -80,6 +80,7 @@ def round_for_import(game: Assessment, number: int | None) -> Round:
 def ballot_plan(game: Assessment, materials: Sequence[Material], asked: Paste, at: datetime | None = None) -> Plan:
     """`at` is the moment at which the materials were pasted, if that was not just now."""
     round = round_for_import(game, asked.round)
+    accounts = (account for entry in game.reading.journal.of(SignedUp) for account in entry.values.items())
     return plan_ballots(
         materials,
         game.sheets,
@@ -90,6 +91,7 @@ def ballot_plan(game: Assessment, materials: Sequence[Material], asked: Paste, a
         last_floor=asked.last_floor,
         floors_before=floors_read(game, round.number),
         at=at or game.verdict.now,
+        signed_up=[(name, int(uid[:18])) for name, uid in accounts if uid.isdecimal()],
     )
 
 

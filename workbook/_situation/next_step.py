@@ -22,6 +22,8 @@ from .step import Do, Step, send_step
 def next_step(mail: Mail, due: Sequence[Item]) -> Step:
     game, verdict = mail.assessment, mail.assessment.verdict
     if older := next((finding for finding in game.critical if finding.code == "older-copy"), None):
+        if lost := [finding for finding in game.critical if finding.code == "archive-missing"]:  # the nearer cause
+            return _mend("先核对要紧的提醒", lost)
         return Step(Do.RECOVER, f"{older.problem}请先找回来。", older.place, "恢复", older)
     if game.round_of_the_paste:
         return Step(Do.IMPORT, "「粘贴」表里的内容还没有导入。", Place(PASTE.name), "导入投票")

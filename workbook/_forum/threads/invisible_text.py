@@ -15,6 +15,7 @@ _VANISHING = re.compile(
 )
 _STRIKES = ("strike", "s", "del")
 _LINE = re.compile(r"text-decoration(?:-line)?:[^;]*line-through")
+_CLASS = re.compile(r"\.([\w-]{1,60})(?: td)?\s*(?:,|$)")
 _WHITES = "white snow ivory whitesmoke ghostwhite floralwhite azure mintcream seashell aliceblue honeydew lightcyan"
 _NAMED = {"black": "#000", **dict.fromkeys(_WHITES.split(), "#fff")}
 _ALIKE = 32  # of 255, in each of red, green and blue
@@ -25,6 +26,15 @@ def struck_tags(root: Tag) -> list[Tag]:
     """A line through a table's row goes through each of its cells."""
     tags = [tag for tag in root.select("strike, s, del, [style]") if tag.name in _STRIKES or _LINE.search(_style(tag))]
     return [each for tag in tags for each in tag.find_all(("td", "th"), recursive=False) or [tag]]
+
+
+def strike_by_class(page: Tag) -> None:
+    """A saved table may draw its lines from its own style sheet. They go into the tags, as a copy has them."""
+    rules = (rule.rpartition("{") for sheet in page.find_all("style") for rule in sheet.get_text().split("}"))
+    selectors = (selector for selector, _, style in rules if _LINE.search("".join(style.lower().split())))
+    if classes := [name for selector in selectors for name in _CLASS.findall(selector)]:
+        for tag in page.find_all(class_=classes):
+            tag["style"] = f"{tag.get('style', '')};text-decoration:line-through"
 
 
 def invisible_tags(root: Tag) -> list[Tag]:

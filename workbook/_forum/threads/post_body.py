@@ -41,9 +41,10 @@ def without_set_aside(post: Post) -> Post:
     if not found:
         return post
     doubts = dict.fromkeys(f"帖中有{kind}「{excerpt(words)}」，没有算在内。" for kind, words in found[:3])
-    text = _SET_ASIDE.sub(" ", post.text).strip()
-    post = replace(post, author=_SET_ASIDE.sub(r"\2", post.author), when=_SET_ASIDE.sub(r"\2", post.when))
-    return replace(post, text=text, doubt=post.doubt + "".join(doubts), unsure=post.unsure or bool(post.raw))
+    doubt = f"这一行里有{found[0][0]}。" if post.raw else "".join(doubts)
+    author, when, raw = (_SET_ASIDE.sub(r"\2", shown) for shown in (post.author, post.when, post.raw))
+    post = replace(post, author=author, when=when, raw=raw, text=_SET_ASIDE.sub(" ", post.text).strip())
+    return replace(post, doubt=post.doubt + doubt, unsure=post.unsure or bool(raw))
 
 
 def with_body(post: Post, lines: Sequence[str], said: Said, roster: NameBook) -> Post:

@@ -18,7 +18,7 @@ from ..forum_post import Contents, Post
 from ..material import MOST_POSTS, refuse_over
 from .floor_labels import SHOW_ALL, of_one_author, on_floor, with_floors
 from .html_text import CELL_TAGS, mark_unseen, parsed_html, text_of
-from .invisible_text import invisible_tags
+from .invisible_text import invisible_tags, strike_by_class
 from .page_zone import FOOTER, with_footer
 from .post_body import EDIT_MARK, NO_SUBJECT, SHIELDED, with_body
 
@@ -31,7 +31,8 @@ _UNSEEN = "script, style, title, textarea, .jammer"
 _NOT_THE_BODY = ".sign, .cm, .rate, .pstatus, .attach_nopermission, .aimg_tip, .a_pr, ignore_js_op"
 _COMMENTS = ".pstl, [id^=commentdetail_]"
 _QUOTES = ".quote, blockquote"
-_NEXT_PAGE = "a.nxt[href]:not([href^=javascript]), .pages a.next[href]"  # a post's comments have a pager too
+# A post's comments have a pager too.
+_NEXT_PAGE = ":is(a.nxt, .pg > strong + a, .pgbtn a, .pages a.next)[href]:not([href^=javascript])"
 _PLAYERS_OWN = ("t_f", "message", "sign", "pstl")  # the classes in which a player could type a footer
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _WIDEST_CELL, _LONGEST_JOINED = 20, 200  # columns; characters that are repeated in the rows below
@@ -51,6 +52,7 @@ def read_page(label: str, html: str, roster: NameBook) -> Contents | str:
     refuse_over(MOST_POSTS, html.count("postmessage_"), "帖", label)
     if not (page := parsed_html(html)):
         return re.sub(r"<[^<>]*>", " ", html)
+    strike_by_class(page)
     for tag in (*page.select(_UNSEEN), *page.find_all(["span", "font"], style=_HIDDEN)):
         tag.extract()
     if boxes := _boxes(page):

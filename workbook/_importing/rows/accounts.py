@@ -4,19 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from ....engine._model.names import NameBook, fold, simplified
 from ..._forum.forum_post import Contents, Post
-from .shown_ballots import ShownBallot
 
 _CONVERTED = 3  # so many players in the other script mean that the board converts every name
 
 
 class Accounts:
-    def __init__(self, sources: Sequence[Contents], roster: NameBook, imported: Iterable[ShownBallot] = ()) -> None:
-        """A player's account is the one that his rows came from, or else the first to post under his very name."""
+    def __init__(
+        self, sources: Sequence[Contents], roster: NameBook, known: Iterable[tuple[str, int | None]] = ()
+    ) -> None:
+        """A player's account is the one `known` from his sign-up or his rows, or else the first under his very name."""
         self._roster = roster
         self._uids: dict[str, set[int]] = {}
-        for seen in imported:
-            if seen.uid:
-                self._uids.setdefault(seen.voter, set()).add(seen.uid)
+        for name, uid in known:
+            if uid and name in roster.names:
+                self._uids.setdefault(name, set()).add(uid)
         posts = [post for source in sources for post in source.posts]
         twins = {post.author: player for post in posts if (player := self._resembled(post.author))}
         converted = {author for author, player in twins.items() if simplified(author) == simplified(player)}
@@ -24,6 +25,11 @@ class Accounts:
         for post in sorted(posts, key=lambda post: post.author not in roster.names):
             if post.uid and post.author not in self._twins:
                 self._uids.setdefault("".join(roster.match(post.author)), {post.uid})
+
+    def renamed(self, post: Post) -> str:
+        """The player whose account this is, if it now bears a name that the roster lacks."""
+        owners = [name for name, uids in self._uids.items() if name and post.uid in uids]
+        return owners[0] if len(owners) == 1 and not self._roster.match(post.author) else ""
 
     def doubt(self, post: Post) -> str:
         players = self._roster.match(post.author)

@@ -12,7 +12,7 @@ from ..._sheets.dates import RELATIVE_TIME, Stamp
 from ..._sheets.schema import NAME_HEADINGS
 from ..._sheets.stamps import readings_of, stamp_of
 from ..._sheets.table import excerpt
-from ..votes.phrases import ABOUT_VOTING
+from ..votes.phrases import ABOUT_VOTING, WITHDRAWAL
 from ..votes.typed_names import resolved, unknown
 from ..votes.vote_text import ParsedVote, quote_doubt, read_list, read_vote, signature_doubt
 from .accounts import Accounts
@@ -69,7 +69,7 @@ class Judge(NamedTuple):
         item = self._item(source, post)
         if reason := self._no_ballot(post):
             return Judged(replace(item, why=reason))
-        voter = resolved(post.author[:_LONGEST_NAME], self.roster)
+        voter = self.accounts.renamed(post) or resolved(post.author[:_LONGEST_NAME], self.roster)
         vote = self._vote(post, voter)
         seen = self._ballot(source, post, voter, vote.names)
         row = None if vote.names or post.unsure or post.copied else round_rows.row_with(seen)
@@ -106,10 +106,11 @@ class Judge(NamedTuple):
         voter = resolved(post.author[:_LONGEST_NAME], self.roster)
         vote = read_vote(post.text, voter, self.roster, self.round.votes_each)
         seen = self._ballot(source, post, voter, vote.names)
-        is_about_voting = vote.names or (vote.doubts and ABOUT_VOTING.search(fold(post.text)))
+        takes_back = not vote.names and WITHDRAWAL.search(fold(post.text))
+        is_about_voting = vote.names or takes_back or (vote.doubts and ABOUT_VOTING.search(fold(post.text)))
         if not (is_about_voting and self.roster.match(voter)) or self.out_of_round(seen.time):
             return None
-        doubt = "这是写在「点评」里的话，不是跟帖，却像是在投票。"
+        doubt = f"这是写在「点评」里的话，不是跟帖，却像是{'要收回前面的票' if takes_back else '在投票'}。"
         return Judged(self._unread(self._item(source, post), seen, doubt, round_rows))
 
     def may_be_this_rounds(self, source: Contents) -> bool:
@@ -151,6 +152,8 @@ class Judge(NamedTuple):
         if vote.names and fold(voter) == "":
             return ParsedVote(doubts=("认不出是谁投的。",))
         doubts = [post.doubt, *vote.doubts]
+        if vote.names and self.accounts.renamed(post):
+            doubts.append(f"「{excerpt(post.author)}」不在名单上，账号却是{voter}的，可能改了名，已记在{voter}名下。")
         if vote.names and (other := self._other_title(post)):
             doubts.append(f"{other}日期却在本轮。")
         if len(vote.names) > 1 and not post.listed:

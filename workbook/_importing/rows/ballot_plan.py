@@ -47,14 +47,16 @@ def plan_ballots(
     last_floor: int | None,
     floors_before: FloorsRead,
     at: datetime | None = None,
+    signed_up: Sequence[tuple[str, int]] = (),
 ) -> Plan:
-    """`at` is the moment of the paste, or the start of the fetch, on the board's clock."""
+    """`at` is when the paste was made or the fetch began, on the board's clock. `signed_up` has names and uids."""
     table = writable_table(sheets, BALLOTS)
     round_rows = RoundRows(existing_rows(table, round.number, names))
     last_rounds_rows = RoundRows(existing_rows(table, round.number - 1, names))
     sources = read_all(materials, names, rules.zone)
     notes = (as_text(entry.cells.get("导入记录", "")) for entry in table)
-    accounts = Accounts(sources, names, (seen for note in notes for seen in from_import_note(note, names)))
+    voted = ((seen.voter, seen.uid) for note in notes for seen in from_import_note(note, names))
+    accounts = Accounts(sources, names, [*signed_up, *voted])
     judge = Judge.of(sources, round, names, channel, last_floor, accounts)
     judged = [judge.judge(source, post, round_rows, last_rounds_rows) for source in sources for post in source.posts]
     _refuse_last_rounds(judged, round)
@@ -103,7 +105,7 @@ def plan_ballots(
         floors=floors,
         missing_floors=missing,
         channels=frozenset(each.ballot.channel for each in incoming) - {Channel.PROXY},
-        reads=() if _is_another_thread(judged, round_rows) else reads_of(tonights, judge, at, highest),
+        reads=() if _is_another_source(sources, judge, judged, round_rows) else reads_of(tonights, judge, at, highest),
         lacking_in=round.number - 1 if round.number > 1 and any(each.early for each in judged) else None,
     )
 
@@ -128,11 +130,14 @@ def _refuse_last_rounds(judged: Sequence[Judged], round: Round) -> None:
     )
 
 
-def _is_another_thread(judged: Sequence[Judged], round_rows: RoundRows) -> bool:
-    """It is shown from its first post, and has no ballot, where the round's thread has had several."""
-    is_from_the_top = any(each.item.post.opening for each in judged)
-    had_ballots = sum(Channel.BOARD in row.noted for row in round_rows.rows) > 1
-    return is_from_the_top and had_ballots and not any(each.incoming for each in judged)
+def _is_another_source(
+    sources: Sequence[Contents], judge: Judge, judged: Sequence[Judged], round_rows: RoundRows
+) -> bool:
+    """A table, or a thread from its first post, has no ballot where that channel has had several."""
+    whole = {each.item.post.channel for each in judged if each.item.post.opening}
+    whole |= {judge.channel_of(source, None) for source in sources if not source.thread}
+    had_ballots = sum(not whole.isdisjoint(row.noted) for row in round_rows.rows) > 1
+    return had_ballots and not any(each.incoming for each in judged)
 
 
 def _shows_a_floor(row: BallotRow) -> bool:

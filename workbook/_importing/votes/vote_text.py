@@ -266,7 +266,7 @@ class _VoteReader:
         """Why a post that names nobody may yet be meant as a vote."""
         if withdrawal := phrases.WITHDRAWAL.search(self.masked.text):
             return [f"帖中有「{withdrawal[0]}」字样，像是要收回前面的票；要照办的，请在那张票的「作废」下选「是」。"]
-        if self.history or phrases.ABOUT_VOTING.search(self.masked.text):
+        if self.history or any(map(phrases.ABOUT_VOTING.search, (self.masked.text, _unpadded(self.masked.text)))):
             return ["帖中说到投票，但看不出这一轮投给谁。"]
         words = re.findall(r"\w+", _unpadded(self.masked.text))[:_MOST_WORDS_COMPARED]
         near = [word for word in words if is_near_miss(word, self.roster) or name_fragment(word, self.roster)]

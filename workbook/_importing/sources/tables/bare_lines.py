@@ -50,7 +50,9 @@ def is_a_record(rows: Rows, posts: Sequence[Post], names: NameBook) -> bool:
     lines = [" ".join(row)[:_LONGEST_LINE] for row in rows if any(row)]
     timed = [line for line in lines if TIME.search(line) and not _OF_THE_RECORD.search(line)]
     have_times = {bool(post.when) for post in posts if names_a_player(post.text)}
-    if has_reply_buttons(lines) or (timed and have_times == {False}):
+    voters = [post.author for post in posts if post.author]
+    has_one_stranger_for_voter = len(voters) > 1 and len(set(voters)) == 1 and not names_a_player(voters[0])
+    if has_reply_buttons(lines) or has_one_stranger_for_voter or (timed and have_times == {False}):
         return False
     return 2 * sum(map(names_a_player, timed or lines)) >= len(timed or lines)
 
