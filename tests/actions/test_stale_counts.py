@@ -165,7 +165,8 @@ def test_a_board_that_cannot_be_read_is_in_the_question_and_he_may_still_close(b
     board.needs_login = True
     book = read_early(board.address)
     assert all(part in question(book) for part in ("没能重读论坛", "没有读全", "版主审核"))
-    assert acting.resolve(book, bool, LATE).situation.verdict.closed_rounds
+    closed = acting.resolve(book, bool, LATE)
+    assert closed.situation.verdict.closed_rounds and "没能重读论坛" in closed.text  # a command may ask nothing
 
 
 def test_the_command_reads_the_thread_and_the_python_function_does_not(board, tmp_path):

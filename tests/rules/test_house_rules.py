@@ -107,6 +107,11 @@ def test_a_barred_target_is_an_error_in_its_own_round(limit, targets, barred):
     assert [(error.code, error.round) for error in game.errors] == [("barred-target", n) for n in barred]
 
 
+def test_the_choice_of_both_limits_is_shown_as_one():
+    errors = judge(身份=DOCTORS.format("不能自选"), 名单=CAST, 进程=NIGHTS).errors
+    assert "不自选、不连选、「不自选、不连选」" in errors[0].message
+
+
 def test_the_last_target_follows_a_substitute_and_a_void_post_is_none():
     tables = {
         "身份": DOCTORS.format("不连选"),

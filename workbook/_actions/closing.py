@@ -75,7 +75,7 @@ def resolve(before: Situation, told: Sequence[Remark] = (), sender: Attendant | 
     if postponed_deadlines(after.verdict):
         remarks += (Remark("本轮可以照常结算；结算以后，下一步就是把余下各轮顺延。"),)
     remarks += tuple(map(described_message, before.proposals))
-    outcome = closed.saying(_closed(after, result) + _after_the_close(after), ANNOUNCEMENTS, cautions)
+    outcome = closed.saying(_closed(after, result) + _after_the_close(after), ANNOUNCEMENTS, (*told, *cautions))
     question = Question(f"结算第{number}轮？", remarks)
     parcels, held = ready_to_go(after, after.due) if sender and after.is_logged_in else ([], [])
     if sender and parcels:

@@ -132,7 +132,8 @@ def as_choice(value: Value, options: Iterable[Choice]) -> Choice:
     by_word = {str(option): option for option in options}
     word = choice_word(value)
     if (option := by_word.get(_SYNONYMS.get(word, word))) is None:
-        raise Unreadable(f"请从这些里选：{'、'.join(by_word)}。")
+        shown = (f"「{word}」" if "、" in word else word for word in by_word)
+        raise Unreadable(f"请从这些里选：{'、'.join(shown)}。")
     return option
 
 
