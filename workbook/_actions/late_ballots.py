@@ -48,7 +48,7 @@ def unheard(before: Situation, plan: Plan) -> str:
     new = [finding.problem for finding in applied(before, edits).situation.alarms if finding.problem not in known]
     if not new:
         return ""
-    return f"第{round.number}轮已经结算，这次读到的却和结算时不同，没有导入。{''.join(new[:3])}要改判的，{_REOPEN}"
+    return f"第{round.number}轮已经结算，这次没有导入。导入的话，会有新的问题：{''.join(new[:3])}要改判的，{_REOPEN}"
 
 
 def _out(result: RoundResult) -> str:
