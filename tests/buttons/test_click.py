@@ -84,5 +84,6 @@ def test_clicking_check_runs_python(tmp_path):
         command = written(tmp_path / "command.txt", lambda: subprocess.run(click, env=environment, check=True))
         answer = written(tmp_path / "answer.txt")
     assert command.endswith("press('check')")
-    headless = check(FileBook(path, tmp_path / "copy.xlsm"))
+    (tmp_path / "apart").mkdir()  # from the history, to which the click added what it never saved
+    headless = check(FileBook(path.rename(tmp_path / "apart" / path.name)))
     assert answer == f"{headless.place.sheet}\n{headless.message}"
