@@ -455,6 +455,7 @@ class Excel(Com):
 
     Hwnd, ScreenUpdating, DisplayAlerts, Version = 1, True, True, "16.0"
     Workbooks = property(lambda self: Items(self, self.books))
+    Selection = property(lambda self: self.selected)
     StatusBar = property(lambda self: self.statuses[-1], lambda self, text: self.statuses.append(text))
 
     def __init__(self, path):
@@ -464,10 +465,10 @@ class Excel(Com):
         self.statuses, self.typing = [False], []  # all that the status bar has shown; what he will type when asked
         self.book = Book(self, Path(path))
         self.books = [self.book]
-        self.Selection = Range(self.book.sheets[0], 1, 2, 1, 2)
+        self.selected = Range(self.book.sheets[0], 1, 2, 1, 2)
 
     def select(self, sheet, row):
-        self.Selection = Range(self[sheet], row, 2, row, 2)
+        self.selected = Range(self[sheet], row, 2, row, 2)
 
     def InputBox(self, Prompt, Title):
         if len(Prompt) > 255:
