@@ -32,8 +32,9 @@ def served(now=None):
 def set_clock(desk, now):
     desk.now = now
     for game in desk.games.values():
-        game.now = now
-        game.read_again()
+        with game._viewing:  # or a read that is under way would stand, with the old time
+            game.now = now
+            game.read_again()
 
 
 class Referee:

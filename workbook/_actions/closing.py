@@ -112,6 +112,7 @@ def _fates(after: Situation, result: RoundResult) -> Iterator[Remark]:
         yield caution("粘贴的内容看不出是几点的。复制之前，那一页在截止以后刷新过吗？")
     if silent:
         yield urgent(f"另有 {len(silent)} 人按自杀出局，请确认不是漏录了票：{listed(silent)}")
+    if silent and not after.verdict.game.rules.board_ballots_void:
         yield Remark("也可能是回帖还在等版主审核，那样连哨子也看不见。")
 
 
