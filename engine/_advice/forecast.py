@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .._model.records import Game, Round
@@ -12,8 +11,7 @@ from .._model.verdict import Standing, Verdict
 from .._play.quotas import allowances
 
 
-@dataclass(frozen=True)
-class Planned:
+class Planned(NamedTuple):
     """A round still to be played, counting only the quotas that someone alive may fill."""
 
     number: int
@@ -98,7 +96,7 @@ def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:
     rounds = list(plan)
     voting = [n for n in reversed(range(len(rounds))) if rounds[n].votes_each]
     for n in voting[: max(surplus, 0)]:
-        rounds[n] = replace(rounds[n], places=rounds[n].places + 1)
+        rounds[n] = rounds[n]._replace(places=rounds[n].places + 1)
     for _ in range(-surplus):
         cuts = [(size, n, cut) for n, round in enumerate(rounds) for size, cut in _cuts(round)]
         if not cuts:
@@ -111,7 +109,7 @@ def _rebalanced(plan: tuple[Planned, ...], surplus: int) -> tuple[Planned, ...]:
 def _cuts(round: Planned) -> list[tuple[int, Planned]]:
     """The ways to take one death off a round, each with the number it lowers. A round's last place goes last."""
     lowered = [(size, round.quotas | {quota: size - 1}) for quota, size in round.quotas.items() if size]
-    cuts = [(size, replace(round, quotas=quotas)) for size, quotas in lowered]
+    cuts = [(size, round._replace(quotas=quotas)) for size, quotas in lowered]
     if round.places > 1:
-        return [(round.places, replace(round, places=round.places - 1)), *cuts]
-    return [*cuts, (0, replace(round, places=0, votes_each=0))] if round.places else cuts
+        return [(round.places, round._replace(places=round.places - 1)), *cuts]
+    return [*cuts, (0, round._replace(places=0, votes_each=0))] if round.places else cuts

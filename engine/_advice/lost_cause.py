@@ -21,7 +21,7 @@ def white_cannot_win(play: Play) -> bool:
     white.sort(key=lambda name: game.players[name].role.is_plain)
     for round in game.rounds[play.round.number - 1 :]:
         posts = Counter[Side]()
-        for quota in allowances(game, round, replace(standing, alive=(*black, *white)), ()):
+        for quota in allowances(game, round, standing._replace(alive=(*black, *white)), ()):
             author = game.players[quota.writers[0]]
             if not quota.verb:
                 posts[author.role.side] += quota.size

@@ -1,8 +1,7 @@
 """The headings of the input sheets, as names that the type checker knows, and what a column is."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NewType
+from typing import Literal, NamedTuple, NewType
 
 # A heading that is declared elsewhere, as a power's are, or that was read from a sheet.
 OwnHeading = NewType("OwnHeading", str)
@@ -34,8 +33,7 @@ class Kind(Enum):
     FLAG = auto()  # 是 or blank
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     heading: Heading
     kind: Kind
     width: float

@@ -1,7 +1,7 @@
 """What 存档 has on record, as values. It only ever feeds warnings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
@@ -11,8 +11,7 @@ from .phrasing import score, when
 from .setting import Setting
 
 
-@dataclass(frozen=True)
-class Published:
+class Published(NamedTuple):
     """What a round's result told the forum."""
 
     exits: Mapping[str, tuple[str, str]]  # player -> role and cause
@@ -22,7 +21,7 @@ class Published:
 
     def is_like(self, other: Self) -> bool:
         """The order of names is no fact."""
-        return replace(self, revived=()) == replace(other, revived=()) and set(self.revived) == set(other.revived)
+        return self._replace(revived=()) == other._replace(revived=()) and set(self.revived) == set(other.revived)
 
     def parts(self) -> dict[str, list[str]]:
         """In words, under the items of 存档."""

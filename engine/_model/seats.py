@@ -1,7 +1,6 @@
 """The players, and the names that a seat bears as its holder is replaced or renamed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,8 +8,7 @@ from .findings import Place, Source
 from .role import Role
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(NamedTuple):
     name: str
     role: Role
     code_name: str
@@ -49,7 +47,7 @@ class Seats(dict[str, Player]):
             self._first[change.new] = self.first_name(change.old)
 
     def __missing__(self, name: str) -> Player:
-        return replace(self[self._first[name]], name=name, aliases=())
+        return self[self._first[name]]._replace(name=name, aliases=())
 
     @property
     def all_names(self) -> tuple[str, ...]:

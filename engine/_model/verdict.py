@@ -5,7 +5,7 @@ his signature, unless the same event reveals him, and never repeat the free text
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, Self
@@ -67,16 +67,14 @@ class Learned(NamedTuple):
     side: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Exit:
+class Exit(NamedTuple):
     player: str
     role: str  # as the result shows it
     cause: Cause
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Revival:
+class Revival(NamedTuple):
     player: str
     reason: str
     secret: bool = False  # it cancels an expulsion that was never public; telling of it would unmask an author
@@ -100,8 +98,7 @@ class BallotResult(NamedTuple):
     valid: bool = False  # it counts, or would but for another ballot of its voter
 
 
-@dataclass(frozen=True, slots=True)
-class TallyLine:
+class TallyLine(NamedTuple):
     player: str
     votes: tuple[Vote, ...]  # in order of arrival
     tie_break: str = ""  # why he ranks above the next line, if the two are level, or the fate that they share
@@ -125,8 +122,7 @@ class Count(NamedTuple):
     shares_fate: bool  # a tie moved the cut, so that all of those in it go out or none does
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """All that one round hands on to the next."""
 
     alive: tuple[str, ...]  # in roster order
@@ -139,8 +135,7 @@ class Standing:
     joined_black: frozenset[str] = frozenset()
 
     def renamed(self, name_of: Callable[[str], str]) -> Self:
-        return replace(
-            self,
+        return self._replace(
             alive=tuple(map(name_of, self.alive)),
             revived=frozenset(map(name_of, self.revived)),
             have_posted=frozenset(map(name_of, self.have_posted)),

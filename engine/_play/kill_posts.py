@@ -132,7 +132,7 @@ def open_round(play: Play, posts: Sequence[PostResult], revivable: Iterable[str]
     spared = {name: exits.pop(name) for name in revivable if name in exits}
     for name, exit in spared.items():
         unseen = exit.cause in (Cause.EXPELLED, Cause.SUICIDE)
-        revivals.setdefault(name, replace(ruled_revival(play, name), secret=unseen))
+        revivals.setdefault(name, ruled_revival(play, name)._replace(secret=unseen))
 
     alive = tuple(name for name in play.before.alive if name not in exits)
     weights, no_vote = dict.fromkeys(alive, Weight.FULL), {}

@@ -1,7 +1,7 @@
 """Who has yet to sign up, or to sign up again."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from .._model.findings import Place
 from .._model.names import in_name_order
@@ -10,8 +10,7 @@ from .._model.records import Game, SignUp
 from .._model.rules import Rules
 
 
-@dataclass(frozen=True, slots=True)
-class OwedSignUp:
+class OwedSignUp(NamedTuple):
     player: str
     why: str
     place: Place

@@ -146,7 +146,7 @@ def _without(phrases: Sequence[str], exit: Exit) -> Exit:
     reason = exit.reason
     for phrase in phrases:
         reason = reason.replace(phrase, "")
-    return replace(exit, reason=reason)
+    return exit._replace(reason=reason)
 
 
 def _open_round(verdict: Verdict, result: RoundResult) -> PublicRound:
@@ -211,7 +211,7 @@ def _shared(
         powers = game.players[name].role.powers if was_out or name in unmasked else ()
         last_round_armed = round.number - 1 if was_out else round.number
         lost = "".join(power.when_revived(game.rules, last_round_armed) for power in powers)
-        return replace(by_player[name], reason=by_player[name].reason + lost)
+        return by_player[name]._replace(reason=by_player[name].reason + lost)
 
     return PublicRound(
         round.number,

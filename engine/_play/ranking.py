@@ -1,7 +1,6 @@
 """The tally: who ranks above whom, where the cut falls, and why."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,14 +34,14 @@ def count_votes(play: Play, opening: Opening) -> Count:
     tally.sort(key=lambda line: [measure.value(line) for measure in measures], reverse=True)
     for n, (line, below) in enumerate(pairwise(tuple(tally))):
         if (measure := _deciding(measures, line, below)) is not measures[0]:
-            tally[n] = replace(line, tie_break=measure.explain(line, below))
+            tally[n] = line._replace(tie_break=measure.explain(line, below))
     cut = min(play.round.places, len(tally))
     tied = [] if play.rules.ties.by_arrival else _level_across(play, tally, cut)
     if tied:
         cut = tied[-1] + 1 if play.rules.ties is Ties.ALL_OUT else tied[0]
         shared = _shared_fate(play, [tally[n] for n in tied])
         for n in tied:
-            tally[n] = replace(tally[n], tie_break=shared)
+            tally[n] = tally[n]._replace(tie_break=shared)
     _check_cut(play, tally, cut)
     present = {result.ballot.voter for result in ballots if result.present}
     absent = in_name_order(name for name in opening.alive if name not in present)

@@ -38,8 +38,7 @@ def play_round(play: Play) -> RoundResult:
     revivals = {revival.player: revival for revival in opening.revivals}
     revivals |= {name: ruled_revival(play, name) for name in (*returned, *spared) if name not in revivals}
     gone = {exit.player for exit in exits}
-    after = replace(
-        play.before,
+    after = play.before._replace(
         alive=tuple(name for name in play.before.alive if name not in gone),
         revived=play.before.revived.union(name for name, revival in revivals.items() if not revival.saved),
         posts_made=(*play.before.posts_made, *(post.author for post in posts_made(posts))),
@@ -87,7 +86,7 @@ def bring_back(play: Play) -> tuple[Play, tuple[str, ...], Counter[str]]:
     returned = tuple(name for name in revivable if name not in play.before.alive)
     if returned:
         alive = tuple(name for name in play.players if name in returned or name in play.before.alive)
-        play = replace(play, before=replace(play.before, alive=alive, revived=play.before.revived.union(returned)))
+        play = replace(play, before=play.before._replace(alive=alive, revived=play.before.revived.union(returned)))
     return play, returned, revivable - Counter(returned)
 
 

@@ -1,7 +1,5 @@
 """What a role can do besides voting and posting: one file a power, and no other file names it."""
 
-from dataclasses import replace
-
 from .._model.columns import Column, Heading
 from .bomb import Bomb
 from .check_side import CheckSide
@@ -35,5 +33,5 @@ def power_columns() -> dict[Heading, Column]:
     columns: dict[Heading, Column] = {}
     for column in (column for power in POWERS for column in power.COLUMNS):
         known = columns.get(column.heading, column)
-        columns[column.heading] = replace(known, choices=tuple(dict.fromkeys((*known.choices, *column.choices))))
+        columns[column.heading] = known._replace(choices=tuple(dict.fromkeys((*known.choices, *column.choices))))
     return columns

@@ -42,7 +42,7 @@ class HiddenRole(Power):
                     first.setdefault(entry.player, entry)
             for seat, (name, entry) in zip(range(role.count), first.items(), strict=False):
                 place = entry.source.at("楼层")
-                players[name] = replace(players[name], role=role, code_name=role.code_name(seat), seated_by=place)
+                players[name] = players[name]._replace(role=role, code_name=role.code_name(seat), seated_by=place)
                 problem = f"{name}在 {entry.floor} 楼报道，成为{role.name}{game.rules.cite(Rules.hidden_bomb_floor)}。"
                 findings.append(info("hidden-bomb", place, problem, "请保密，对他本人也不要说。"))
         return replace(game, players=Seats(players, game.players.substitutions)), findings

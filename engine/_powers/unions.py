@@ -1,6 +1,6 @@
 """Who unites with whom at a round's result."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from .._model.columns import Column, Kind, OwnHeading
@@ -42,18 +42,18 @@ class Union(Power):
         if not standing.black_united:
             if not (reason := _why_black_unites(game, round, len(out.intersection(black)))):
                 return standing, []
-            standing = replace(standing, black_united=True)
+            standing = standing._replace(black_united=True)
             alliances.append(Alliance("杀刺联合", reason, black))
 
         if joining := tuple(name for name in group[Part.JOINS_BLACK] if name in out - standing.joined_black):
-            standing = replace(standing, joined_black=standing.joined_black.union(joining))
+            standing = standing._replace(joined_black=standing.joined_black.union(joining))
             reason = f"杀刺已联合，{roles(joining)}已出局{rules.cite(Rules.unite_when_out)}。"
             alliances.append(Alliance(f"{roles(joining)}并入杀刺", reason, black + joining))
 
         bombs = group[Part.JOINS_SWORDS]
         may_join = out.issuperset(bombs) or not rules.bomb_joins_once_out
         if bombs and may_join and not standing.bomb_joins_swords:
-            standing = replace(standing, bomb_joins_swords=True)
+            standing = standing._replace(bomb_joins_swords=True)
             condition = f"，{roles(bombs)}已出局" if rules.bomb_joins_once_out else ""
             members = group[Part.SWORDS] + bombs
             reason = f"杀刺已联合{condition}{rules.cite(Rules.bomb_joins_once_out)}。"

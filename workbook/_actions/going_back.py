@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, takewhile
 from operator import eq
+from typing import NamedTuple
 
 from ...engine._model.phrasing import listed
 from .._errors import UnusableError
@@ -27,8 +27,7 @@ from .outcome import Asking, Outcome, applied, if_agreed, refuse, summary
 _ELSEWHERE = "要回到更早的样子，请到「历史」里选一条恢复。"
 
 
-@dataclass(frozen=True)
-class WayBack:
+class WayBack(NamedTuple):
     edits: Sequence[Edit]
     gone: Sequence[JournalEntry]  # they stop counting
     back: Sequence[JournalEntry]  # they go on record again

@@ -6,9 +6,9 @@ The forum readers are imported where they are used, so that a plain recompute do
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine._model.history import LastRead
 from ...engine._model.records import Channel, Round
@@ -34,8 +34,7 @@ if TYPE_CHECKING:
     _Planner = Callable[[Situation, Sequence[Material], Paste, datetime | None], Plan]
 
 
-@dataclass(frozen=True)
-class _Input:
+class _Input(NamedTuple):
     """What is to be imported, and what taking it does to 粘贴."""
 
     materials: Sequence[Material] = ()
@@ -67,7 +66,7 @@ def import_ballots(
     voting_in = planning.round_for_import(before, _last_round(before) if asked.round is None else asked.round)
     addresses = {} if sources or paste.material else _addresses(voting_in)
     given = _input(before, sources, paste, addresses, progress, or_clipboard=or_clipboard)
-    given = replace(given, edits=(*given.edits, *left_over.edits), remark=given.remark + left_over.remark)
+    given = given._replace(edits=(*given.edits, *left_over.edits), remark=given.remark + left_over.remark)
     return _planned(before, planning.ballot_plan, given, asked, at)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ...engine._model.history import LastRead, exit_parts, named_parts, tally_parts
 from ...engine._model.names import in_name_order
@@ -17,8 +17,7 @@ NOTHING, _AND = "无", "；"
 KINDS: dict[str, type["JournalEntry"]] = {}
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+class Note(NamedTuple):
     """An entry as its row has it."""
 
     round: int

@@ -1,8 +1,8 @@
 """What goes to the board in one request, and which thread it belongs in."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from ...engine._model.phrasing import listed
 from .._journal.entries import Sent
@@ -12,8 +12,7 @@ from .outbox import Item, alike, draft_of
 from .sent_log import sent_entry
 
 
-@dataclass(frozen=True)
-class Thread:
+class Thread(NamedTuple):
     """The post that another follows. Its link is unknown if it was posted by hand, or is yet to go."""
 
     id: str
@@ -22,8 +21,7 @@ class Thread:
     link: str = ""
 
 
-@dataclass(frozen=True)
-class Parcel:
+class Parcel(NamedTuple):
     """One public post, or one text to all who are due that very text."""
 
     items: tuple[Item, ...]

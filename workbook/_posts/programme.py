@@ -1,7 +1,6 @@
 """The public posts that frame the game: the opening, the sign-up and the schedule. None tells who has which role."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from ...engine._model.names import in_name_order
@@ -64,7 +63,7 @@ def _sign_ups(assessment: Assessment, wording: Wording) -> Iterator[Draft]:
     game, deadline = assessment.verdict.game, assessment.reading.schedule.rounds[0].opens
     players = in_name_order(game.players) if assessment.reading.roster.dealt else []  # until then, more may join
     first_name = game.players.first_name
-    owed = [replace(each, player=game.players.name_in(1, each.player)) for each in owed_sign_ups(game)]
+    owed = [each._replace(player=game.players.name_in(1, each.player)) for each in owed_sign_ups(game)]
     fields: Fields = {"截止时间": when(deadline), "要求": sign_up_terms(game.rules)}
     thread = partial(wording.blocks, Genre.SIGN_UP, {**fields, "人数": len(players) or "", "玩家": listed(players)})
     yield Draft(Key(1, Genre.SIGN_UP), thread, {} if game.ballots else {"报道截止": stated(deadline)})

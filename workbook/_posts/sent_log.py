@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...engine._model.seats import Seats
 from .._forum.bbcode import Part
@@ -19,8 +19,7 @@ from .draft import Draft, Fact, Facts, Genre, Key, Trait, of_each
 _ROOM_FOR_A_LINK = 500
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """One part of a post, as it went out."""
 
     id: str
@@ -63,7 +62,7 @@ class SentLog:
         self._parts.pop(old, None)
         self._whole.discard(old)
         if new := correction.becomes:
-            self.told[new] = replace(before, key=new, facts=correction.facts)
+            self.told[new] = before._replace(key=new, facts=correction.facts)
             self._whole.add(new)
 
     def has(self, key: Key, part: int | None = None) -> bool:

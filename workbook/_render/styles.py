@@ -1,8 +1,7 @@
 """The named looks of output cells. Every writer draws from this one table."""
 
-from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 FONT = "微软雅黑"
 
@@ -17,8 +16,7 @@ BLUE = "1F5FA8"
 WHITE = "FFFFFF"
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(NamedTuple):
     """Every look wraps its text and centres it vertically."""
 
     size: float = 10.5
@@ -36,7 +34,7 @@ class Look:
 
 
 _CELL = Look(ruled=True)
-_MID = replace(_CELL, align="center")
+_MID = _CELL._replace(align="center")
 
 
 class Style(Enum):
@@ -52,22 +50,22 @@ class Style(Enum):
     LINE_TO_COPY = Look(fill="FAFAF7")
     NOTE = Look(size=9.5, color=GREY)
 
-    HEAD = replace(_MID, bold=True, color=NAVY, fill="E6EAF0")
+    HEAD = _MID._replace(bold=True, color=NAVY, fill="E6EAF0")
     CELL = _CELL
     MID = _MID
-    NAME = replace(_MID, bold=True)
-    SMALL = replace(_MID, size=9, color=GREY)
-    FADED = replace(_MID, color=GREY, fill="F1F2F4")
-    LINK = replace(_MID, color=BLUE, underline=True)
-    BLACK = replace(_MID, color=WHITE, fill="3A3F47")
+    NAME = _MID._replace(bold=True)
+    SMALL = _MID._replace(size=9, color=GREY)
+    FADED = _MID._replace(color=GREY, fill="F1F2F4")
+    LINK = _MID._replace(color=BLUE, underline=True)
+    BLACK = _MID._replace(color=WHITE, fill="3A3F47")
 
-    BAD = replace(_MID, bold=True, color=RED, fill="FCE9E7")
-    BAD_TEXT = replace(_CELL, color=RED, fill="FCE9E7")
-    WARN = replace(_MID, bold=True, color=AMBER, fill="FFF4D6")
-    WARN_TEXT = replace(_CELL, color=AMBER, fill="FFF4D6")
-    STEP = replace(_CELL, size=11, bold=True, color=NAVY, fill="E7F0FA")
-    GOOD = replace(_MID, bold=True, color=GREEN, fill="E5F4EA")
-    GOOD_TEXT = replace(_CELL, color=GREEN, fill="E5F4EA")
-    COOL = replace(_MID, color=BLUE, fill="E7F0FA")
-    BAR_LEFT = replace(_CELL, align="right", bold=True)
-    BAR_RIGHT = replace(_CELL, color=BLUE, bold=True)
+    BAD = _MID._replace(bold=True, color=RED, fill="FCE9E7")
+    BAD_TEXT = _CELL._replace(color=RED, fill="FCE9E7")
+    WARN = _MID._replace(bold=True, color=AMBER, fill="FFF4D6")
+    WARN_TEXT = _CELL._replace(color=AMBER, fill="FFF4D6")
+    STEP = _CELL._replace(size=11, bold=True, color=NAVY, fill="E7F0FA")
+    GOOD = _MID._replace(bold=True, color=GREEN, fill="E5F4EA")
+    GOOD_TEXT = _CELL._replace(color=GREEN, fill="E5F4EA")
+    COOL = _MID._replace(color=BLUE, fill="E7F0FA")
+    BAR_LEFT = _CELL._replace(align="right", bold=True)
+    BAR_RIGHT = _CELL._replace(color=BLUE, bold=True)

@@ -5,7 +5,6 @@ a public rule.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
 from ...engine._model.names import fold
@@ -91,7 +90,7 @@ def _completed(own: Edition, name: str, start: date) -> Edition:
     presets = {each: preset_edition(each, start) for each in preset_names()}
     if preset := presets.get(name):
         defaults = {each: (SETTINGS[each].default, *given[1:]) for each, given in preset.settings.items()}
-        return replace(own, settings={**defaults, **own.settings}, clauses={**preset.clauses, **own.clauses})
+        return own._replace(settings={**defaults, **own.settings}, clauses={**preset.clauses, **own.clauses})
     first, *others = (preset.clauses for preset in presets.values())
     in_every_edition = {topic: "" for topic in first if all(topic in clauses for clauses in others)}
-    return replace(own, clauses={**in_every_edition, **own.clauses})
+    return own._replace(clauses={**in_every_edition, **own.clauses})

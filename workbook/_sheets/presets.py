@@ -1,9 +1,9 @@
 """A new game's input sheets, filled from an edition: its roles, schedule, settings and wording."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...engine._model.columns import Heading, OwnHeading
 from ...engine._model.rules import SETTINGS, Rules
@@ -16,8 +16,7 @@ from .schema import CLAUSE, FORMAT, HEADER_ROW, INPUT_SHEETS, ROLES, RULES, SCHE
 Cells = Mapping[Heading, Value | None]
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(NamedTuple):
     """All that a game has before anyone signs up. A setting or a wording that it leaves out takes its default."""
 
     roles: Sequence[Cells]

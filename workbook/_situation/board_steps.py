@@ -1,7 +1,6 @@
 """What a login and players' messages make of the next step."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...engine._model.findings import Place
@@ -27,14 +26,14 @@ def with_the_board(
         return step
     if not (session and session.account):
         is_worth_saying = session or (step.item and step.item.key.genre is Genre.SIGN_UP)  # not every night
-        return replace(step, text=f"{step.text}先点「登录论坛」，程序就能代劳。") if is_worth_saying else step
+        return step._replace(text=f"{step.text}先点「登录论坛」，程序就能代劳。") if is_worth_saying else step
     if step.do is Do.POSTS:
-        return replace(step, label="读私信", by_board=True)
+        return step._replace(label="读私信", by_board=True)
     barred = [why_barred(session, item, mail.assessment.verdict.now) for item in due]
     if all(barred):
-        return replace(step, text=step.text + barred[0])
+        return step._replace(text=step.text + barred[0])
     first = due[barred.index("")]
     if first.lacks_text:
         return step
     more = "和后面该发的" if barred.count("") > 1 else ""
-    return replace(step, text=f"发出「{first.title}」{more}。发之前会让你过目。", label="发到论坛", by_board=True)
+    return step._replace(text=f"发出「{first.title}」{more}。发之前会让你过目。", label="发到论坛", by_board=True)

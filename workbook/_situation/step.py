@@ -1,8 +1,9 @@
 """A step as a value: what kind it is, how it reads and where it is done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from ...engine._model.findings import Finding, Place
 from .._posts.outbox import Item, alike
@@ -33,8 +34,7 @@ class Do(StrEnum):
     EXPORT = "export"
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     do: Do
     text: str
     place: Place  # where it is done by hand

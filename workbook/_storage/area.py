@@ -1,14 +1,13 @@
 """A rectangle of cells."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .._sheets.grid import cell_address, column_letter, column_number
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(NamedTuple):
     top: int
     left: int
     bottom: int

@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ...engine._model.findings import Finding, Place, warning
 from ...engine._model.rulebook import GoverningBook
@@ -18,8 +18,7 @@ from .tune_folder import folder_books
 _CHANGING = threading.Lock()  # the desk follows the file in one thread while it sends in another
 
 
-@dataclass(frozen=True)
-class Beside:
+class Beside(NamedTuple):
     path: Path
     carried: tuple[Note, ...] = ()  # they waited beside the file that this one was saved from
 

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from .._errors import UnusableError
 from .._sheets.grid import Grid, Sheets
@@ -65,8 +66,7 @@ def _packed(sheets: Sheets) -> bytes:
     return zlib.compress(text.encode("utf-8", "surrogatepass"), 1)
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     workbook: Path
 
     @property

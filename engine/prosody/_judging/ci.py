@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from math import log2
+from typing import NamedTuple
 
 from .._parsing.shapes import Shape
 from .._phonology.characters import UNKNOWN, Character, character, tones_of
@@ -22,8 +22,7 @@ _PRECEDENT_PATTERN = 0.005
 _PRECEDENT_STRESSED, _PRECEDENT_UNSTRESSED = 0.05, 0.012
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     book: str
     tune: str
     variant: Variant

@@ -1,8 +1,9 @@
 """Find the form that a stretch of verse is in, and judge it by that form."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from .._datafiles import simplified
 from .._parsing.shapes import LONGEST_SLIP, Shape, names_shi_form, title_words
@@ -21,8 +22,7 @@ _WELL_KNOWN = 30
 """A tune with so many examples is not named in a title by chance."""
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """What a poem's title says of its form."""
 
     tunes: tuple[str, ...] = ()

@@ -1,8 +1,8 @@
 """Fit the tones of a 近体诗 to its line patterns, by the reading of the whole poem that has the fewest faults."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE, OTHER_TONE
 from .._poem import Kind
@@ -12,8 +12,7 @@ from .._standard import Standard
 _FAULT, _WRONG_LINE, _TOLERATED, _LICENCE = 1000, 1010, 20, 1
 
 
-@dataclass(frozen=True, slots=True)
-class ScannedLine:
+class ScannedLine(NamedTuple):
     """One way to read a line."""
 
     pattern: str
@@ -23,8 +22,7 @@ class ScannedLine:
     licence: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Couplet:
+class Couplet(NamedTuple):
     key: str
     """The tone that the upper line's second character should have. The lower line's is the opposite."""
     stray: int | None

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 TITLE, PREFACE, NOTE, SIGNATURE = "标题", "序", "注", "署名"
 RULE, NUMBER = "rule", "number"
@@ -15,8 +15,7 @@ _PUNCTUATION = r"[，。！？；,!?;､｡]|(?<!\d)[.．](?!\w)|(?<=\w{4})[.．
 _FULL_STOP = r"[。！？!?.．｡][^\w，,]{0,8}$"
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     """A stretch of a line that ends at a space, a full stop or the line's end."""
 
     text: str

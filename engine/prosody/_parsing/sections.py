@@ -1,9 +1,9 @@
 """Decide what in a post is verse. Only layout and line lengths count, so no rhyme table is needed for it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from .pieces import SIGNATURE, TITLE, Piece, han
 
@@ -14,8 +14,7 @@ _MOST_PIECES = 240
 _MOST_LEADING = 3
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """The verse under one title: one poem, or several with nothing between them."""
 
     titles: tuple[str, ...]
@@ -69,7 +68,7 @@ def _settle(pieces: list[Piece]) -> tuple[list[Piece], set[int]]:
         roles = iter(found)
         for piece in run:
             role = "" if piece.role else next(roles)
-            settled.append(replace(piece, role=role) if role else piece)
+            settled.append(piece._replace(role=role) if role else piece)
     return settled, unexplained
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from .._datafiles import simplified
 from .pieces import NOTE, NUMBER, PREFACE, RULE, SIGNATURE, TITLE, Piece, han, piece_of, punctuated, standard_glyphs
@@ -75,7 +74,7 @@ def pieces_of(text: str, signatures: Sequence[str]) -> list[Piece]:
             pieces += found
             label_line = number
         if divider and len(pieces) > count:
-            pieces[count], divider = replace(pieces[count], divider=divider), ""
+            pieces[count], divider = pieces[count]._replace(divider=divider), ""
     return pieces
 
 

@@ -1,8 +1,8 @@
 """How each character is read, in either script."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from .._datafiles import rows
 from .rhymes import EITHER, LEVEL, OBLIQUE, TONE_OF, Reading
@@ -12,8 +12,7 @@ _RARE_SHARE = 0.08
 _ENOUGH_USES = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Character:
+class Character(NamedTuple):
     glyph: str
     readings: tuple[Reading, ...]
     tone: str

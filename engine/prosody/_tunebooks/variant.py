@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from .._phonology.rhymes import EITHER, LEVEL, OBLIQUE
 
@@ -39,8 +40,7 @@ class Phrasing:
         return [mask(range(before + 1, end + 1)) for before, end in pairwise([-1, *self.ends])]
 
 
-@dataclass(frozen=True)
-class RhymeSet:
+class RhymeSet(NamedTuple):
     """Positions that share one 部. They may differ in tone, as in 西江月 (叶韵)."""
 
     required: tuple[int, ...]
@@ -48,8 +48,7 @@ class RhymeSet:
     """Positions where failing to rhyme is only a doubt."""
 
 
-@dataclass(frozen=True)
-class Refrain:
+class Refrain(NamedTuple):
     """叠韵: the `length` characters that end at `end` repeat those that end at `source`."""
 
     end: int
@@ -58,8 +57,7 @@ class Refrain:
     required: bool = True
 
 
-@dataclass(frozen=True)
-class Alternative:
+class Alternative(NamedTuple):
     """Another way that some poets have with one line, turning the tones at all of `places` (a mask) together."""
 
     places: int

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -48,13 +47,13 @@ def published(parts: Iterable[ResultPart], names: NameBook) -> Published:
     for part in parts:
         match part:
             case entries.Exits():
-                result = replace(result, exits={today(name): fate for name, fate in part.exits.items()})
+                result = result._replace(exits={today(name): fate for name, fate in part.exits.items()})
             case entries.Revivals():
-                result = replace(result, revived=tuple(map(today, part.names)))
+                result = result._replace(revived=tuple(map(today, part.names)))
             case entries.Votes():
-                result = replace(result, tally={today(name): votes for name, votes in part.tally.items()})
+                result = result._replace(tally={today(name): votes for name, votes in part.tally.items()})
             case entries.Victory():
-                result = replace(result, winner="" if part.text == NOTHING else part.text)
+                result = result._replace(winner="" if part.text == NOTHING else part.text)
     return result
 
 

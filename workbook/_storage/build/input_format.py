@@ -66,7 +66,7 @@ class Layout(NamedTuple):
 def layout_of(sheet: InputSheet, sheets: Sheets) -> Layout:
     if not sheets.get(sheet.name, Grid()).rows or sheet is PASTE:
         return Layout(HEADER_ROW, dict(enumerate(sheet.columns, 1)))
-    lenient = replace(sheet, columns=tuple(replace(column, required=False) for column in sheet.columns))
+    lenient = replace(sheet, columns=tuple(column._replace(required=False) for column in sheet.columns))
     if (table := open_table(sheets, lenient, [])) is None:
         return Layout(0, {})
     # A missing column is not supplied: it may be there under another heading, and an empty twin would hide it.

@@ -7,7 +7,6 @@ from the text.
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from math import isqrt
@@ -113,9 +112,9 @@ def _halves(area: Area) -> tuple[Area, Area]:
     """Cut at the geometric mean, since what is filled lies near the top left of a vast formatted area."""
     if len(area.rows) >= len(area.columns):
         cut = isqrt(area.top * area.bottom)
-        return replace(area, bottom=cut), replace(area, top=cut + 1)
+        return area._replace(bottom=cut), area._replace(top=cut + 1)
     cut = isqrt(area.left * area.right)
-    return replace(area, right=cut), replace(area, left=cut + 1)
+    return area._replace(right=cut), area._replace(left=cut + 1)
 
 
 def _count(sheet: "Sheet", area: Area) -> float:
@@ -230,7 +229,7 @@ def clear_paste_area(sheet: "Sheet", used: Area, first_row: int) -> None:
     """Make 粘贴 as it was made, from that row down, and take every merge and picture off it."""
     sheet.range(str(used)).unmerge()
     if used.bottom >= first_row:
-        pasted = sheet.range(str(replace(used, top=first_row)))
+        pasted = sheet.range(str(used._replace(top=first_row)))
         pasted.clear()
         pasted.number_format = "@"
     with suppress(Exception):  # all pictures in one call, where Excel offers it: a page can bring hundreds

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -33,8 +32,7 @@ class Relationship(NamedTuple):
         return self.type.rpartition("/")[2]
 
 
-@dataclass(frozen=True, slots=True)
-class Tab:
+class Tab(NamedTuple):
     title: str
     part: str
     has_cells: bool = True  # a chart sheet has none
@@ -107,7 +105,7 @@ class Package:
             entries = sheets.children()
             for position in positions:
                 entries[position] = entries[position].with_attributes(state=None)
-                self.tabs[position] = replace(self.tabs[position], hidden=False)
+                self.tabs[position] = self.tabs[position]._replace(hidden=False)
             self.archive.write(self._main, document(book.with_children(_WORKBOOK_ORDER, sheets.with_content(entries))))
 
     def add_part(self, kind: str, stem: str, root: Element) -> Relationship:

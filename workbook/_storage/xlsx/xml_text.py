@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
@@ -13,8 +13,7 @@ _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A
 _CODED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
-@dataclass(frozen=True, slots=True)
-class Element:
+class Element(NamedTuple):
     tag: str  # with its prefix, if it has one
     attributes: str = ""  # as written, each after a space
     content: str = ""
@@ -35,10 +34,10 @@ class Element:
         """With these attributes set, or removed where the value is None."""
         quoted = dict(_ATTRIBUTE.findall(self.attributes))
         quoted |= {key: None if value is None else f'"{value}"' for key, value in values.items()}
-        return replace(self, attributes="".join(f" {key}={value}" for key, value in quoted.items() if value))
+        return self._replace(attributes="".join(f" {key}={value}" for key, value in quoted.items() if value))
 
     def with_content(self, content: "str | Sequence[Element]") -> "Element":
-        return replace(self, content=content if isinstance(content, str) else "".join(map(str, content)))
+        return self._replace(content=content if isinstance(content, str) else "".join(map(str, content)))
 
     def children(self) -> list["Element"]:
         return list(_elements(self.content))
