@@ -4,6 +4,8 @@ import random
 from datetime import datetime, timedelta
 
 from fengyun.engine._play.quotas import allowances, yet_to_post
+from fengyun.engine._play.replay import replay
+from fengyun.workbook._sheets.readers.game import read_game
 from support.games import MemoryBook, judged, sheets_of
 
 NAMES = [
@@ -51,7 +53,8 @@ def simulate(rules, seed, *, rounds=6, leave_open=False, scale=1):
     """The rows of each sheet. No two ballots share a second. `scale` multiplies the plain players."""
     rng = random.Random(seed)
     preset = MemoryBook(sheets_of(rules))
-    roles = judged(preset.sheets).verdict.game.roles
+    first = judged(preset.sheets)
+    roles = first.verdict.game.roles
     seats = [(r.name, "".join(r.code_names[n : n + 1])) for r in roles for n in range(r.count)]
     seats += [("游侠", "")] * (len(seats) * (scale - 1))
     rng.shuffle(seats)
@@ -64,7 +67,8 @@ def simulate(rules, seed, *, rounds=6, leave_open=False, scale=1):
     }
 
     def standing():
-        return judged(sheets_of(rules, **tables), LONG_AFTER).verdict
+        """Without the checks and the what-ifs, which would take most of the time."""
+        return replay(read_game(sheets_of(rules, **tables), first.around, LONG_AFTER, []).game, LONG_AFTER, [])
 
     for row in tables["进程"][:rounds]:
         verdict = standing()
