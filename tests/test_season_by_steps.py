@@ -7,6 +7,7 @@ import pytest
 
 from fengyun.engine import _pipeline
 from fengyun.workbook._actions import performing
+from fengyun.workbook._situation import situation
 from fengyun.workbook._storage import clipboard
 from support.season import NEWCOMER, Season
 
@@ -14,6 +15,18 @@ from support.season import NEWCOMER, Season
 def fates(game, first_name=str):
     rounds = game.verdict.closed_rounds
     return [{(first_name(exit.player), exit.cause) for exit in result.exits} for result in rounds]
+
+
+def remembering(assess):
+    """A step reads the same sheets up to three times over."""
+    last = []
+
+    def remembered(sheets, around, *more):
+        if last[:2] != [sheets, more]:
+            last[:] = sheets, more, assess(sheets, around, *more)
+        return last[2]
+
+    return remembered
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FENGYUN_SEASONS", "1"))))
@@ -24,6 +37,7 @@ def test_he_is_never_stuck_sends_nothing_twice_and_ends_as_a_clean_game(rules, t
     monkeypatch.setattr(clipboard, "read_clipboard", season.copied)
     monkeypatch.setattr(performing, "all_pages", lambda *_: ())  # he reads neither, and they are most of the cost
     monkeypatch.setattr(_pipeline, "with_what_ifs", lambda verdict: verdict)
+    monkeypatch.setattr(situation, "assess", remembering(situation.assess))
     try:
         game, clean = season.play(), season.entered_cleanly()
     finally:
