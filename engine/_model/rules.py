@@ -46,7 +46,7 @@ class Rules:
     section = _GENERAL.text("论坛版块", meaning="The address of the board's section",
         help="本局所在版块的网址。填了它，就能登录论坛，由程序发帖、收私信。可以不填。")
     sign_up_thread = _GENERAL.text("报道楼", meaning="The address of the sign-up thread",
-        help="报道楼的网址。由程序发开局帖时会自动填上。可以不填。")
+        help="报道楼的网址。用「发到论坛」发报道楼时会自动填上。可以不填。")
     round_length: Setting[timedelta] = _GENERAL.of(ValueType.SPAN, "每轮小时数", default=24,
         fallback=timedelta(hours=24), meaning="How long before its deadline round 1 opens",
         help="第一轮的票最早可以比截止时间早多少小时；以后各轮从上一轮截止算起。")

@@ -42,7 +42,7 @@ def test_the_opening_goes_on_one_yes_each_text_to_its_own_reader(board, opening)
         assert board.received(name) == [item.bbcode for item in due if name in item.to]
     assert opening.titles == [item.title for item in due if not item.to]
     assert all(mark.link.startswith(board.root) for mark in opening.game.mail.log.marks)
-    assert opening.game.verdict.game.rules.sign_up_thread in ("", board.section.thread(max(board.threads)))
+    assert opening.game.verdict.game.rules.sign_up_thread == board.section.thread(max(board.threads))
 
 
 def test_equal_notices_are_nameless_and_go_last_as_one_send_that_is_no_group_chat(board, opening):

@@ -113,7 +113,7 @@ def _cells_owed(situation: Situation) -> list[Edit]:
         if not mark.link or mark.part > 1 or not (round := rounds.get(mark.key.round)):
             continue
         fill = partial(writable_table(situation.sheets, SCHEDULE).set, round.source.row)
-        if mark.key.genre is Genre.SIGN_UP and not rules.sign_up_thread and not situation.reading.roster.dealt:
+        if mark.key.genre is Genre.SIGN_UP and not rules.sign_up_thread and not closed:
             edits += setting_edits(situation.sheets, {Rules.sign_up_thread: mark.link})
         elif mark.key.genre is Genre.VOTE and round.number > closed and not round.thread:
             edits += fill({"投票楼": mark.link})
