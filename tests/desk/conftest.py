@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from fengyun.macros._desk import folders, recent_games
@@ -18,12 +21,17 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "games_folder", lambda: tmp_path / "风云")
 
 
-@pytest.fixture
-def path(tmp_path):
-    """A game of seven, dealt, with nothing entered yet."""
-    path = tmp_path / "第 33 届.xlsx"
+@pytest.fixture(scope="session")
+def game_of_seven(tmp_path_factory):
+    path = tmp_path_factory.mktemp("seven") / "第 33 届.xlsx"
     create(path, sheets_of(名单=SEVEN.replace("丁", "青衫客").replace("戊", "长亭柳"), 进程=TWO_ROUNDS))
     return path
+
+
+@pytest.fixture
+def path(tmp_path, game_of_seven):
+    """A game of seven, dealt, with nothing entered yet."""
+    return Path(shutil.copy(game_of_seven, tmp_path))
 
 
 @pytest.fixture
