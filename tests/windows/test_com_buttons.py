@@ -22,6 +22,7 @@ from support.cli import fengyun, sheet_text, type_rows
 from support.excel import Excel
 from support.games import sheets_of
 from support.online import PLAYERS
+from support.outbox import FIRST_VOTE, TEN, THREE_ROUNDS
 
 
 def owing_a_post():
@@ -110,13 +111,13 @@ def test_text_times_and_errors_cross_com_unchanged(twins):
 
 
 def test_a_round_is_closed_copied_and_taken_back_without_a_save(windows, twins, monkeypatch):
-    game, copied = twins(games.last_round_open()), []
+    game, copied = twins(sheets_of(名单=TEN, 进程=THREE_ROUNDS, 投票=FIRST_VOTE)), []
     monkeypatch.setattr(clipboard, "copy_text", copied.append)
     assert "没有结算" in game.click("OnResolve", "resolve", agrees=False)["message"]
     assert "已结算" in game.click("OnResolve", "resolve")["message"]
     game.click("OnCopyNextPost", "copy_next_post")
     assert [windows.call("desktop:paste").replace("\r\n", "\n")] == copied
-    assert "枕流" in copied[0]
+    assert "第1轮结果" in copied[0]
     game.click("OnUndoSent", "undo_sent")
     game.click("OnReopen", "reopen")
     assert "已重新结算" in game.click("OnResolveAgain", "resolve_again")["message"]
