@@ -93,6 +93,12 @@ def test_closing_says_so_if_the_inbox_cannot_be_read(board, referee):
     assert "没能读私信" in str(referee.questions[-1]) and referee.game.verdict.closed_rounds
 
 
+def test_closing_and_sending_still_says_that_the_inbox_was_not_read(board, referee):
+    board.hook = lambda request: "before" if request.fields.get("filter") == "privatepm" else None
+    outcome = referee.at(datetime(2026, 1, 6, 21, 1)).do(_actions.read_and_resolve, and_send=True)
+    assert any("第1轮结果" in title for title in referee.titles) and "没能读私信" in outcome.text
+
+
 def test_a_proxy_in_the_limits_own_minute_is_critical(referee):
     referee.set_rule("卡点的托票有效", "是")
     rules = referee.game.verdict.game.rules

@@ -82,7 +82,7 @@ def resolve(before: Situation, told: Sequence[Remark] = (), sender: Attendant | 
 
         def send(written: Situation) -> Outcome:
             sent = deliver(written, parcels, sender, held)
-            return replace(sent, message=_closed(after, result) + sent.message)
+            return replace(sent, message=_closed(after, result) + sent.message, remarks=(*told, *sent.remarks))
 
         question = Question(
             f"结算第{number}轮，并把下面 {len(parcels)} 条发到论坛？", (*remarks, *shown(after, parcels))
